@@ -1,0 +1,1 @@
+"""Records how a repository delivers, proposes one small fix for the worst trend, and checks whether it helped."""

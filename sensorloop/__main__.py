@@ -1,0 +1,3 @@
+from sensorloop.cli import main
+
+main()

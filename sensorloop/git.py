@@ -1,0 +1,150 @@
+"""A repository's files at one commit, read with no working copy, hook or config of its own."""
+
+import base64
+import os
+import re
+import subprocess
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sensorloop.errors import SensorloopError
+from sensorloop.untrusted import GIT_USER
+
+_TIMEOUT_SECONDS = 600
+_ISOLATED = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+_REMOTE = re.compile(r"[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$")
+
+
+class GitError(SensorloopError):
+    pass
+
+
+def _run(arguments: list[str], env: Mapping[str, str], stdin: bytes = b"") -> bytes:
+    try:
+        done = subprocess.run(
+            ["git", *arguments], input=stdin, env=env, capture_output=True, timeout=_TIMEOUT_SECONDS, check=False
+        )
+    except (FileNotFoundError, subprocess.TimeoutExpired) as error:
+        raise GitError(f"git could not be run ({error}). Check that git is installed and the server answers.") from None
+    if done.returncode:
+        raise GitError(done.stderr.decode(errors="replace").strip())
+    return done.stdout
+
+
+def in_checkout(folder: Path, *arguments: str) -> bytes:
+    """Ask a person's own checkout something, under its own configuration."""
+    return _run(["-C", str(folder), *arguments], os.environ)
+
+
+def remote_repo(folder: Path) -> str | None:
+    """OWNER/NAME of the checkout's origin, if there is one."""
+    try:
+        found = _REMOTE.search(in_checkout(folder, "remote", "get-url", "origin").decode().strip())
+    except GitError:
+        return None
+    return found[1] if found else None
+
+
+@dataclass(frozen=True)
+class Entry:
+    mode: str
+    oid: str
+
+    @property
+    def is_file(self) -> bool:
+        return self.mode in ("100644", "100755")
+
+
+class Objects:
+    """A throw-away bare repository. It borrows a checkout's objects or fetches its own."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        # Of git's own variables, only those that say which certificates to trust are passed on.
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith("GIT_SSL_CA")}
+        self._env = inherited | _ISOLATED | {"GIT_DIR": str(folder), "GIT_ATTR_NOSYSTEM": "1"}
+        self.git("init", "--quiet", "--bare", "--template=")
+
+    @classmethod
+    @contextmanager
+    def temporary(cls) -> Iterator["Objects"]:
+        with TemporaryDirectory(prefix="sensorloop-") as folder:
+            yield cls(Path(folder))
+
+    def git(self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
+        return _run(["-C", str(self.folder), *arguments], {**self._env, **(env or {})}, stdin)
+
+    def borrow(self, checkout: Path) -> None:
+        objects = in_checkout(checkout, "rev-parse", "--path-format=absolute", "--git-path", "objects")
+        (self.folder / "objects/info/alternates").write_bytes(objects)
+
+    def stop_borrowing(self) -> None:
+        (self.folder / "objects/info/alternates").unlink(missing_ok=True)
+
+    def fetch(self, url: str, token: str, ref: str) -> "Snapshot":
+        """`ref` is a commit id or a full `refs/...` name. The token travels in the environment, never in argv."""
+        credential = base64.b64encode(f"{GIT_USER}{token}".encode()).decode()
+        header = {
+            "GIT_CONFIG_COUNT": "1",
+            "GIT_CONFIG_KEY_0": f"http.{url}.extraHeader",
+            "GIT_CONFIG_VALUE_0": f"Authorization: Basic {credential}",
+        }
+        # A borrowed checkout may be shallow, so its commits must not be offered as ones whose parents we have.
+        fetch = ("-c", "fetch.negotiationAlgorithm=noop", "-c", "core.alternateRefsCommand=true", "fetch", "--quiet")
+        try:
+            self.git(*fetch, "--no-tags", "--depth=1", "--", url, ref, env=header)
+        except GitError as error:
+            raise GitError(f"Could not fetch {ref}: {error} The job needs `contents: read`.") from None
+        return self.snapshot("FETCH_HEAD")
+
+    def snapshot(self, revision: str) -> "Snapshot":
+        commit = self.git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+        return Snapshot(self, commit.decode().strip())
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    objects: Objects
+    commit: str
+
+    @classmethod
+    @contextmanager
+    def of_checkout(cls, checkout: Path) -> Iterator["Snapshot"]:
+        """HEAD of a checkout, which is left untouched."""
+        try:
+            head = in_checkout(checkout, "rev-parse", "--verify", "HEAD").decode().strip()
+        except GitError:
+            raise GitError(f"{checkout} is not a git checkout with a commit. Run this inside one.") from None
+        with Objects.temporary() as objects:
+            objects.borrow(checkout)
+            yield objects.snapshot(head)
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        rows = self.objects.git("ls-tree", "-rz", "--full-tree", self.commit).split(b"\0")[:-1]
+        listed = (row.decode(errors="replace").partition("\t") for row in rows)
+        return {path: Entry(about.split()[0], about.split()[2]) for about, _, path in listed}
+
+    def read(self, path: str) -> bytes | None:
+        """A regular file's bytes. A link is never followed."""
+        entry = self.entries.get(path)
+        return self.objects.git("cat-file", "blob", entry.oid) if entry and entry.is_file else None
+
+    def text(self, path: str) -> str | None:
+        data = self.read(path)
+        try:
+            return None if data is None else data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise SensorloopError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+    @contextmanager
+    def index(self) -> Iterator[dict[str, str]]:
+        """The environment of a temporary index that starts as this commit."""
+        with TemporaryDirectory(dir=self.objects.folder) as folder:
+            env = {"GIT_INDEX_FILE": str(Path(folder, "index"))}
+            self.objects.git("read-tree", self.commit, env=env)
+            yield env

@@ -1,0 +1,159 @@
+"""Every setting, once. The Action's inputs, the command line's options and their docs all come from here."""
+
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from sensorloop.errors import SensorloopError
+from sensorloop.untrusted import Secrets
+
+ENV_PREFIX = "SENSORLOOP_"
+
+
+def _split(value: object) -> object:
+    if isinstance(value, str):
+        return tuple(part.strip() for part in re.split(r"[,\n]", value) if part.strip())
+    return value
+
+
+def _logins(values: tuple[str, ...]) -> tuple[str, ...]:
+    logins = tuple(login for value in values for login in value.split())
+    for login in logins:
+        if not re.fullmatch(r"@?[\w.-]+(\[bot\])?", login, re.IGNORECASE):
+            raise ValueError(f"{login!r} is not a GitHub login; list logins with commas between them")
+    return logins
+
+
+def _repo(value: str) -> str:
+    if value and not re.fullmatch(r"\w[\w.-]*/(?!\.\.?$)[\w.-]+", value):
+        raise ValueError("write it as OWNER/NAME")
+    return value
+
+
+def _url(value: str) -> str:
+    if value and not re.fullmatch(r"https?://\S+", value):
+        raise ValueError("write a full address that starts with http:// or https://")
+    return value.rstrip("/")
+
+
+def _utc(value: datetime) -> datetime:
+    return (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)).replace(microsecond=0)
+
+
+def _also(name: str, variable: str) -> AliasChoices:
+    """A setting that an outside variable also supplies, ranking below our own."""
+    return AliasChoices(name_of_variable(name), variable)
+
+
+def name_of_variable(field: str) -> str:
+    return ENV_PREFIX + field.upper()
+
+
+Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
+Logins = Annotated[Names, AfterValidator(_logins)]
+Switch = Annotated[bool, BeforeValidator(lambda value: value.strip() if isinstance(value, str) else value)]
+Url = Annotated[str, AfterValidator(_url)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=ENV_PREFIX, env_ignore_empty=True, str_strip_whitespace=True, validate_by_name=True, frozen=True
+    )
+
+    # Inputs of the Action
+    github_token: SecretStr = Field(
+        SecretStr(""),
+        validation_alias=_also("github_token", "GITHUB_TOKEN"),
+        description="Token for the GitHub API.",
+    )
+    enable_prs: Switch = Field(False, description="Let approved changes become draft pull requests.")
+    anthropic_api_key: SecretStr = Field(
+        SecretStr(""),
+        validation_alias=_also("anthropic_api_key", "ANTHROPIC_API_KEY"),
+        description="Key for the Claude API. It turns the agent on.",
+    )
+    anthropic_base_url: Url = Field(
+        "",
+        validation_alias=_also("anthropic_base_url", "ANTHROPIC_BASE_URL"),
+        description="Another Messages API server, such as Ollama or llama.cpp. It turns the agent on, with no key.",
+    )
+    model: str = Field("claude-sonnet-5-6", description="The agent's model.")
+    critic_model: str = Field("", description="The critic's model, if not the agent's.")
+    ignore_users: Logins = Field((), description="Accounts to treat as bots.")
+    not_bots: Logins = Field((), description="Accounts to treat as people, however fast they comment.")
+    mute_metrics: Names = Field((), description="Metrics that are recorded but never acted on.")
+    author_labels: Names = Field(
+        ("waiting for author", "waiting on author", "awaiting author", "needs author", "needs rebase"),
+        description="Labels that say a pull request waits for its author. Case, punctuation and prefixes are ignored.",
+    )
+    review_bots: Logins = Field((), description="Review bots to measure. By default, every app that starts threads.")
+    exemption_labels: Names = Field(
+        ("review-exempt",), description="Labels that exempt a pull request from a review bot."
+    )
+    mention: str = Field(
+        "@sensorloop", pattern=r"^\S+$", description="The word that calls the agent in a maintainer's comment."
+    )
+    bot_login: str = Field(
+        "github-actions[bot]", description="The account that publishes, if it is not the workflow's own."
+    )
+    try_again: Switch = Field(False, description="Retest a disqualified critic, and replace an unpublished proposal.")
+    max_turns: int = Field(24, ge=1, description="Most model requests in one investigation.")
+    max_tokens: int = Field(150_000, ge=1, description="Most uncached input and output tokens in one investigation.")
+    max_minutes: float = Field(15, gt=0, description="Longest time for one investigation, or for one verdict.")
+
+    # Options of the command line alone
+    repo: Annotated[str, AfterValidator(_repo)] = Field(
+        "", validation_alias=_also("repo", "GITHUB_REPOSITORY"), description="OWNER/NAME. By default, the origin."
+    )
+    state: Path = Field(Path(".sensorloop/state"), description="Folder for the series and the ledger.")
+    out: Path = Field(Path(".sensorloop/out"), description="Folder for the summary, the report and any proposal.")
+    now: Annotated[datetime, AfterValidator(_utc)] = Field(
+        default_factory=lambda: datetime.now(UTC), description="Take this ISO time as the present."
+    )
+
+    # What the runner says about itself
+    api_url: Url = Field("https://api.github.com", validation_alias="GITHUB_API_URL")
+    graphql_url: Url = Field("https://api.github.com/graphql", validation_alias="GITHUB_GRAPHQL_URL")
+    server_url: Url = Field("https://github.com", validation_alias="GITHUB_SERVER_URL")
+    workspace: Path = Field(Path(), validation_alias="GITHUB_WORKSPACE")
+    event_name: str = Field("", validation_alias="GITHUB_EVENT_NAME")
+    event_path: Path | None = Field(None, validation_alias="GITHUB_EVENT_PATH")
+    workflow_ref: str = Field("", validation_alias="GITHUB_WORKFLOW_REF")
+    run_id: str = Field("", validation_alias="GITHUB_RUN_ID")
+    run_attempt: int = Field(1, validation_alias="GITHUB_RUN_ATTEMPT")
+    retention_days: int = Field(90, validation_alias="GITHUB_RETENTION_DAYS")
+
+    @classmethod
+    def load(cls, **options: Any) -> Self:
+        """Options that were given win over the environment."""
+        try:
+            return cls(**{name: value for name, value in options.items() if value is not None})
+        except ValidationError as error:
+            problems = []
+            for problem in error.errors():
+                name = str(problem["loc"][0]).removeprefix(ENV_PREFIX)
+                name = name if name.startswith("GITHUB_") else name.lower().replace("_", "-")
+                fix = "write true or false" if problem["type"] == "bool_parsing" else problem["msg"]
+                problems.append(f"`{name}` cannot be {problem['input']!r}: {fix.removeprefix('Value error, ')}.")
+            raise SensorloopError("\n".join(problems)) from None
+
+    @property
+    def has_model(self) -> bool:
+        return bool(self.anthropic_api_key.get_secret_value() or self.anthropic_base_url)
+
+    @property
+    def secrets(self) -> Secrets:
+        return Secrets(secret.get_secret_value() for secret in (self.github_token, self.anthropic_api_key))
+
+    @property
+    def repo_url(self) -> str:
+        return f"{self.server_url}/{self.repo}"
+
+    @property
+    def workflow_path(self) -> str:
+        """The file of the workflow that is running; empty outside Actions."""
+        return self.workflow_ref.partition("@")[0].split("/", 2)[-1]
