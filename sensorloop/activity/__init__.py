@@ -1,0 +1,1 @@
+"""What happened in a repository: plain data and pure functions, which take the date as an argument."""

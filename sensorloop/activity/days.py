@@ -1,0 +1,27 @@
+"""Whole UTC days."""
+
+from datetime import UTC, date, datetime, time, timedelta
+
+DAY = timedelta(days=1)
+YEAR = timedelta(days=365)
+
+
+def start_of(day: date) -> datetime:
+    return datetime.combine(day, time(), UTC)
+
+
+def end_of(day: date) -> datetime:
+    """The first moment that no longer belongs to the day."""
+    return start_of(day + DAY)
+
+
+def span(first: date, last: date) -> list[date]:
+    return [first + DAY * n for n in range((last - first).days + 1)]
+
+
+def days_ending(last: date, count: int) -> list[date]:
+    return span(last - DAY * (count - 1), last)
+
+
+def hours(length: timedelta) -> float:
+    return length / timedelta(hours=1)

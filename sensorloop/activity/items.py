@@ -1,0 +1,87 @@
+"""Issues and pull requests, without their titles, bodies or comments."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
+
+DELETED = "ghost"  # GitHub's own name for every deleted account
+APP_SUFFIX = "[bot]"  # follows the login of each account of type Bot; no login can contain brackets
+BOT_BRANCHES = "bot/sensorloop/"
+FOREVER = datetime.max.replace(tzinfo=UTC)
+
+EventKind = Literal["comment", "review", "ready", "draft", "closed", "reopened", "merged"]
+
+
+class Event(NamedTuple):
+    kind: EventKind
+    at: datetime
+    actor: str
+    review_state: str = ""
+    can_push: bool = False  # known for reviews only
+
+    @property
+    def is_remark(self) -> bool:
+        return self.kind in ("comment", "review")
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    number: int
+    is_pr: bool
+    author: str
+    created_at: datetime
+    updated_at: datetime
+    events: tuple[Event, ...] = ()
+    is_draft: bool = False
+    by_member: bool = False
+    labels: tuple[str, ...] = ()
+    lines_changed: int = 0
+    bot_branch: str = ""  # the head's name, if it is under BOT_BRANCHES and in this repository
+    reverts: int | None = None  # the pull request that GitHub's Revert button undid with this one
+
+    def first(self, *kinds: EventKind) -> Event | None:
+        return next((event for event in self.events if event.kind in kinds), None)
+
+    @property
+    def opened_as_draft(self) -> bool:
+        """GitHub has no field for this."""
+        change = self.first("ready", "draft")
+        return change.kind == "ready" if change else self.is_draft
+
+    @property
+    def ready_at(self) -> datetime:
+        ready = self.first("ready") if self.opened_as_draft else None
+        return ready.at if ready else self.created_at
+
+    @property
+    def merged_at(self) -> datetime | None:
+        merge = self.first("merged")
+        return merge.at if merge else None
+
+    @property
+    def open_spans(self) -> list[tuple[datetime, datetime]]:
+        """Each stretch for which it was open. The last ends at FOREVER while it still is."""
+        spans = [(self.created_at, FOREVER)]
+        for event in self.events:
+            opened, closed = spans[-1]
+            if event.kind in ("closed", "merged") and closed == FOREVER:
+                spans[-1] = (opened, event.at)
+            elif event.kind == "reopened" and closed != FOREVER:
+                spans.append((event.at, FOREVER))
+        return spans
+
+    @property
+    def closed_at(self) -> datetime | None:
+        closed = self.open_spans[-1][1]
+        return None if closed == FOREVER else closed
+
+    @property
+    def is_open(self) -> bool:
+        return self.closed_at is None
+
+    def has_label(self, name: str) -> bool:
+        return name.casefold() in map(str.casefold, self.labels)
+
+    def is_bot_pull(self, bot_login: str) -> bool:
+        """Known by its author, its branch prefix and a head in this repository, all three."""
+        return bool(self.bot_branch) and self.author.casefold() == bot_login.casefold()

@@ -1,0 +1,226 @@
+"""Reads from GitHub: retried, counted and kept within the run's budget."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from functools import cache, cached_property, reduce
+from pathlib import Path
+from typing import Any, TypeVar
+
+import httpx2
+from fasttransport.errors import APIError
+from ghapi.core import GhApi
+from gql import GraphQLRequest
+from gql.transport.exceptions import TransportError
+from gql.transport.httpx import HTTPXTransport
+from graphql import DocumentNode, parse, separate_operations
+from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
+
+from sensorloop.github.errors import NotFound, RateLimited, Unavailable
+from sensorloop.github.limits import Budget, PageSize
+from sensorloop.github.replies import Json, error_of, sent_at
+from sensorloop.settings import Settings
+
+T = TypeVar("T")
+
+ATTEMPTS = 8  # enough to halve a page from 100 to 1
+_LONGEST_WAIT_SECONDS = 300
+_TIMEOUT_SECONDS = 30
+_DEAREST_QUERY_POINTS = 6
+_REST_PAGE = 100
+
+
+@cache
+def operations() -> dict[str, DocumentNode]:
+    """Every query in `queries/` by name, each with the fragments that it uses."""
+    files = sorted(Path(__file__).with_name("queries").glob("*.graphql"))
+    return separate_operations(parse("\n".join(file.read_text("utf-8") for file in files), no_location=True))
+
+
+def _pause(state: RetryCallState) -> float:
+    error = state.outcome and state.outcome.exception()
+    if isinstance(error, RateLimited):
+        return error.seconds or 60.0 * min(state.attempt_number, 2)
+    return min(2.0 ** (state.attempt_number - 2), 8)
+
+
+class GitHub:
+    """One repository's API. Queries that declare `$owner` and `$name` are given the repository's."""
+
+    def __init__(self, settings: Settings, sleep: Callable[[float], None] | None = None) -> None:
+        self.settings = settings
+        self.owner, _, self.name = settings.repo.partition("/")
+        self.requests = 0
+        self.sleep = sleep or time.sleep
+        self._authorization = {"Authorization": f"Bearer {settings.github_token.get_secret_value()}"}
+        self._graphql_budget, self._rest_budget = Budget(_DEAREST_QUERY_POINTS), Budget(1)
+        self._replies: list[httpx2.Response] = []
+        self._server_time: datetime | None = None
+
+    @property
+    def now(self) -> datetime:
+        """GitHub's clock at the first reply, or an earlier time that the user asked for. The future has no data."""
+        if self._server_time is None:
+            return self.settings.now
+        asked = "now" in self.settings.model_fields_set
+        return min(self.settings.now, self._server_time) if asked else self._server_time
+
+    def query(self, name: str, size: PageSize | None = None, /, **variables: object) -> Json:
+        """Run a query, with `size` as its `$size`. Partial data is a failure."""
+        if size is None:
+            return self.retrying(lambda: self._execute(name, variables))
+        return self._shrinking(size, lambda: self._execute(name, variables | {"size": size.value}))
+
+    def pages(
+        self, name: str, path: str, size: PageSize, /, after: str | None = None, **variables: object
+    ) -> Iterator[tuple[list[Json], str | None]]:
+        """Each page of the connection at a dotted path, with the next page's cursor or None."""
+        while True:
+            data = self.query(name, size, after=after, **variables)
+            connection = reduce(lambda parent, key: parent[key], path.split("."), data)
+            after = connection["pageInfo"]["endCursor"] if connection["pageInfo"]["hasNextPage"] else None
+            yield present(connection), after
+            if after is None:
+                return
+
+    def nodes(
+        self, name: str, ids: Sequence[str], size: PageSize, /, **variables: object
+    ) -> Iterator[tuple[str, Json | None]]:
+        """Each id with its node, read in batches. None is a node that no longer exists."""
+
+        def next_batch() -> list[tuple[str, Json | None]]:
+            batch = ids[done : done + size.value]
+            data = self._execute(name, variables | {"ids": batch}, may_vanish=True)
+            return list(zip(batch, data["nodes"], strict=True))
+
+        done = 0
+        while done < len(ids):
+            found = self._shrinking(size, next_batch)
+            done += len(found)
+            yield from found
+
+    def get(self, operation: str, /, **parameters: object) -> Any:
+        """A REST read by ghapi's name for it, such as `actions.get_workflow_run`."""
+        return self.retrying(lambda: _json(self._read(operation, parameters)))
+
+    def get_all(self, operation: str, key: str | None = None, /, **parameters: object) -> Iterator[Json]:
+        """Every row of a REST list, which may be wrapped in an object under `key`."""
+        page = 1
+        while True:
+            body = self.get(operation, per_page=_REST_PAGE, page=page, **parameters)
+            rows = body[key] if key else body
+            yield from rows
+            if len(rows) < _REST_PAGE:
+                return
+            page += 1
+
+    def download(self, operation: str, /, **parameters: object) -> bytes:
+        return self.retrying(lambda: self._read(operation, parameters).content)
+
+    def retrying(self, attempt: Callable[[], T], faults: bool = True) -> T:
+        """Wait out a short rate limit and, with `faults`, repeat after `Unavailable`."""
+
+        def is_worth_it(error: BaseException) -> bool:
+            if isinstance(error, RateLimited):
+                return (error.seconds or 0) <= _LONGEST_WAIT_SECONDS
+            return faults and isinstance(error, Unavailable)
+
+        retry = retry_if_exception(is_worth_it)
+        return Retrying(self.sleep, stop_after_attempt(ATTEMPTS), _pause, retry, reraise=True)(attempt)
+
+    def _shrinking(self, size: PageSize, attempt: Callable[[], T]) -> T:
+        def sized() -> T:
+            try:
+                result = attempt()
+            except Unavailable:
+                size.failed()
+                raise
+            size.succeeded()
+            return result
+
+        return self.retrying(sized)
+
+    def _execute(self, name: str, variables: dict[str, object], may_vanish: bool = False) -> Json:
+        self._graphql_budget.check()
+        self.requests += 1
+        self._replies.clear()
+        request = GraphQLRequest(operations()[name], operation_name=name)
+        request.variable_values = {"owner": self.owner, "name": self.name} | variables
+        try:
+            result = self._transport.execute(request)
+        except TransportError as error:
+            if not self._replies:
+                raise _unreachable(error) from error
+            raise error_of(self._replies[-1]) from error
+        self._observe(self._graphql_budget, self._replies[-1])
+        if result.errors or not result.data:
+            problem = error_of(self._replies[-1])
+            if not (may_vanish and result.data and isinstance(problem, NotFound)):
+                raise problem
+        return dict(result.data)
+
+    def _read(self, operation: str, parameters: dict[str, object]) -> httpx2.Response:
+        self._rest_budget.check()
+        return self._send("GET", operation, parameters)
+
+    def _send(self, verbs: str, operation: str, parameters: dict[str, object]) -> httpx2.Response:
+        group, name = operation.split(".")
+        endpoint = getattr(getattr(self._rest, group), name)
+        if endpoint.verb.upper() not in verbs.split():
+            raise TypeError(f"{operation} is a {endpoint.verb}, not one of {verbs}")
+        # ghapi resolves dots in a route, which would let a branch or label name reach another endpoint.
+        for key in set(endpoint.route_params) & set(parameters):
+            if {".", ".."} & set(str(parameters[key]).split("/")):
+                raise NotFound(404, f"{parameters[key]!r} cannot be part of an address")
+        self.requests += 1
+        headers = self._authorization | {"X-GitHub-Api-Version": "2022-11-28"}
+        try:
+            response: httpx2.Response = endpoint(**parameters, headers_=headers, raw_=True)
+        except (APIError, httpx2.HTTPError) as error:
+            failed = getattr(error, "response", None)
+            raise (_unreachable(error) if failed is None else error_of(failed)) from error
+        self._observe(self._rest_budget, response)
+        return response
+
+    def _observe(self, budget: Budget, response: httpx2.Response) -> None:
+        budget.observe(response.headers)
+        self._server_time = self._server_time or sent_at(response)
+
+    @cached_property
+    def _transport(self) -> HTTPXTransport:
+        def keep(response: httpx2.Response) -> None:
+            """gql drops the status and the body of a failed reply."""
+            response.read()
+            self._replies.append(response)
+
+        transport = HTTPXTransport(
+            self.settings.graphql_url,
+            headers=self._authorization,
+            timeout=_TIMEOUT_SECONDS,
+            event_hooks={"response": [keep]},
+        )
+        transport.connect()
+        return transport
+
+    @cached_property
+    def _rest(self) -> Any:
+        # Left to authenticate itself, ghapi would prefer a token that it finds in the environment.
+        api = GhApi(self.owner, self.name, gh_host=self.settings.api_url, authenticate=False, sync=True)
+        api.transport.client = httpx2.Client(timeout=_TIMEOUT_SECONDS, follow_redirects=True)
+        return api
+
+
+def present(connection: Json | None) -> list[Json]:
+    """A connection's nodes. A null that came with no error is something hidden from everyone, such as spam."""
+    return [node for node in (connection or {}).get("nodes") or () if node]
+
+
+def _json(response: httpx2.Response) -> Any:
+    try:
+        return response.json()
+    except ValueError:
+        raise error_of(response) from None
+
+
+def _unreachable(error: Exception) -> Unavailable:
+    return Unavailable(f"GitHub could not be reached ({error}). A later run tries again.")

@@ -1,0 +1,151 @@
+"""One collection: the newest days of each source first, and a gap in one never holds up another."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import date, datetime, timedelta
+from functools import partial
+
+from sensorloop.activity.blockers import PullStatus, who_blocks
+from sensorloop.activity.cache import Cache
+from sensorloop.activity.days import DAY, start_of
+from sensorloop.activity.history import Activity, Coverage, Source
+from sensorloop.activity.people import People
+from sensorloop.github.client import GitHub
+from sensorloop.github.errors import Forbidden, GitHubError, NotFound
+from sensorloop.github.items import ItemReader
+from sensorloop.github.runs import KEPT, RunReader
+from sensorloop.github.status import Overview, read_open_pulls, status_of
+from sensorloop.repository import Collected, Progress
+
+# A year, and the four weeks that drift compares with.
+HISTORY = timedelta(days=393)
+_WEEK_BEFORE = timedelta(days=6)
+_FIRST_DAYS, _COMPARED_DAYS = timedelta(days=8), timedelta(days=63)
+_FIRST_RUN_DAYS = timedelta(days=45)  # two weeks, and the older runs that could have been re-run in them
+_NAMES: dict[Source, str] = {"issues": "Issues", "pulls": "Pull requests", "runs": "CI jobs"}
+_PERMISSIONS: dict[Source, str] = {"issues": "issues", "pulls": "pull-requests", "runs": "actions"}
+
+
+class Collector:
+    """`history` is how far back closed items are read. With none, only what is open now is complete."""
+
+    def __init__(
+        self, github: GitHub, overview: Overview, cache: Cache, progress: Progress, history: timedelta = HISTORY
+    ) -> None:
+        self._github, self._overview, self._cache, self._progress = github, overview, cache, progress
+        self._now = github.now
+        self._horizon = start_of(self._now.date()) - history - _WEEK_BEFORE
+        self._readers: dict[Source, ItemReader] = {
+            "issues": ItemReader(github, cache.issues, False, self._horizon, partial(self._reached, "issues")),
+            "pulls": ItemReader(github, cache.pulls, True, self._horizon, partial(self._reached, "pulls")),
+        }
+        self._runs = RunReader(github, cache.runs, partial(progress, _NAMES["runs"]))
+        self._current: list[Source] = []
+        self._gaps: dict[Source, str] = {}
+        self._statuses: list[PullStatus] = []
+
+    def collect(self) -> Collected:
+        self.read_issues()
+        self.read_pulls()
+        self._for_current(lambda reader: reader.read_back_to(max(self._horizon, self._now - _COMPARED_DAYS)))
+        self.read_runs()
+        self._for_current(lambda reader: reader.read_back_to(self._horizon))
+        return self.finish()
+
+    def read_issues(self) -> None:
+        if not self._overview.has_issues:
+            return
+        with self._noting_gap("issues"):
+            self._readers["issues"].read_changes(self._now - _FIRST_DAYS)
+            self._readers["issues"].reconcile_issues()
+            self._current.append("issues")
+
+    def read_pulls(self) -> None:
+        with self._noting_gap("pulls"):
+            self._readers["pulls"].read_changes(self._now - _FIRST_DAYS)
+            open_pulls = read_open_pulls(self._github, self._overview)
+            self._readers["pulls"].reconcile(open_pulls)
+            self._statuses = [status_of(node, self._overview, self._now) for node in open_pulls]
+            self._current.append("pulls")
+
+    def read_runs(self) -> None:
+        with self._noting_gap("runs"):
+            self._runs.list_recent()
+            for reach in (_FIRST_RUN_DAYS, KEPT):
+                self._runs.list_back_to(self._now - reach)
+                self._runs.read_jobs()
+        self._runs.forget_old()
+
+    def finish(self) -> Collected:
+        for source in self._current:
+            reader = self._readers[source]
+            # Only the budget's end is expected here, and then a later run measures these days again.
+            with suppress(GitHubError):
+                if reader.may_have_moved:
+                    reader.read_changes(self._now)
+            reader.forget_old()
+            self._progress(_NAMES[source], 1)
+        settings, items = self._github.settings, self._cache.issues.items | self._cache.pulls.items
+        people = People.of(items.values(), self._now, (*settings.ignore_users, *self._publisher()), settings.not_bots)
+        coverage = {source: self._item_coverage(source) for source in self._readers}
+        coverage["runs"] = self._run_coverage()
+        activity = Activity(self._now, items, list(self._cache.runs.runs.values()), people, coverage)
+        waiting = who_blocks(activity, self._statuses, settings.author_labels) if "pulls" in self._current else None
+        overview = self._overview
+        return Collected(activity, waiting, overview.is_private, overview.default_branch, list(self._notes()))
+
+    def _publisher(self) -> list[str]:
+        """With a personal token our own comments come from a user, and must still not count as answers."""
+        login = self._github.settings.bot_login
+        return [login] if login in People() else []
+
+    def _for_current(self, step: Callable[[ItemReader], None]) -> None:
+        for source in self._current:
+            if source not in self._gaps:
+                with self._noting_gap(source):
+                    step(self._readers[source])
+
+    @contextmanager
+    def _noting_gap(self, source: Source) -> Iterator[None]:
+        try:
+            yield
+        except Forbidden:
+            self._gaps[source] = (
+                f"{_NAMES[source]} cannot be read. Add `{_PERMISSIONS[source]}: read` to the job's permissions."
+            )
+        except GitHubError as error:
+            if not (source == "runs" and isinstance(error, NotFound)):  # which means that Actions is off
+                self._gaps[source] = f"{_NAMES[source]} are incomplete. {error}"
+
+    def _item_coverage(self, source: Source) -> Coverage:
+        oldest, gap = self._readers[source].cache.oldest, self._gaps.get(source, "")
+        if source == "issues" and not self._overview.has_issues:
+            return Coverage(None, "Issues are switched off.", is_unused=True)
+        if source not in self._current or oldest is None:
+            return Coverage(None, gap)
+        first = (self._horizon + _WEEK_BEFORE).date() if oldest <= self._horizon else _first_whole_week(oldest)
+        return Coverage(max(first, self._overview.created_at.date()), gap)
+
+    def _run_coverage(self) -> Coverage:
+        since, gap = self._runs.complete_since(), self._gaps.get("runs", "")
+        if not self._runs.is_current or since is None:
+            return Coverage(None, gap or "GitHub Actions is unused or switched off.", is_unused=not gap)
+        return Coverage(_first_whole_week(since), gap)
+
+    def _notes(self) -> Iterator[str]:
+        if not self._overview.can_read_contents:
+            yield "The default branch cannot be read. Add `contents: read` to the job's permissions."
+        elif not self._overview.can_read_checks:
+            yield "Checks are left out of who blocks. Add `checks: read` and `statuses: read` to the job's permissions."
+        if self._runs.note:
+            yield self._runs.note
+        if "now" in self._github.settings.model_fields_set and self._github.settings.now - self._now > DAY / 24:
+            yield f"`now` is ahead of GitHub's clock, so {self._now:%Y-%m-%d %H:%M} UTC was used."
+
+    def _reached(self, source: Source, oldest: datetime) -> None:
+        self._progress(_NAMES[source], min(1, (self._now - oldest) / (self._now - self._horizon)))
+
+
+def _first_whole_week(since: datetime) -> date:
+    """The last day of the first seven whole days after a moment."""
+    return (since + _WEEK_BEFORE + DAY).date()

@@ -1,0 +1,72 @@
+"""A repository on GitHub, as the loop reads it."""
+
+from contextlib import suppress
+from datetime import datetime
+from functools import cached_property
+
+from sensorloop.activity.cache import Cache
+from sensorloop.git import GitError, Objects, Snapshot
+from sensorloop.github.client import GitHub, present
+from sensorloop.github.collector import Collector
+from sensorloop.github.errors import NotFound
+from sensorloop.github.parsing import login_of, moment
+from sensorloop.github.status import Overview, read_overview
+from sensorloop.repository import Collected, Commit, Discussion, Progress, Remark
+
+
+class GitHubRepository:
+    def __init__(self, github: GitHub, objects: Objects) -> None:
+        self._github, self._objects, self._settings = github, objects, github.settings
+
+    @property
+    def requests(self) -> int:
+        return self._github.requests
+
+    def collect(self, cache: Cache, progress: Progress) -> Collected:
+        return Collector(self._github, self._overview, cache, progress).collect()
+
+    def discussion(self, number: int) -> Discussion:
+        item = self._github.query("Discussion", number=number)["repository"]["issueOrPullRequest"]
+        reviews = present(item.get("reviews"))
+        later = [*present(item["comments"]), *reviews, *(c for review in reviews for c in present(review["comments"]))]
+        posts = [item, *sorted((post for post in later if post["body"]), key=lambda post: post["createdAt"])]
+        return Discussion(
+            item["title"], [Remark(login_of(p["author"]), moment(p["createdAt"]), p["body"]) for p in posts]
+        )
+
+    def commits(self, path: str, since: datetime) -> list[Commit]:
+        branch = self._github.query("Commits", path=path, since=since.isoformat())["repository"]["defaultBranchRef"]
+        history = present(branch and branch["target"]["history"])
+        return [Commit(moment(commit["committedDate"]), commit["messageHeadline"]) for commit in history]
+
+    def files(self) -> Snapshot:
+        return self._head
+
+    def pull_files(self, number: int) -> tuple[Snapshot, Snapshot]:
+        head = self._github.get("pulls.get", pull_number=number)["head"]["sha"]
+        comparison = self._github.get("repos.compare_commits", basehead=f"{self._overview.head}...{head}")
+        return self._fetch(comparison["merge_base_commit"]["sha"]), self._fetch(head)
+
+    def can_write(self, login: str) -> bool:
+        """On a public repository every stranger has `read`, so the level matters, not the answer's status."""
+        try:
+            level = self._github.get("repos.get_collaborator_permission_level", username=login)["permission"]
+        except NotFound:
+            return False
+        return level in ("admin", "write")
+
+    @cached_property
+    def _overview(self) -> Overview:
+        return read_overview(self._github)
+
+    @cached_property
+    def _head(self) -> Snapshot:
+        """From the checkout if it has that very commit: it may be behind, on another branch, or absent."""
+        with suppress(GitError):
+            self._objects.borrow(self._settings.workspace)
+            return self._objects.snapshot(self._overview.head)
+        self._objects.stop_borrowing()
+        return self._fetch(self._overview.head)
+
+    def _fetch(self, commit: str) -> Snapshot:
+        return self._objects.fetch(self._settings.repo_url, self._settings.github_token.get_secret_value(), commit)

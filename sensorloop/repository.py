@@ -1,0 +1,60 @@
+"""What the loop may read of a repository. GitHub provides it, and so does the demo's sample."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple, Protocol
+
+from sensorloop.activity.blockers import Waiting
+from sensorloop.activity.cache import Cache
+from sensorloop.activity.history import Activity
+from sensorloop.git import Snapshot
+
+# Called with a stage's name and the share of it that is done.
+Progress = Callable[[str, float], None]
+
+
+@dataclass(frozen=True)
+class Collected:
+    activity: Activity
+    waiting: list[Waiting] | None  # None if the open pull requests could not be read
+    is_private: bool = False
+    default_branch: str = ""  # empty while the repository has no commit
+    notes: Sequence[str] = ()
+
+
+class Remark(NamedTuple):
+    author: str
+    at: datetime
+    text: str
+
+
+class Discussion(NamedTuple):
+    title: str
+    remarks: list[Remark]  # the opening post, then the latest comments and reviews
+
+
+class Commit(NamedTuple):
+    at: datetime
+    headline: str
+
+
+class Repository(Protocol):
+    @property
+    def requests(self) -> int: ...
+
+    def collect(self, cache: Cache, progress: Progress) -> Collected:
+        """Bring the cache up to date."""
+
+    def discussion(self, number: int) -> Discussion: ...
+
+    def commits(self, path: str, since: datetime) -> list[Commit]:
+        """The default branch's latest commits under a path, newest first."""
+
+    def files(self) -> Snapshot:
+        """The head of the default branch."""
+
+    def pull_files(self, number: int) -> tuple[Snapshot, Snapshot]:
+        """Where a pull request left the default branch, and its head."""
+
+    def can_write(self, login: str) -> bool: ...
