@@ -1,0 +1,32 @@
+#!/usr/bin/env python3
+"""Median age in days of the issues open at the end of the day."""
+
+from datetime import date
+
+from sensorloop.activity.days import DAY, end_of
+from sensorloop.activity.history import Activity, Sample
+from sensorloop.measure.scripts import Script, median_of
+from sensorloop.trends.metric import Metric
+
+
+def samples(activity: Activity, day: date) -> list[Sample]:
+    return [Sample(item, (end_of(day) - item.created_at) / DAY) for item in activity.issues.open_on(day)]
+
+
+def value(activity: Activity, day: date) -> float | None:
+    return median_of(samples(activity, day))
+
+
+SCRIPT = Script(
+    Metric("backlog_age_days", "Age of open issues", "days"),
+    source="issues",
+    value=value,
+    samples=samples,
+    when_empty="no issue was open",
+    position=7,
+)
+
+if __name__ == "__main__":
+    from sensorloop.cli.alone import print_yesterday
+
+    print_yesterday(SCRIPT)

@@ -1,0 +1,25 @@
+#!/usr/bin/env python3
+"""Runner minutes of the jobs that finished in the last 7 days: every attempt, each job rounded up. Not a bill."""
+
+from datetime import date
+
+from sensorloop.activity.history import Activity
+from sensorloop.measure.scripts import Script
+from sensorloop.trends.metric import Metric
+
+
+def value(activity: Activity, day: date) -> float:
+    return sum(job.minutes for _, job in activity.jobs.in_week_ending(day))
+
+
+SCRIPT = Script(
+    Metric("ci_minutes_7d", "CI time", "minutes a week", shape="weekly"),
+    source="runs",
+    value=value,
+    position=11,
+)
+
+if __name__ == "__main__":
+    from sensorloop.cli.alone import print_yesterday
+
+    print_yesterday(SCRIPT)

@@ -1,0 +1,35 @@
+#!/usr/bin/env python3
+"""Median hours that issues waited for a first answer. One still unanswered after 14 days counts as 336."""
+
+from datetime import date
+
+from sensorloop.activity.days import hours
+from sensorloop.activity.history import Activity, Sample
+from sensorloop.activity.waits import LONGEST
+from sensorloop.measure.scripts import Script, median_of
+from sensorloop.trends.metric import Metric
+
+
+def samples(activity: Activity, day: date) -> list[Sample]:
+    return activity.issues.wait_hours.on(day)
+
+
+def value(activity: Activity, day: date) -> float | None:
+    return median_of(samples(activity, day))
+
+
+SCRIPT = Script(
+    Metric(
+        "issue_response_hours", "Wait for a first reply to an issue", "hours", shape="daily", ceiling=hours(LONGEST)
+    ),
+    source="issues",
+    value=value,
+    samples=samples,
+    when_empty="no issue's wait ended",
+    position=2,
+)
+
+if __name__ == "__main__":
+    from sensorloop.cli.alone import print_yesterday
+
+    print_yesterday(SCRIPT)

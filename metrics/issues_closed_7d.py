@@ -1,0 +1,30 @@
+#!/usr/bin/env python3
+"""People's issues closed for the first time in the 7 days that end with the day."""
+
+from datetime import date
+
+from sensorloop.activity.history import Activity, Sample
+from sensorloop.measure.scripts import Script
+from sensorloop.trends.metric import Metric
+
+
+def samples(activity: Activity, day: date) -> list[Sample]:
+    return [Sample(item) for item in activity.issues.first_closed.in_week_ending(day)]
+
+
+def value(activity: Activity, day: date) -> float:
+    return len(samples(activity, day))
+
+
+SCRIPT = Script(
+    Metric("issues_closed_7d", "Issues closed", "a week", worse="lower", shape="weekly", is_count=True),
+    source="issues",
+    value=value,
+    samples=samples,
+    position=9,
+)
+
+if __name__ == "__main__":
+    from sensorloop.cli.alone import print_yesterday
+
+    print_yesterday(SCRIPT)

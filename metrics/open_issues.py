@@ -1,0 +1,31 @@
+#!/usr/bin/env python3
+"""Issues open at the end of the day, with bots', as GitHub counts them."""
+
+from datetime import date
+
+from sensorloop.activity.days import DAY, end_of
+from sensorloop.activity.history import Activity, Sample
+from sensorloop.measure.scripts import Script
+from sensorloop.trends.metric import Metric
+
+
+def samples(activity: Activity, day: date) -> list[Sample]:
+    return [Sample(item, (end_of(day) - item.created_at) / DAY) for item in activity.issues.open_on(day)]
+
+
+def value(activity: Activity, day: date) -> float:
+    return len(activity.issues.open_on(day))
+
+
+SCRIPT = Script(
+    Metric("open_issues", "Open issues", "issues", is_count=True),
+    source="issues",
+    value=value,
+    samples=samples,
+    position=6,
+)
+
+if __name__ == "__main__":
+    from sensorloop.cli.alone import print_yesterday
+
+    print_yesterday(SCRIPT)

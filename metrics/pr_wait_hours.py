@@ -1,0 +1,33 @@
+#!/usr/bin/env python3
+"""Median hours that pull requests waited for a first answer. One still unanswered after 14 days counts as 336."""
+
+from datetime import date
+
+from sensorloop.activity.days import hours
+from sensorloop.activity.history import Activity, Sample
+from sensorloop.activity.waits import LONGEST
+from sensorloop.measure.scripts import Script, median_of
+from sensorloop.trends.metric import Metric
+
+
+def samples(activity: Activity, day: date) -> list[Sample]:
+    return activity.pulls.wait_hours.on(day)
+
+
+def value(activity: Activity, day: date) -> float | None:
+    return median_of(samples(activity, day))
+
+
+SCRIPT = Script(
+    Metric("pr_wait_hours", "Wait for a first review", "hours", shape="daily", ceiling=hours(LONGEST)),
+    source="pulls",
+    value=value,
+    samples=samples,
+    when_empty="no pull request's wait ended",
+    position=1,
+)
+
+if __name__ == "__main__":
+    from sensorloop.cli.alone import print_yesterday
+
+    print_yesterday(SCRIPT)

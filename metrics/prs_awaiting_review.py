@@ -1,0 +1,31 @@
+#!/usr/bin/env python3
+"""People's pull requests that had no first answer at the end of the day, however old."""
+
+from datetime import date
+
+from sensorloop.activity.days import DAY, end_of
+from sensorloop.activity.history import Activity, Sample
+from sensorloop.measure.scripts import Script
+from sensorloop.trends.metric import Metric
+
+
+def samples(activity: Activity, day: date) -> list[Sample]:
+    return [Sample(item, (end_of(day) - item.created_at) / DAY) for item in activity.pulls.waiting_on(day)]
+
+
+def value(activity: Activity, day: date) -> float:
+    return len(activity.pulls.waiting_on(day))
+
+
+SCRIPT = Script(
+    Metric("prs_awaiting_review", "Pull requests awaiting a first review", "pull requests", is_count=True),
+    source="pulls",
+    value=value,
+    samples=samples,
+    position=4,
+)
+
+if __name__ == "__main__":
+    from sensorloop.cli.alone import print_yesterday
+
+    print_yesterday(SCRIPT)

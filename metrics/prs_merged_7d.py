@@ -1,0 +1,30 @@
+#!/usr/bin/env python3
+"""People's pull requests merged in the 7 days that end with the day."""
+
+from datetime import date
+
+from sensorloop.activity.history import Activity, Sample
+from sensorloop.measure.scripts import Script
+from sensorloop.trends.metric import Metric
+
+
+def samples(activity: Activity, day: date) -> list[Sample]:
+    return [Sample(sample.item) for sample in activity.pulls.merge_hours.in_week_ending(day)]
+
+
+def value(activity: Activity, day: date) -> float:
+    return len(samples(activity, day))
+
+
+SCRIPT = Script(
+    Metric("prs_merged_7d", "Pull requests merged", "a week", worse="lower", shape="weekly", is_count=True),
+    source="pulls",
+    value=value,
+    samples=samples,
+    position=8,
+)
+
+if __name__ == "__main__":
+    from sensorloop.cli.alone import print_yesterday
+
+    print_yesterday(SCRIPT)

@@ -1,0 +1,34 @@
+"""The built-in scripts in `metrics/`. Adding a metric means adding one file there."""
+
+import runpy
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from functools import cache
+from statistics import median
+
+from sensorloop.activity.history import Activity, Sample, Source
+from sensorloop.resources import METRICS
+from sensorloop.trends.metric import Metric
+
+
+@dataclass(frozen=True)
+class Script:
+    """What a script exposes as `SCRIPT`."""
+
+    metric: Metric
+    source: Source
+    value: Callable[[Activity, date], float | None]
+    samples: Callable[[Activity, date], list[Sample]] = lambda activity, day: []  # the items behind a day's value
+    when_empty: str = ""  # why a day can have no value
+    position: int = 100  # in tables
+
+
+def median_of(samples: list[Sample]) -> float | None:
+    return median(sample.value for sample in samples) if samples else None
+
+
+@cache
+def built_in() -> dict[str, Script]:
+    scripts: list[Script] = [runpy.run_path(str(path))["SCRIPT"] for path in sorted(METRICS.glob("*.py"))]
+    return {script.metric.name: script for script in sorted(scripts, key=lambda script: script.position)}

@@ -1,0 +1,25 @@
+"""What has to be known about a metric to judge and to show its values."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+Values = Mapping[date, float]
+NAME_PATTERN = r"[a-z][a-z0-9_]{0,59}"
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    title: str
+    unit: str = ""
+    worse: Literal["higher", "lower"] = "higher"
+    # "daily": made of that day's events alone. "level": carried over from day to day. "weekly": covers seven days.
+    shape: Literal["daily", "level", "weekly"] = "level"
+    is_count: bool = False
+    ceiling: float | None = None  # a value that stands for itself or anything higher
+
+    def worsening(self, before: float, after: float) -> float:
+        """The change, signed so that worse is positive."""
+        return after - before if self.worse == "higher" else before - after
