@@ -1,0 +1,163 @@
+"""Moves each task on, by what people did to its pull request and by what its metric did next."""
+
+from collections.abc import Mapping
+from datetime import date, datetime, timedelta
+from typing import cast
+
+from sensorloop.activity.history import Activity
+from sensorloop.activity.items import Item
+from sensorloop.errors import SensorloopError
+from sensorloop.ledger.ledger import STRIKES_TO_ESCALATE, Ledger, entry_id
+from sensorloop.ledger.tasks import METRIC_LABEL, NEXT, RESUME_LABEL, Branch, Status, Task
+from sensorloop.proposal.bundle import STALE_AFTER
+from sensorloop.proposal.conclusion import Side
+from sensorloop.proposal.patches import paths_in, presence
+from sensorloop.repository import Repository
+from sensorloop.situation import Situation
+from sensorloop.trends.reading import Reading
+from sensorloop.trends.reread import due_on, reread
+from sensorloop.trends.series import Series
+from sensorloop.trends.windows import WINDOW
+
+HAND_OVER_LAPSES = timedelta(days=90)
+
+
+def follow(situation: Situation) -> list[str]:
+    """Returns what could not be checked."""
+    ledger, settings, activity = situation.state.ledger, situation.settings, situation.activity
+    if situation.collected.waiting is None:
+        return []  # without the pull requests, a merge or a label could be missed
+    problems = []
+    follow_pull_requests(ledger, activity, situation.readings, settings.bot_login)
+    try:
+        follow_files(ledger, situation.repository, activity.now)
+    except SensorloopError as error:
+        problems.append(f"Applied and reverted patches could not be looked for. {error}")
+    read_again(ledger, situation.readings, situation.series, activity.now)
+    escalate(ledger, activity.items, activity.now, settings.try_again)
+    return problems
+
+
+def follow_pull_requests(ledger: Ledger, activity: Activity, metrics: Mapping[str, Reading], bot_login: str) -> None:
+    now, pulls = activity.now, activity.pulls.all
+    for pull in sorted(pulls, key=lambda pull: pull.number):
+        _take_up(ledger, pull, metrics, bot_login, now)
+    reverted = {pull.reverts: pull.merged_at for pull in pulls if pull.reverts and pull.merged_at}
+    for task in ledger.tasks:
+        if task.pull is None:
+            continue
+        if found := activity.items.get(task.pull):
+            _read_status(task, found, now)
+        elif task.status in (Status.PROPOSED, Status.STALE):
+            task.move(Status.DECLINED, now)  # its pull request was deleted
+        undone = reverted.get(task.pull)
+        if task.status is Status.WATCHING and task.merged_on and undone and undone.date() < due_on(task.merged_on):
+            task.move(Status.REVERTED, now, undone.date())
+
+
+def follow_files(ledger: Ledger, repository: Repository, now: datetime) -> None:
+    """Notice a handed-over patch that was applied, and a watched one that was taken out again."""
+    for task in ledger.having(Status.HANDED_OVER, Status.WATCHING):
+        if not task.patch:
+            continue
+        found = presence(repository.files(), task.patch)
+        if task.status is Status.HANDED_OVER and found == "applied":
+            commits = repository.commits(paths_in(repository.files(), task.patch)[0], task.created_at)
+            task.merged_on = (commits[0].at if commits else now).date()
+            task.move(Status.WATCHING, now, task.merged_on)
+        elif task.status is Status.HANDED_OVER and now - task.created_at > HAND_OVER_LAPSES:
+            task.reason = "The patch was never applied."
+            task.move(Status.FINDING, now, task.since)
+        # A person may have reworked the branch before merging it, so only what was once there can be missed.
+        elif task.seen_on_default and found == "absent":
+            task.move(Status.REVERTED, now)
+        if found == "applied" and not task.seen_on_default:
+            task.seen_on_default, task.changed_at = True, now
+
+
+def read_again(ledger: Ledger, readings: Mapping[str, Reading], series: Series, now: datetime) -> None:
+    merged = [(task, task.merged_on) for task in ledger.tasks if task.merged_on and task.status is not Status.REVERTED]
+    for task, day in merged:
+        if task.status is not Status.WATCHING:
+            continue
+        task.overlaps = [t.id for t, on in merged if t is not task and t.metric == task.metric and _near(on, day)]
+        reading = readings.get(task.metric)
+        # A gap in collection postpones the re-read: a later run fills it.
+        if reading and now.date() >= due_on(day) and (reading.is_current or now.date() >= due_on(day) + WINDOW):
+            task.reread = reread(reading.metric, series.get(task.metric, {}), day)
+            task.is_excused = task.is_excused and not task.reread.has_data
+            task.move(Status[task.reread.outcome.upper()], now, due_on(day))
+
+
+def escalate(ledger: Ledger, items: Mapping[int, Item], now: datetime, try_again: bool) -> None:
+    for metric in sorted({task.metric for task in ledger.tasks}):
+        for task in ledger.attempts(metric):
+            pull = items.get(task.pull or 0)
+            # A handed-over patch has no pull request to label.
+            has_no_pull = task.status is Status.ESCALATED and pull is None
+            if not task.is_resumed and ((pull and pull.has_label(RESUME_LABEL)) or (has_no_pull and try_again)):
+                task.is_resumed, task.changed_at = True, now
+        strikes = ledger.strikes(metric)
+        last = strikes[-1] if len(strikes) >= STRIKES_TO_ESCALATE else None
+        for task in ledger.of(metric):
+            if task.status is Status.ESCALATED and task is not last and task.reread:
+                task.move(Status[task.reread.outcome.upper()], now, task.since)
+        if last:
+            last.move(Status.ESCALATED, now, last.since)
+
+
+def _near(one: date, other: date) -> bool:
+    return abs(one - other) <= WINDOW
+
+
+def _take_up(ledger: Ledger, pull: Item, metrics: Mapping[str, Reading], bot_login: str, now: datetime) -> None:
+    """Tie a pull request to its task, making one if the ledger never had it or has lost it."""
+    branch = Branch.parse(pull.bot_branch)
+    known = next((task for task in ledger.tasks if branch and task.branch == pull.bot_branch), None)
+    if known:
+        # Whoever opened it: when Actions may not, a person can open it from the pushed branch.
+        if known.pull is None or (known.status is Status.DECLINED and pull.number > known.pull):
+            known.pull, known.changed_at = pull.number, now
+        return
+    if pull.closed_at and pull.closed_at.date() <= ledger.forgotten_until:
+        return
+    if branch and pull.is_bot_pull(bot_login):
+        ledger.add(_found(branch.task, branch.metric, pull, now, cast(Side, branch.blocker)))
+    elif pull.merged_at:
+        for metric in metrics:
+            name, is_labelled = entry_id(pull.number, metric), pull.has_label(METRIC_LABEL + metric)
+            task = next((task for task in ledger.of(metric) if task.id == name), None)
+            if is_labelled and not task:
+                ledger.add(_found(name, metric, pull, now, None))
+            elif task and not is_labelled and task.status is Status.WATCHING:
+                ledger.tasks.remove(task)
+
+
+def _found(name: str, metric: str, pull: Item, now: datetime, blocker: Side | None) -> Task:
+    return Task(
+        id=name,
+        metric=metric,
+        status=Status.UNPUBLISHED,
+        created_at=pull.created_at,
+        since=pull.created_at.date(),
+        changed_at=now,
+        by_person=blocker is None,
+        blocker=blocker,
+        branch=pull.bot_branch,
+        pull=pull.number,
+        is_excused=pull.merged_at is not None and now.date() > due_on(pull.merged_at.date()),
+    )
+
+
+def _read_status(task: Task, pull: Item, now: datetime) -> None:
+    if pull.merged_at:
+        status, since = Status.WATCHING, pull.merged_at
+    elif pull.closed_at:
+        status, since = Status.DECLINED, pull.closed_at
+    elif now - pull.updated_at >= STALE_AFTER:
+        status, since = Status.STALE, pull.updated_at + STALE_AFTER
+    else:
+        status, since = Status.PROPOSED, pull.open_spans[-1][0]
+    if status in NEXT[task.status]:
+        task.merged_on = since.date() if pull.merged_at else None
+        task.move(status, now, since.date())
