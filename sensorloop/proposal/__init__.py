@@ -1,0 +1,1 @@
+"""What passes between the two jobs, and the guard that both run."""
