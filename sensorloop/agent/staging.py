@@ -1,0 +1,124 @@
+"""The agent's tools for files. Each edit passes the publisher's guard at once, not a day later."""
+
+from fnmatch import fnmatch
+from typing import Annotated
+
+from pydantic import Field
+
+from sensorloop.agent.toolbox import MOST_CHARACTERS, Tool, ToolError
+from sensorloop.git import GitError, Snapshot
+from sensorloop.proposal.guard import examine
+from sensorloop.proposal.handover import check_hand_over
+from sensorloop.proposal.patches import ABSENT, Applied, diff
+from sensorloop.proposal.protected import Protection
+from sensorloop.proposal.text import check_no_secret
+from sensorloop.settings import Settings
+from sensorloop.untrusted import visible, without_hidden
+
+_MOST_PATHS = 150
+_LARGEST_FILE_BYTES = 2**20
+
+
+class Stage:
+    def __init__(self, base: Snapshot, default_branch: Snapshot, settings: Settings, may_hand_over: bool) -> None:
+        self.base, self._settings, self._may_hand_over = base, settings, may_hand_over
+        self._protection = Protection(default_branch)
+        self.applied: Applied | None = None
+        self.patch = ""
+        self.is_hand_over = False
+
+    def reading_tools(self) -> list[Tool]:
+        return [self.list_files, self.read_file]
+
+    def writing_tools(self) -> list[Tool]:
+        return [self.write_file, self.edit_file, self.delete_file, self.discard_changes]
+
+    def list_files(self, pattern: str = ".github/*") -> str:
+        """The repository's paths that match a pattern. `*` matches across folders; `*CONTRIBUTING*` finds a file."""
+        paths = [path for path in self.base.entries if fnmatch(path.casefold(), pattern.casefold())]
+        paths.sort(key=lambda path: (path.count("/"), path))
+        more = [f"[and {len(paths) - _MOST_PATHS} more]"] if len(paths) > _MOST_PATHS else []
+        return "\n".join(paths[:_MOST_PATHS] + more) or "No path matches."
+
+    def read_file(self, path: str, start_line: Annotated[int, Field(ge=1)] = 1) -> str:
+        """A text file as committed, without your staged edits. A long one says at which line to continue."""
+        lines = without_hidden(_text(self.base, path)).splitlines(keepends=True)
+        shown, room = list[str](), MOST_CHARACTERS - 100
+        for number, line in enumerate(lines[start_line - 1 :], start_line):
+            room -= len(line)
+            if room < 0 and shown:
+                return "".join(shown) + f"[continues at line {number} of {len(lines)}]"
+            shown.append(line)
+        return "".join(shown) or "[no lines]"
+
+    def write_file(self, path: str, content: str, executable: bool = False) -> str:
+        """Stage a new file. Use edit_file for one that is committed."""
+        if path in self.base.entries:
+            raise ToolError(f"{path} exists. Use edit_file, so that the rest of it stays as it is.")
+        return self._put(path, "100755" if executable else "100644", visible(content))
+
+    def edit_file(self, path: str, old: str, new: str) -> str:
+        """Stage the replacement of `old`, which must occur exactly once in the file, with `new`."""
+        text, (old, new) = _text(self._staged, path), map(visible, (old, new))  # a reviewer must see all of it
+        if "\r\n" in text:
+            old, new = old.replace("\n", "\r\n"), new.replace("\n", "\r\n")
+        if (count := text.count(old) if text else int(not old)) != 1:
+            raise ToolError(
+                f"`old` occurs {count} times in {path}. Give a passage that occurs once, with no hidden comment."
+            )
+        return self._put(path, self._staged.entries[path].mode, text.replace(old, new))
+
+    def delete_file(self, path: str) -> str:
+        """Stage the deletion of a file."""
+        _text(self._staged, path)
+        return self._put(path, ABSENT, "")
+
+    def discard_changes(self) -> str:
+        """Unstage everything."""
+        self.applied, self.patch, self.is_hand_over = None, "", False
+        return "Nothing is staged."
+
+    @property
+    def _staged(self) -> Snapshot:
+        return self.applied.after if self.applied else self.base
+
+    def _put(self, path: str, mode: str, content: str) -> str:
+        tree = self._tree_with(path, mode, content)
+        if not (patch := diff(self.base, tree)):
+            return self.discard_changes()
+        check_no_secret(patch, self._settings.secrets)
+        applied, violations = examine(self.base, patch.encode(), self._protection)
+        if violations and not self._may_hand_over:
+            raise ToolError("The publisher would refuse this. " + "; ".join(map(str, violations)))
+        if violations:
+            check_hand_over(applied, violations, self._settings.workflow_path)
+        self.applied, self.patch, self.is_hand_over = applied, patch, bool(violations)
+        route = "a patch for a person to apply, as it touches a workflow or CODEOWNERS" if violations else "a draft"
+        return f"Staged: {', '.join(file.path for file in applied.files)}. If approved, it becomes {route}."
+
+    def _tree_with(self, path: str, mode: str, content: str) -> Snapshot:
+        objects, invalid = self.base.objects, ToolError(f"{path!r} is not a plain path inside the repository.")
+        if visible(path) != path or any(part in ("", ".", "..") for part in path.split("/")):
+            raise invalid
+        oid = objects.git("hash-object", "-w", "--stdin", stdin=content.encode()).decode().strip()
+        with self._staged.index() as index:
+            try:
+                if mode == ABSENT:
+                    objects.git("update-index", "-z", "--index-info", stdin=f"0 {oid}\t{path}\0".encode(), env=index)
+                else:
+                    objects.git("update-index", "--add", "--cacheinfo", mode, oid, path, env=index)
+            except GitError:
+                raise invalid from None
+            return Snapshot(objects, objects.git("write-tree", env=index).decode().strip())
+
+
+def _text(files: Snapshot, path: str) -> str:
+    data = files.read(path)
+    if data is None:
+        raise ToolError(f"{path} is not a regular file in the repository. list_files shows what is.")
+    try:
+        if len(data) <= _LARGEST_FILE_BYTES and b"\0" not in data:
+            return data.decode()
+    except UnicodeDecodeError:
+        pass
+    raise ToolError(f"{path} is not a UTF-8 text file of at most 1 MB.")

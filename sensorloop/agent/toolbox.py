@@ -1,0 +1,80 @@
+"""Typed functions as tools. A docstring is the description, and each result gets an id to cite."""
+
+import inspect
+import json
+from collections.abc import Callable, Iterable
+from typing import Any, cast
+
+from pydantic import TypeAdapter, ValidationError
+
+from sensorloop.errors import SensorloopError
+from sensorloop.model import Json, ToolCall, ToolResult
+from sensorloop.proposal.submission import Evidence
+from sensorloop.untrusted import Secrets, quoted, without_hidden
+
+MOST_CHARACTERS = 8000
+
+Tool = Callable[..., object]
+
+
+class ToolError(SensorloopError):
+    """A mistake that the agent can mend."""
+
+
+class Toolbox:
+    def __init__(self, secrets: Secrets) -> None:
+        self.evidence: dict[str, Evidence] = {}
+        self._secrets = secrets
+        self._tools: dict[str, tuple[Tool, TypeAdapter[Any], bool]] = {}
+
+    def add(self, tools: Iterable[Tool], citable: bool) -> None:
+        """What the agent wrote itself cannot be cited as evidence."""
+        self._tools |= {tool.__name__: (tool, TypeAdapter(cast(Any, tool)), citable) for tool in tools}
+
+    @property
+    def definitions(self) -> list[Json]:
+        return [
+            {"name": name, "description": inspect.getdoc(tool), "input_schema": adapter.json_schema()}
+            for name, (tool, adapter, _) in self._tools.items()
+        ]
+
+    def call(self, call: ToolCall) -> ToolResult:
+        try:
+            if call.name not in self._tools or not isinstance(call.arguments, dict):
+                raise ToolError(f"Call one of these tools, with an object as its input: {', '.join(self._tools)}.")
+            _, adapter, citable = self._tools[call.name]
+            result = adapter.validate_python(call.arguments)
+        except ValidationError as error:
+            problems = (f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors()[:10])
+            return ToolResult(call, "Invalid input. " + "; ".join(problems), is_error=True)
+        except SensorloopError as error:
+            return ToolResult(call, quoted(str(error)[:MOST_CHARACTERS], "error"), is_error=True)
+        text = self._secrets.redact(without_hidden(result) if isinstance(result, str) else as_text(result))
+        if len(text) > MOST_CHARACTERS:
+            text = text[:MOST_CHARACTERS] + "\n[cut: the result is longer]"
+        if not citable:
+            return ToolResult(call, quoted(text, call.name))
+        name = f"r{len(self.evidence) + 1}"
+        self.evidence[name] = Evidence(id=name, call=f"{call.name}({as_text(call.arguments)[:200]})", result=text)
+        return ToolResult(call, f"Result {name}\n{quoted(text, call.name)}")
+
+    def cited(self, ids: Iterable[str]) -> list[Evidence]:
+        wanted = set(ids)
+        if unknown := sorted(wanted - self.evidence.keys()):
+            raise ToolError(f"No tool result has the id {unknown[0]}. Cite only: {', '.join(self.evidence) or 'none'}.")
+        return [evidence for name, evidence in self.evidence.items() if name in wanted]
+
+
+def as_text(data: object) -> str:
+    return json.dumps(_cleaned(data), ensure_ascii=False, default=str)
+
+
+def _cleaned(data: object) -> object:
+    """Text by text, so that a comment opened in one title cannot swallow the rows after it."""
+    if isinstance(data, dict):
+        return {without_hidden(str(key)): _cleaned(value) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [_cleaned(value) for value in data]
+    if isinstance(data, float):
+        return round(data, 2)
+    return without_hidden(data) if isinstance(data, str) else data
