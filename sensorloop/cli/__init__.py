@@ -1,0 +1,49 @@
+"""The `sensorloop` command."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from sensorloop.cli.terminal import fail
+from sensorloop.errors import SensorloopError
+
+COMMANDS = (
+    "run",
+    "demo",
+    "backtest",
+    "own-metrics",
+    "publish",
+    "check-patch",
+    "triage",
+    "critique",
+    "canary",
+    "audit",
+    "registry",
+    "dashboard",
+    "inbox",
+    "digest",
+)
+
+
+class Commands(click.Group):
+    """Each command is the `command` of the module of its name, imported when called: some imports take seconds."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        return import_module(f"{__name__}.{name.replace('-', '_')}").command if name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SensorloopError as error:
+            fail(str(error))
+            ctx.exit(1)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="sensorloop")
+def main() -> None:
+    """Record how a repository delivers, propose one small fix for the worst trend, and check whether it helped."""

@@ -1,0 +1,31 @@
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from sensorloop import loop
+from sensorloop.activity.days import start_of
+from sensorloop.cli.job import present, progress_bars
+from sensorloop.cli.options import MODEL_OPTIONS, with_settings
+from sensorloop.git import Objects
+from sensorloop.ledger.store import Store
+from sensorloop.report import files
+from sensorloop.sample.history import generate
+from sensorloop.sample.repository import SampleRepository
+from sensorloop.settings import Settings
+from sensorloop.work.team import Team
+
+
+@click.command("demo")
+@click.option("--out", type=Path, default=".sensorloop/demo", show_default=True, help="Folder for what it writes.")
+@with_settings("now", *MODEL_OPTIONS)
+def command(settings: Settings, out: Path) -> None:
+    """Run the real pipeline on a generated sample repository. It needs no token and no network."""
+    # Only what is named here is taken over, so that no setting meant for a real repository applies.
+    chosen = {name: getattr(settings, name) for name in MODEL_OPTIONS}
+    settings = Settings.model_construct(repo="sample/generated", out=out, now=start_of(settings.now.date()), **chosen)
+    files.clear(out)
+    with Objects.temporary() as objects, TemporaryDirectory() as state, progress_bars() as progress:
+        repository = SampleRepository(generate(settings.now), objects)
+        report = loop.run(settings, repository, Store(Path(state), settings.secrets), Team.of(settings), progress)
+    present(report.model_copy(update={"is_sample": True, "repo_url": ""}), settings)

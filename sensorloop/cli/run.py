@@ -1,0 +1,81 @@
+import signal
+import sys
+from pathlib import Path
+
+import click
+
+from sensorloop import loop
+from sensorloop.cli import terminal
+from sensorloop.cli.job import present, progress_bars
+from sensorloop.cli.options import MODEL_OPTIONS, with_repo, with_settings
+from sensorloop.cli.outputs import set_outputs
+from sensorloop.git import Objects, remote_repo
+from sensorloop.github.client import GitHub
+from sensorloop.github.comments import read_trigger
+from sensorloop.github.repository import GitHubRepository
+from sensorloop.ledger.restore import restore
+from sensorloop.ledger.store import Store
+from sensorloop.measure.own_scripts import Outputs, ScriptOutput, find_scripts, run_scripts
+from sensorloop.report import files
+from sensorloop.report.report import Report
+from sensorloop.settings import Settings
+from sensorloop.work.mention import why_ignored
+from sensorloop.work.team import Team
+
+
+@click.command("run")
+@with_settings(
+    *("repo", "state", "out", "now", "github_token", "enable_prs", "try_again"),
+    *("ignore_users", "not_bots", "mute_metrics", "author_labels", "review_bots", "exemption_labels"),
+    *(*MODEL_OPTIONS, "max_turns", "max_tokens", "mention", "bot_login"),
+)
+@click.option(
+    "--own-metrics",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Record this output of `sensorloop own-metrics --json`, instead of running the repository's scripts.",
+)
+@click.option("--restore", "restores", is_flag=True, help="Start from the state in the repository's artifacts.")
+def command(settings: Settings, own_metrics: Path | None, restores: bool) -> None:
+    """Record the metrics, report the trends and, with a model, draft one change. Writes nothing to GitHub."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that what was collected is saved
+    has_given_token = bool(settings.github_token.get_secret_value())
+    settings, trigger = with_repo(settings), read_trigger(settings)
+    files.clear(settings.out)
+    with Objects.temporary() as objects, progress_bars() as progress:
+        github = GitHub(settings)
+        repository = GitHubRepository(github, objects)
+        if trigger and (reason := why_ignored(trigger, settings, repository)):
+            terminal.say(f"Nothing was done. {reason}")
+            return
+        if own_metrics:
+            own = Outputs.validate_json(own_metrics.read_bytes())
+        else:
+            own = [] if trigger else _run_own_scripts(settings, has_given_token)
+        store = Store(settings.state, settings.secrets)
+        if restores and (restored := restore(github, settings.workflow_path)):
+            store.save(restored.join(store.load(settings.repo)))
+        elif restores:
+            terminal.say("No earlier run of this workflow left a state, so the history is rebuilt.")
+        report = loop.run(settings, repository, store, Team.of(settings), progress, own, trigger)
+    present(report, settings)
+    set_outputs(files.outputs(report, settings.secrets))
+    _annotate(report)
+
+
+def _run_own_scripts(settings: Settings, has_given_token: bool) -> list[ScriptOutput]:
+    if not find_scripts(settings.workspace):
+        return []
+    if (remote_repo(settings.workspace) or settings.repo).casefold() != settings.repo.casefold():
+        return []  # they measure another repository
+    if not has_given_token:
+        # A clone's scripts must not be handed a person's own login unasked.
+        terminal.annotate("note", "The repository's own metric scripts run only with a GITHUB_TOKEN that you set.")
+        return []
+    return run_scripts(settings)
+
+
+def _annotate(report: Report) -> None:
+    for escalation in report.escalations:
+        terminal.annotate("warning", f"Two changes did not improve {escalation.metric.name}. It needs a person.")
+    for problem in [*report.gaps, *([report.work.reason] if report.work.has_failed else [])]:
+        terminal.annotate("warning", problem)

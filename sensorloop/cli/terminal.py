@@ -1,0 +1,53 @@
+"""Everything that is printed passes through here, so that no secret or workflow command reaches a log."""
+
+import os
+import sys
+from typing import TextIO
+
+from rich.console import Console, RenderableType
+from rich.segment import Segment, Segments
+
+from sensorloop.untrusted import Secrets, inert
+
+_LOG_WIDTH = 120
+_secrets = Secrets()
+
+
+def hide(secrets: Secrets) -> None:
+    global _secrets
+    _secrets = secrets
+
+
+def console(file: TextIO) -> Console:
+    width = None if file.isatty() or "COLUMNS" in os.environ else _LOG_WIDTH
+    return Console(file=file, markup=False, highlight=False, emoji=False, width=width)
+
+
+def say(text: str, *, err: bool = False) -> None:
+    """Plain lines, never wrapped. Use it for JSON too."""
+    print(inert(_secrets.redact(text)), file=sys.stderr if err else sys.stdout)
+
+
+def show(*renderables: RenderableType) -> None:
+    """Tables and the like. Each line is checked after wrapping, which can bring `::` to the start of one."""
+    screen = console(sys.stdout)
+    for renderable in renderables:
+        for line in screen.render_lines(renderable, pad=False):
+            plain = "".join(segment.text for segment in line)
+            if screen.is_terminal and inert(_secrets.redact(plain)) == plain:
+                screen.print(Segments([*line, Segment.line()]), end="")
+            else:
+                say(plain.rstrip())
+
+
+def annotate(level: str, message: str) -> None:
+    """A warning or error: an annotation in Actions, a line on stderr elsewhere."""
+    if os.environ.get("GITHUB_ACTIONS") == "true":
+        escaped = inert(_secrets.redact(message)).replace("%", "%25").replace("\n", "%0A")
+        print(f"::{level} title=sensorloop::{escaped}", file=sys.stderr)
+    else:
+        say(f"{level.title()}: {message}", err=True)
+
+
+def fail(message: str) -> None:
+    annotate("error", message)

@@ -1,0 +1,1 @@
+"""What people read: Jinja templates over one report model."""

@@ -1,0 +1,75 @@
+"""Numbers as a person would say them."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date, datetime
+
+from sensorloop.trends.metric import Metric
+
+_BARS = "▁▂▃▄▅▆▇█"
+_NO_BAR = "·"
+_HOURS_SHOWN_AS_DAYS = 72
+_SINGULAR = {"hours": "hour", "days": "day", "issues": "issue", "pull requests": "pull request", "people": "person"}
+
+
+def number(value: float) -> str:
+    if abs(value) >= 100 or value == int(value):
+        return f"{value:,.0f}"
+    return f"{value:.1f}".removesuffix(".0") if abs(value) >= 1 else f"{value:.2g}"
+
+
+def figure(value: float | None, metric: Metric) -> str:
+    """With its unit."""
+    if value is None:
+        return "no data"
+    unit, is_capped = metric.unit, metric.ceiling is not None and value >= metric.ceiling
+    if unit == "hours" and value >= _HOURS_SHOWN_AS_DAYS:
+        value, unit = value / 24, "days"
+    shown = number(value)
+    unit = _SINGULAR.get(unit, unit) if shown == "1" else unit
+    return f"{shown}{'' if unit.startswith('%') else ' '}{unit}".strip() + (" or more" if is_capped else "")
+
+
+def cell(value: float | None, metric: Metric) -> str:
+    """For a table, where a count's title already says what is counted."""
+    if value is None:
+        return "n/a"
+    return number(value) if metric.unit and metric.unit in metric.title.lower() else figure(value, metric)
+
+
+def change(before: float | None, now: float | None, metric: Metric) -> str:
+    if before is None or now is None:
+        return ""
+    if now == before:
+        return "none"
+    if before == 0:
+        return f"{'+' if now > 0 else ''}{figure(now, metric)}"
+    share = (now - before) / abs(before)
+    if share >= 2 and before > 0:
+        return f"{number(now / before)} times"
+    return f"{share:+.0%}" if abs(share) >= 0.005 else "under 1%"
+
+
+def sparkline(values: Iterable[float | None]) -> str:
+    """Drawn from zero, so that a small wobble looks small."""
+    points = list(values)
+    known = [value for value in points if value is not None]
+    low, high = min([0, *known]), max([0, *known])
+    steps = (len(_BARS) - 1) / (high - low) if high > low else 0
+    return "".join(_NO_BAR if value is None else _BARS[round((value - low) * steps)] for value in points)
+
+
+def bars(points: Mapping[date, float], metric: Metric, width: int = 40) -> str:
+    """A chart for a terminal."""
+    top = max(map(abs, points.values()), default=0) or 1
+    return "\n".join(
+        f"{day}  {'█' * round(width * abs(value) / top)} {figure(value, metric)}" for day, value in points.items()
+    )
+
+
+def waited(since: datetime, now: datetime) -> str:
+    length = now - since
+    return count(length.days, "day") if length.days >= 1 else "under a day"
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"

@@ -1,0 +1,58 @@
+"""The Jinja environment for Markdown. Every value is escaped unless a filter has made it safe."""
+
+import re
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from sensorloop.report import figures
+from sensorloop.untrusted import spelled_out, visible
+
+_SPECIAL = re.compile(
+    r"""[\\`*\[\]<>|~#&$@] | (?<![^\W_])_ | _(?![^\W_])  # an underscore inside a word does nothing
+    | :(?=//) | (?<=www)\. | ^[-+=](?!\d) | (?<=^\d)[.)](?=\s)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def escaped(value: object) -> Markup:
+    """One line of plain text, safe in a paragraph, a list item or a table cell."""
+    if isinstance(value, Markup):
+        return value
+    return Markup(_SPECIAL.sub(r"\\\g<0>", " ".join(visible(str(value)).split())))
+
+
+def fenced(text: str, language: str = "text") -> Markup:
+    """A code block that its text cannot close."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", text))])
+    return Markup(f"{fence}{language}\n{spelled_out(text).rstrip()}\n{fence}")
+
+
+def with_code(text: str) -> Markup:
+    """One of our own messages, in which backticks mark settings. Whatever else it holds stays text."""
+    parts = re.split(r"(`[\w :=+./*-]+`)", " ".join(text.split()))
+    return Markup("".join(part if n % 2 else _SPECIAL.sub(r"\\\g<0>", visible(part)) for n, part in enumerate(parts)))
+
+
+def _label(text: str) -> Markup:
+    """For Mermaid, which has no escapes to rely on."""
+    return Markup(re.sub(r"[^\w ,.()-]", " ", text))
+
+
+templates = Environment(
+    loader=PackageLoader("sensorloop.report"),
+    autoescape=True,  # only so that a macro's output counts as safe; `escaped` does the escaping
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    finalize=escaped,
+)
+templates.filters |= {"fenced": fenced, "with_code": with_code, "label": _label}
+templates.globals |= {
+    name: getattr(figures, name)
+    for name in ("number", "figure", "cell", "change", "sparkline", "bars", "waited", "count")
+}
+
+
+def render(name: str, /, **values: object) -> str:
+    return templates.get_template(name).render(values).strip() + "\n"

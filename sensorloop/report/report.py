@@ -1,0 +1,125 @@
+"""One run's report. `report.json` is this model, and the summary is a view of it."""
+
+from collections.abc import Sized
+from datetime import date, datetime
+from statistics import median
+
+from pydantic import BaseModel
+
+from sensorloop.activity.blockers import Reason, Waiting
+from sensorloop.ledger.ledger import LONGEST_PAUSE
+from sensorloop.ledger.tasks import Status, Task
+from sensorloop.model import Usage
+from sensorloop.report.work import Ending, Work
+from sensorloop.trends.metric import Metric
+from sensorloop.trends.reading import Reading
+from sensorloop.trends.windows import known
+
+_MOST_BARS = 16
+
+
+class Chart(BaseModel):
+    """Weekly medians, by each week's last day."""
+
+    metric: Metric
+    weeks: dict[date, float | None]
+
+    @property
+    def is_year(self) -> bool:
+        return len(self.weeks) > _MOST_BARS
+
+    @property
+    def points(self) -> dict[date, float]:
+        """The bars to draw: the weeks that have a value or, for a whole year, every four of them."""
+        ends, step = list(self.weeks), 4 if self.is_year else 1
+        groups = {
+            ends[n + step - 1]: known([self.weeks[end] for end in ends[n : n + step]])
+            for n in range(0, len(ends), step)
+        }
+        return {end: median(values) for end, values in groups.items() if values}
+
+
+class Row(BaseModel):
+    reading: Reading
+    chart: Chart
+    leads: list[str] = []
+
+
+class Followed(BaseModel):
+    task: Task
+    metric: Metric
+    reread_on: date | None = None
+    around_merge: Chart | None = None  # the four weeks on each side
+
+
+class Escalation(BaseModel):
+    metric: Metric
+    attempts: list[Followed]
+
+    @property
+    def title(self) -> str:
+        """The same on every day of one escalation, so that a workflow can open one issue for it."""
+        return f"sensorloop needs a person: {self.metric.name}, after the change of {self.attempts[-1].task.merged_on}"
+
+
+class Report(BaseModel):
+    repo: str
+    repo_url: str
+    now: datetime
+    is_sample: bool = False
+    enable_prs: bool
+    rows: list[Row]
+    waiting: list[Waiting] | None
+    work: Work
+    followed: list[Followed]
+    escalations: list[Escalation]
+    gaps: list[str]  # what could not be collected or measured, and needs no more than a later run or a setting
+    notes: list[str]
+    guessed_bots: list[str]
+    requests: int
+    usage: Usage | None
+
+    @property
+    def alarms(self) -> list[Row]:
+        """The largest change first."""
+        return sorted((row for row in self.rows if row.reading.is_alarm), key=lambda row: -row.reading.factor)
+
+    @property
+    def chosen(self) -> Row | None:
+        """The agent's choice or, without one, the likeliest."""
+        names = [self.work.conclusion.metric] if self.work.conclusion else []
+        names += [row.reading.metric.name for row in self.alarms] + [c.metric for c in self.work.candidates]
+        return next((row for name in names for row in self.rows if row.reading.metric.name == name), None)
+
+    @property
+    def needs(self) -> int:
+        """How many things the summary's first lines ask of a person."""
+        drafts = self.having(Status.STALE, Status.PROPOSED)
+        listed: tuple[Sized, ...] = (self.escalations, drafts, self.unpublished, self.alarms, self.to_apply, self.gaps)
+        return sum(map(len, listed)) + (self.work.ending is Ending.PROPOSED or self.work.has_failed)
+
+    @property
+    def is_compared(self) -> bool:
+        return any(row.reading.is_current and row.reading.trend.status != "no_data" for row in self.rows)
+
+    @property
+    def unpublished(self) -> list[Followed]:
+        """Those of earlier runs. This run's own has not reached the publisher yet."""
+        is_own = self.work.ending is Ending.PROPOSED
+        return [] if is_own or self.waiting is None else self.having(Status.UNPUBLISHED)
+
+    @property
+    def to_apply(self) -> list[Followed]:
+        return [e for e in self.having(Status.HANDED_OVER) if self.now.date() - e.task.since < LONGEST_PAUSE]
+
+    @property
+    def by_reason(self) -> dict[Reason, list[Waiting]]:
+        groups = {reason: [entry for entry in self.waiting or () if entry.reason is reason] for reason in Reason}
+        return {reason: entries for reason, entries in groups.items() if entries}
+
+    @property
+    def quick_wins(self) -> dict[Reason, list[Waiting]]:
+        return {r: entries for r, entries in self.by_reason.items() if r in (Reason.FIRST_REVIEW, Reason.MERGE)}
+
+    def having(self, *statuses: Status | str) -> list[Followed]:
+        return [entry for entry in self.followed if entry.task.status in statuses]

@@ -1,0 +1,48 @@
+"""What the agent and the critic did in one run."""
+
+from enum import StrEnum
+
+from pydantic import BaseModel, Field
+
+from sensorloop.ledger.audits import Verdict
+from sensorloop.ledger.candidates import Candidate, Pause
+from sensorloop.ledger.tasks import Task
+from sensorloop.proposal.bundle import Proposal
+from sensorloop.proposal.conclusion import Conclusion
+from sensorloop.proposal.submission import Evidence
+
+
+class Ending(StrEnum):
+    NO_MODEL = "no model"
+    BLIND = "repository unreadable"
+    HELD = "held by an earlier change"
+    NO_CANDIDATE = "no candidate"
+    STOPPED = "stopped"
+    FINDING = "finding"
+    NO_VERDICT = "no verdict"
+    REJECTED = "rejected"
+    RECORDED = "approved, record-only"
+    HANDED_OVER = "handed over"
+    PROPOSED = "proposed"
+    ANSWERED = "answered"
+
+
+class Work(BaseModel):
+    ending: Ending
+    reason: str = ""
+    candidates: list[Candidate] = []
+    paused: list[Pause] = []
+    held_by: Task | None = None
+    conclusion: Conclusion | None = None
+    asked_on: int | None = None  # the issue of the mention
+    answer: str = ""
+    diff: str = ""
+    facts: str = ""
+    evidence: list[Evidence] = []
+    verdict: Verdict | None = None
+    audit: str = ""
+    proposal: Proposal | None = Field(None, exclude=True)
+
+    @property
+    def has_failed(self) -> bool:
+        return self.ending in (Ending.STOPPED, Ending.NO_VERDICT)

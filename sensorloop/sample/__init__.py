@@ -1,0 +1,1 @@
+"""A generated repository, for the demo, the tests and the benchmark."""

@@ -1,0 +1,79 @@
+"""Generates a year of activity in which two of five maintainers go quiet four weeks before the end."""
+
+import random
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from sensorloop.activity.days import DAY
+from sensorloop.activity.items import Event, EventKind, Item
+from sensorloop.activity.runs import Job, Run
+
+DAYS, CI_DAYS, QUIET_DAYS = 420, 89, 30
+MAINTAINERS = tuple(f"maintainer-{n}" for n in range(1, 6))
+_QUIET = MAINTAINERS[:2]
+_SHARES = (4, 3, 1, 1, 1)
+_HOUR = timedelta(hours=1)
+_VERBS = ("Fix", "Document", "Speed up", "Test", "Simplify", "Validate")
+_PARTS = ("the parser", "config loading", "the cache", "error messages", "the exporter", "date handling", "the CLI")
+
+
+@dataclass(frozen=True)
+class History:
+    now: datetime
+    items: list[Item]
+    runs: list[Run]
+
+
+def title_of(number: int) -> str:
+    return f"{_VERBS[number % len(_VERBS)]} {_PARTS[number % len(_PARTS)]}"
+
+
+def generate(now: datetime, seed: int = 1, pulls_a_day: float = 3, runs_a_day: float = 6) -> History:
+    rng = random.Random(seed)
+    openings = sorted(now - DAY * rng.uniform(0, DAYS) for _ in range(round(DAYS * pulls_a_day * 1.5)))
+    items = [_item(rng, number, at.replace(microsecond=0), now) for number, at in enumerate(openings, 1)]
+    starts = sorted(now - DAY * rng.uniform(0.1, CI_DAYS) for _ in range(round(CI_DAYS * runs_a_day)))
+    return History(now, items, [_run(rng, number, at.replace(microsecond=0)) for number, at in enumerate(starts, 1)])
+
+
+def _item(rng: random.Random, number: int, opened: datetime, now: datetime) -> Item:
+    is_pr, is_draft = rng.random() < 2 / 3, rng.random() < 0.08
+    author = rng.choice(MAINTAINERS[2:]) if rng.random() < 0.2 else f"contributor-{rng.randrange(1, 80)}"
+    reviewer = rng.choices(MAINTAINERS, _SHARES)[0]
+    events, at = list[Event](), opened
+
+    def then(hours: float, kind: EventKind, actor: str, state: str = "") -> None:
+        nonlocal at
+        at = (at + _HOUR * rng.lognormvariate(0, 0.9) * hours).replace(microsecond=0)
+        events.append(Event(kind, at, actor, state, can_push=kind == "review"))
+
+    is_orphan = is_pr and reviewer in _QUIET and now - opened < DAY * QUIET_DAYS
+    while reviewer == author or (reviewer in _QUIET and now - opened < DAY * QUIET_DAYS):
+        reviewer = rng.choice(MAINTAINERS[2:])
+    if not is_pr:
+        then(10, "comment", reviewer)
+        if rng.random() < 0.96:
+            then(150, "closed", reviewer)
+    else:
+        if is_draft:
+            then(40, "ready", author)
+        wait = 90 if is_orphan else 7
+        if rng.random() < 0.35:
+            then(wait, "review", reviewer, "CHANGES_REQUESTED")
+            then(30, "comment", author)
+            wait = 12
+        then(wait, "review", reviewer, "APPROVED")
+        then(10, "merged" if rng.random() < 0.93 else "closed", reviewer)
+    past = tuple(event for event in events if event.at < now)
+    item = Item(number, is_pr, author, opened, past[-1].at if past else opened, past, by_member=author in MAINTAINERS)
+    return replace(item, is_draft=is_pr and is_draft and not past, lines_changed=is_pr * int(rng.expovariate(1 / 120)))
+
+
+def _run(rng: random.Random, number: int, at: datetime) -> Run:
+    conclusion = "success" if rng.random() < 0.88 else "failure"
+    lengths = {"lint": 1.5, "test (linux)": 7, "test (windows)": 12}
+    ends = {
+        name: at + timedelta(seconds=round(60 * length * rng.uniform(0.8, 1.2))) for name, length in lengths.items()
+    }
+    jobs = tuple(Job(name, "success" if name == "lint" else conclusion, at, end) for name, end in ends.items())
+    return Run(number, f"suite-{number}", "CI", "pull_request", conclusion, 1, at, max(ends.values()), jobs)

@@ -1,0 +1,64 @@
+"""The generated history, read as the loop reads GitHub."""
+
+from datetime import datetime
+from functools import cached_property
+
+from sensorloop.activity.blockers import PullStatus, who_blocks
+from sensorloop.activity.cache import Cache
+from sensorloop.activity.days import DAY
+from sensorloop.activity.history import Activity, Coverage, Source
+from sensorloop.errors import SensorloopError
+from sensorloop.git import Objects, Snapshot
+from sensorloop.repository import Collected, Commit, Discussion, Progress, Remark
+from sensorloop.sample.history import CI_DAYS, DAYS, MAINTAINERS, History, title_of
+
+_FILES = {
+    "README.md": "# Sample\n\nA generated repository.\n",
+    "CONTRIBUTING.md": "# Contributing\n\nOpen a pull request. A code owner will review it.\n",
+    ".github/CODEOWNERS": f"* @{MAINTAINERS[0]} @{MAINTAINERS[1]}\n",
+    ".github/workflows/ci.yml": (
+        "name: CI\non: pull_request\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: make test\n"
+    ),
+}
+
+
+class SampleRepository:
+    requests = 0
+
+    def __init__(self, history: History, objects: Objects) -> None:
+        self._history, self._objects = history, objects
+        self._items = {item.number: item for item in history.items}
+
+    def collect(self, cache: Cache, progress: Progress) -> Collected:
+        now = self._history.now
+        year = Coverage(now.date() - DAY * (DAYS - 27))
+        coverage: dict[Source, Coverage] = {"issues": year, "pulls": year}
+        coverage["runs"] = Coverage(now.date() - DAY * (CI_DAYS - 7))
+        activity = Activity(now, self._items, self._history.runs, coverage=coverage)
+        statuses = [PullStatus(pull.number, title_of(pull.number), pull.created_at) for pull in activity.pulls.all]
+        return Collected(activity, who_blocks(activity, statuses, ()), default_branch="main")
+
+    def discussion(self, number: int) -> Discussion:
+        if not (item := self._items.get(number)):
+            raise SensorloopError(f"The sample has no number {number}.")
+        remarks = [Remark(event.actor, event.at, event.review_state) for event in item.events if event.is_remark]
+        return Discussion(title_of(number), [Remark(item.author, item.created_at, ""), *remarks])
+
+    def commits(self, path: str, since: datetime) -> list[Commit]:
+        return []  # its files are as old as the repository
+
+    def files(self) -> Snapshot:
+        return self._head
+
+    def pull_files(self, number: int) -> tuple[Snapshot, Snapshot]:
+        raise SensorloopError("The sample's pull requests have no files.")
+
+    def can_write(self, login: str) -> bool:
+        return login in MAINTAINERS
+
+    @cached_property
+    def _head(self) -> Snapshot:
+        files = "".join(f"M 100644 inline {path}\ndata {len(text)}\n{text}\n" for path, text in _FILES.items())
+        stream = f"commit refs/heads/main\ncommitter sample <> 0 +0000\ndata 0\n{files}"
+        self._objects.git("fast-import", "--quiet", stdin=stream.encode())
+        return self._objects.snapshot("refs/heads/main")

@@ -1,0 +1,117 @@
+import json
+import os
+import time
+from types import SimpleNamespace
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from sensorloop.cli import main
+from sensorloop.ledger.store import Store
+from sensorloop.sample.history import generate
+from tests.fakes.github import READ_TOKEN, WRITE_TOKEN, FakeGitHub
+from tests.fakes.messages import ScriptedModel
+from tests.fakes.scripts import always, investigating, verdict
+from tests.fakes.world import NOW
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--record", action="store_true", help="record the cassettes again")
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path):
+    """No test sees this machine's keys, tokens or checkout."""
+    for name in list(os.environ):
+        if name.startswith(("ANTHROPIC", "GITHUB_", "GH_", "GIT_DIR", "GIT_INDEX", "SENSORLOOP_")):
+            monkeypatch.delenv(name)
+    (tmp_path / "cwd").mkdir()
+    monkeypatch.chdir(tmp_path / "cwd")
+
+
+@pytest.fixture(autouse=True)
+def pauses(monkeypatch):
+    """The seconds that the clients would have slept."""
+    slept = []
+    clock = SimpleNamespace(sleep=slept.append, monotonic=time.monotonic)
+    monkeypatch.setattr("sensorloop.github.client.time", clock)
+    monkeypatch.setattr("sensorloop.model.time", clock)
+    return slept
+
+
+@pytest.fixture
+def github(tmp_path, monkeypatch):
+    with FakeGitHub(tmp_path / "github") as server:
+        for name, value in server.environment().items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture
+def world(github):
+    return github.world
+
+
+@pytest.fixture
+def slowed(world):
+    """A small repository whose reviews have clearly slowed."""
+    history = generate(NOW, pulls_a_day=2, runs_a_day=0)
+    history.items[:] = [item for item in history.items if item.is_pr and (NOW - item.created_at).days < 80]
+    return world.load(history)
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """Turns the agent on, with a script that proposes one file and a critic that approves it."""
+    with ScriptedModel() as server:
+        server.agent, server.critic = investigating(metric="pr_wait_hours"), always(verdict())
+        for name, value in server.environment().items():
+            monkeypatch.setenv(name, value)
+        yield server
+    assert not server.refused
+
+
+class Product:
+    """The command, as a user calls it, and the files that it leaves."""
+
+    def __init__(self, folder):
+        self.state_folder, self.out = folder / ".sensorloop/state", folder / ".sensorloop/out"
+
+    def __call__(self, *arguments, code=0, env=None, stdin=None):
+        result = CliRunner().invoke(main, list(map(str, arguments)), stdin, env, catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    def run(self, *arguments, **options):
+        return self("run", *arguments, **options)
+
+    def publish(self, *arguments, token=WRITE_TOKEN, env=None, **options):
+        return self("publish", "--enable-prs", *arguments, env={"GITHUB_TOKEN": token} | (env or {}), **options)
+
+    def both_jobs(self, *arguments, env=None):
+        self.run("--enable-prs", *arguments, env={"GITHUB_TOKEN": READ_TOKEN} | (env or {}))
+        return self.publish(env=env)
+
+    @property
+    def state(self):
+        return Store(self.state_folder).load()
+
+    @property
+    def summary(self):
+        return (self.out / "summary.md").read_text()
+
+    @property
+    def report(self):
+        return json.loads((self.out / "report.json").read_text())
+
+
+@pytest.fixture
+def sensorloop(tmp_path):
+    return Product(tmp_path / "cwd")

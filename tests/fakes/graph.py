@@ -1,0 +1,171 @@
+"""Answers GraphQL by executing it against GitHub's published schema, so that an invalid query fails its test."""
+
+import gzip
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+
+import graphql
+
+TYPES = {"comment": "IssueComment", "review": "PullRequestReview", "ready": "ReadyForReviewEvent"}
+TYPES |= {"draft": "ConvertToDraftEvent", "closed": "ClosedEvent", "reopened": "ReopenedEvent", "merged": "MergedEvent"}
+
+
+@cache
+def schema():
+    source = gzip.decompress((Path(__file__).parents[1] / "data/github-schema.graphql.gz").read_bytes())
+    return graphql.build_schema(source.decode(), assume_valid=True, no_location=True)
+
+
+@cache
+def checked(query):
+    document = graphql.parse(query)
+    assert not graphql.validate(schema(), document), graphql.validate(schema(), document)
+    return document
+
+
+class Refusal(Exception):
+    def __init__(self, kind):
+        super().__init__(kind.lower())
+        self.kind = kind
+
+
+def execute(github, body):
+    def resolve(source, info, **arguments):
+        if info.field_name in github.forbidden:
+            raise Refusal("FORBIDDEN")
+        value = source[info.field_name]
+        value = value(**arguments) if callable(value) else value
+        if isinstance(value, list) and graphql.get_named_type(info.return_type).name.endswith("Connection"):
+            return page(value, **arguments)
+        return stamp(value) if isinstance(value, datetime) else value
+
+    def find_node(name):
+        world = github.worlds[name.partition(" ")[0]]
+        nodes = {f"{world.name} {thing.number}": thing for thing in world.things.values()}
+        if name in nodes:
+            return item(world, nodes[name])
+        run = next((run for run in world.runs if name == f"{world.name} {run.suite}"), None)
+        return suite(world, run) if run else Refusal("NOT_FOUND")
+
+    def find_repository(owner, name, **_):
+        world = github.worlds.get(f"{owner}/{name}")
+        return repository(world) if world else Refusal("NOT_FOUND")
+
+    root = {
+        "repository": find_repository,
+        "node": lambda id: find_node(id),
+        "nodes": lambda ids: [*map(find_node, ids)],
+    }
+    result = graphql.execute_sync(
+        schema(),
+        checked(body["query"]),
+        root | github.graph_roots,
+        variable_values=body.get("variables"),
+        field_resolver=resolve,
+        type_resolver=lambda value, *_: value["__typename"],
+    )
+    assert all(isinstance(error.original_error, Refusal) for error in result.errors or ()), result.errors
+    errors = [{"type": error.original_error.kind, **error.formatted} for error in result.errors or ()]
+    return {"data": result.data} | ({"errors": errors} if errors else {})
+
+
+def stamp(moment):
+    return moment and f"{moment:%Y-%m-%dT%H:%M:%SZ}"
+
+
+def page(rows, first=None, last=None, after=None, **_):
+    """A row is a node, or a key and a function that makes the node. Keys ascend, and are the cursors."""
+    assert 1 <= (first or last) <= 100
+    keyed = [row if isinstance(row, tuple) else (f"{n:09}", lambda row=row: row) for n, row in enumerate(rows)]
+    rest = [row for row in keyed if not after or row[0] > after]
+    shown = rest[-last:] if last else rest[:first]
+    info = {"hasNextPage": not last and len(rest) > first, "endCursor": shown[-1][0] if shown else None}
+    return {"totalCount": len(rows), "pageInfo": info, "nodes": [make() for _, make in shown]}
+
+
+def repository(world):
+    def listing(is_pr):
+        def rows(states=None, orderBy=None, filterBy=None, **_):
+            wanted, now = {"states": states} | (filterBy or {}), world.now
+            since = datetime.fromisoformat(wanted.get("since") or "1970-01-01T00:00Z")
+            things = [t for t in world.visible(is_pr) if not (wanted["states"] == ["OPEN"] and t.closed_at(now))]
+            ages = {t.number: 10**10 - int(t.updated_at(now).timestamp()) for t in things if t.updated_at(now) >= since}
+            keys = sorted((f"{age if orderBy else 0:011}.{number:09}", number) for number, age in ages.items())
+            return [(key, lambda number=number: item(world, world.things[number])) for key, number in keys]
+
+        return rows
+
+    def history(path, since, **_):
+        log = world.git("log", "--format=%cI %s", f"--since={since}", "main", "--", path).splitlines()
+        return [dict(zip(("committedDate", "messageHeadline"), line.split(" ", 1), strict=True)) for line in log]
+
+    def default_branch():
+        head = {"__typename": "Commit", "oid": world.tip("main"), "statusCheckRollup": None, "history": history}
+        return head["oid"] and {"name": "main", "target": head | world.fields.get("head", {})}
+
+    def numbered(number):
+        return item(world, world.things[number]) if number in world.things else Refusal("NOT_FOUND")
+
+    about = {"nameWithOwner": world.name, "createdAt": world.created_at, "isPrivate": False, "hasIssuesEnabled": True}
+    lists = {"issues": listing(False), "pullRequests": listing(True), "defaultBranchRef": default_branch}
+    return about | lists | {"issueOrPullRequest": numbered} | world.fields
+
+
+def account(login):
+    kind = "Bot" if login.endswith("[bot]") else "User"
+    return None if login == "ghost" else {"__typename": kind, "login": login.removesuffix("[bot]")}
+
+
+def item(world, thing):
+    now, past = world.now, thing.past(world.now)
+
+    def node(event):
+        who, text = account(event.actor), thing.texts.get(event, "")
+        return {"__typename": TYPES[event.kind], "createdAt": event.at, "actor": who, "author": who, "body": text} | {
+            "submittedAt": None if event.review_state == "PENDING" else event.at,
+            "state": event.review_state,
+            "authorCanPushToRepository": event.can_push,
+            "comments": [],
+        }
+
+    def timeline(itemTypes, **_):
+        wanted = {name.replace("_", "") for name in itemTypes}
+        return [node(event) for event in past if TYPES[event.kind].upper() in wanted]
+
+    commit = {"committedDate": thing.created_at, "checkSuites": [], "statusCheckRollup": None}
+    return {
+        "__typename": "PullRequest" if thing.is_pr else "Issue",
+        "id": f"{world.name} {thing.number}",
+        "number": thing.number,
+        "title": thing.title,
+        "body": thing.body,
+        "author": account(thing.author),
+        "authorAssociation": "MEMBER" if thing.author.startswith("maintainer") else "NONE",
+        "createdAt": thing.created_at,
+        "updatedAt": thing.updated_at(now),
+        "closed": bool(thing.closed_at(now)),
+        "closedAt": thing.closed_at(now),
+        "mergedAt": next((event.at for event in past if event.kind == "merged"), None),
+        "labels": [{"name": name} for name in thing.labels],
+        "timelineItems": timeline,
+        "comments": lambda **_: [node(event) for event in past if event.kind == "comment"],
+        "reviews": lambda **_: [node(event) for event in past + thing.replies if event.kind == "review"],
+        "isDraft": thing.is_draft(now),
+        "additions": 10,
+        "deletions": 2,
+        "headRefName": thing.head,
+        "isCrossRepository": thing.from_fork,
+        "mergeable": "MERGEABLE",
+        "commits": [{"commit": commit | thing.fields.get("commit", {})}],
+    } | thing.fields
+
+
+def suite(world, run):
+    jobs = world.fields.get("checks_of", lambda run: run.jobs)(run)
+    rows = [
+        {"name": job.name, "conclusion": job.conclusion.upper(), "startedAt": job.started_at}
+        | {"completedAt": job.completed_at if job.completed_at <= world.now else None}
+        for job in jobs
+    ]
+    return {"__typename": "CheckSuite", "checkRuns": rows}

@@ -1,0 +1,134 @@
+"""One repository's items, runs and git objects, with the things that people do to them."""
+
+import os
+import subprocess
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from sensorloop.activity.items import Event
+
+NOW = datetime(2026, 6, 15, 6, tzinfo=UTC)
+BOT = "github-actions[bot]"
+MAINTAINER = "maintainer-1"
+FILES = {
+    "README.md": "# Example\n",
+    "CONTRIBUTING.md": "# Contributing\n\nOpen a pull request.\n",
+    ".github/workflows/ci.yml": "on: push\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: make\n",
+}
+
+
+@dataclass
+class Thing:
+    """An issue or a pull request. A login that ends in [bot] is an app's, and `ghost` is a deleted account."""
+
+    number: int
+    is_pr: bool
+    author: str
+    created_at: datetime
+    events: list = field(default_factory=list)
+    title: str = "A title"
+    body: str = ""
+    labels: list = field(default_factory=list)
+    opened_as_draft: bool = False
+    head: str = "patch"
+    from_fork: bool = False
+    touched_at: datetime | None = None
+    texts: dict = field(default_factory=dict)  # the body of each event that has one
+    replies: list = field(default_factory=list)  # reviews that only reply in a thread
+    fields: dict = field(default_factory=dict)  # laid over its GraphQL node
+
+    def add(self, kind, at, actor=MAINTAINER, state="", text=""):
+        state = state or ("COMMENTED" if kind == "review" else "")
+        event = Event(kind, at, actor, state, kind == "review" and actor.startswith("maintainer"))
+        self.events = sorted([*self.events, event], key=lambda event: event.at)
+        self.texts[event] = text
+        return self
+
+    def past(self, now):
+        return [event for event in self.events if event.at <= now]
+
+    def updated_at(self, now):
+        return max(self.created_at, self.touched_at or self.created_at, *(event.at for event in self.past(now)))
+
+    def closed_at(self, now):
+        last = [event for event in self.past(now) if event.kind in ("closed", "merged", "reopened")][-1:]
+        return last[0].at if last and last[0].kind != "reopened" else None
+
+    def is_draft(self, now):
+        changes = [event.kind == "draft" for event in self.past(now) if event.kind in ("ready", "draft")]
+        return changes[-1] if changes else self.opened_as_draft
+
+
+class World:
+    def __init__(self, folder, name="acme/widget", now=NOW):
+        self.folder, self.name, self.now = folder, name, now
+        self.created_at = now - timedelta(days=2000)
+        self.things, self.runs, self.artifacts = {}, [], []
+        self.fields = {}  # laid over the repository's GraphQL node
+        self.writers = {MAINTAINER}
+        folder.mkdir(parents=True)
+        self.git("init", "--quiet", "--bare", "--initial-branch=main")
+        self.commit(FILES)
+
+    def load(self, history):
+        """Take a generated history. What lies after `now` appears as the clock moves."""
+        for item in history.items:
+            thing = Thing(item.number, item.is_pr, item.author, item.created_at, list(item.events))
+            thing.opened_as_draft, self.things[item.number] = item.opened_as_draft, thing
+        self.runs = list(history.runs)
+        return self
+
+    def open(self, is_pr, at=None, author="contributor-1", **details):
+        number = max(self.things, default=0) + 1
+        self.things[number] = Thing(number, is_pr, author, at or self.now, **details)
+        return self.things[number]
+
+    def visible(self, is_pr):
+        return [thing for thing in self.things.values() if thing.is_pr == is_pr and thing.created_at <= self.now]
+
+    def bot_pulls(self):
+        return [thing for thing in self.visible(True) if thing.author == BOT]
+
+    def label(self, number, name):
+        self.things[number].labels.append(name)
+        self.things[number].touched_at = self.now
+
+    def merge(self, number):
+        """Squashes."""
+        pull = self.things[number]
+        tree = self.git("merge-tree", "--write-tree", "main", pull.head)
+        self.git("update-ref", "refs/heads/main", self.git("commit-tree", tree, "-p", "main", "-m", pull.title))
+        pull.add("ready", self.now).add("merged", self.now).add("closed", self.now)
+
+    def commit(self, files, branch="main"):
+        """`files` maps each path to its text, or to None to delete it."""
+        parent = self.tip(branch) or self.tip("main")
+        entries = [(path, "100644", text and self.blob(text.encode())) for path, text in files.items()]
+        commit = self.git("commit-tree", self.tree(parent, entries), *(["-p", parent] if parent else []), "-m", "Edit")
+        self.git("update-ref", f"refs/heads/{branch}", commit)
+        return commit
+
+    def tip(self, branch):
+        return self.git("for-each-ref", "--format=%(objectname)", f"refs/heads/{branch}") or None
+
+    def read(self, path, branch="main"):
+        return self.git("show", f"{branch}:{path}")
+
+    def changed(self, branch):
+        return self.git("diff", "--name-only", f"main...{branch}").splitlines()
+
+    def blob(self, data):
+        return self.git("hash-object", "-w", "--stdin", stdin=data)
+
+    def tree(self, base, entries):
+        self.git("read-tree", base or "--empty")
+        rows = "".join(f"{mode if oid else 0} {oid or '0' * 40}\t{path}\0" for path, mode, oid in entries)
+        self.git("update-index", "-z", "--index-info", stdin=rows.encode())
+        return self.git("write-tree")
+
+    def git(self, *arguments, stdin=b"", env=None, raw=False):
+        who = {"NAME": "Test", "EMAIL": "test@example.com", "DATE": self.now.isoformat()}
+        identity = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in who.items()}
+        env = {"PATH": os.environ["PATH"], "GIT_DIR": str(self.folder)} | identity | (env or {})
+        output = subprocess.run(["git", *arguments], input=stdin, env=env, capture_output=True, check=True).stdout
+        return output if raw else output.decode().strip()
