@@ -48,12 +48,28 @@ class AuditRow(BaseModel):
     submission: Submission
 
 
+class CanaryResult(BaseModel):
+    """One scoring of the critic, or of a review bot, on seeded cases."""
+
+    id: str = ""
+    at: datetime
+    kind: Literal["qualification", "canary", "review bot"] = "canary"
+    model: str  # or the review bot's login
+    passed: bool
+    blocker_recall: float | None  # 0 to 1; None if no blocker was judged
+
+
 class AuditLog(BaseModel):
     rows: list[AuditRow] = []
+    canaries: list[CanaryResult] = []  # oldest first
 
     def join(self, other: "AuditLog") -> "AuditLog":
         rows = {row.id: row for row in (*other.rows, *self.rows)}
-        return AuditLog(rows=sorted(rows.values(), key=lambda row: (row.at, row.id)))
+        canaries = {(c.at, c.model, c.id): c for c in (*other.canaries, *self.canaries)}
+        return AuditLog(
+            rows=sorted(rows.values(), key=lambda row: (row.at, row.id)),
+            canaries=[canaries[key] for key in sorted(canaries)],
+        )
 
     def trim(self) -> None:
         self.rows = self.rows[-MOST_ROWS:]
