@@ -1,0 +1,1 @@
+"""Many repositories: which ones run sensorloop, their state, and what it adds up to."""
