@@ -13,7 +13,7 @@ def value(activity: Activity, day: date) -> float:
 
 
 SCRIPT = Script(
-    Metric("ci_minutes_7d", "CI time", "minutes a week", shape="weekly"),
+    Metric("ci_minutes_7d", "CI minutes a week", "minutes a week", shape="weekly"),
     source="runs",
     value=value,
     position=11,

@@ -19,12 +19,13 @@ T = TypeVar("T")
 Table = dict[str, Any]
 
 MOST_ROWS = 12
+LEAST_CI_DAYS = 28
 _BULK_DAY_FACTOR, _BULK_DAY_LEAST = 4, 10
 
 
-def periods(activity: Activity) -> dict[str, list[date]]:
-    days = days_ending(activity.yesterday, 56)
-    return {"before": days[:28], "now": days[28:]}
+def periods(activity: Activity, length: int = 28) -> dict[str, list[date]]:
+    days = days_ending(activity.yesterday, 2 * length)
+    return {"before": days[:length], "now": days[length:]}
 
 
 def review_counts(activity: Activity) -> dict[str, Counter[str]]:
@@ -104,7 +105,9 @@ def by_label_and_size(activity: Activity, samples: Callable[[list[date]], list[S
 
 
 def ci(activity: Activity) -> Table:
-    jobs = {period: activity.jobs.during(days) for period, days in periods(activity).items()}
+    """Over shorter periods if GitHub has not kept eight weeks of runs."""
+    length = next((days for days in (28, 21) if activity.covers("runs", 2 * days)), LEAST_CI_DAYS // 2)
+    jobs = {period: activity.jobs.during(days) for period, days in periods(activity, length).items()}
 
     def usage(rows: list[tuple[Run, Job]]) -> Table:
         runs = len({run.id for run, _ in rows})
@@ -120,6 +123,7 @@ def ci(activity: Activity) -> Table:
         return usage(passed) | {"jobs_that_had_failed": dict(failures.most_common(5))}
 
     return {
+        "days_in_each_period": length,
         "all": {period: usage(rows) for period, rows in jobs.items()},
         "by_workflow": _compared(jobs, lambda row: [row[0].workflow], usage, minutes),
         "by_job": _compared(jobs, lambda row: [f"{row[0].workflow} / {row[1].name}"], usage, minutes),

@@ -73,7 +73,7 @@ class ReadingTools:
 
     def ci_usage(self) -> Table:
         """CI as runs times minutes a run, by workflow, job, event and conclusion, and re-runs that then passed."""
-        return breakdowns.ci(self._complete("runs"))
+        return breakdowns.ci(self._complete("runs", breakdowns.LEAST_CI_DAYS))
 
     def who_blocks(self, blocker: Literal["all", "maintainer", "author", "system", "unclear"] = "all") -> Table:
         """Who has to act next on the open pull requests: totals, then those that have waited longest."""
@@ -144,12 +144,12 @@ class ReadingTools:
     def _items(self, source: Source) -> Items:
         return self._activity.pulls if source == "pulls" else self._activity.issues
 
-    def _complete(self, source: Source) -> Activity:
+    def _complete(self, source: Source, days: int = 56) -> Activity:
         """Days that were never collected would read as days on which nothing happened."""
         coverage = self._activity.coverage.get(source, Coverage())
-        if not self._activity.covers(source, 56):
+        if not self._activity.covers(source, days):
             since = f"They start on {coverage.first}." if coverage.first else ""
-            raise ToolError(f"There are not eight whole weeks of {source} to compare. {since} {coverage.gap}".strip())
+            raise ToolError(f"There are not {days} whole days of {source} to compare. {since} {coverage.gap}".strip())
         return self._activity
 
 

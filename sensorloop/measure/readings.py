@@ -92,6 +92,6 @@ def _is_sparse(trend: Trend, first: date, day: date) -> bool:
 
 def _too_few(trend: Trend) -> str:
     return (
-        f"{trend.days_now} of the last {WINDOW_DAYS} days have a value, and {trend.days_before} of the "
-        f"{WINDOW_DAYS} before; each needs {FEWEST_VALUES}."
+        f"There is a value on {trend.days_now} of the last {WINDOW_DAYS} days and {trend.days_before} of the "
+        f"{WINDOW_DAYS} before; a comparison needs {FEWEST_VALUES} in each."
     )

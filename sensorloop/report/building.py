@@ -59,7 +59,7 @@ def row_of(name: str, situation: Situation) -> Row:
     reading = situation.readings[name]
     is_slow = reading.trend.is_drifting and reading.trend.status != "flagged"
     ends = days_ending(situation.activity.yesterday, 7 * (_DRIFT_WEEKS if is_slow else CHART_WEEKS))[6::7]
-    found = leads(reading, situation.activity) if reading.is_alarm else []
+    found = leads(reading, situation.activity) if reading.trend.status == "flagged" else []
     return Row(reading=reading, chart=_chart(name, ends, situation), leads=found)
 
 

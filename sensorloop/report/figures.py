@@ -30,7 +30,7 @@ def figure(value: float | None, metric: Metric) -> str:
 
 
 def cell(value: float | None, metric: Metric) -> str:
-    """For a table, where a count's title already says what is counted."""
+    """For use beside the title, which may already say what is counted."""
     if value is None:
         return "n/a"
     return number(value) if metric.unit and metric.unit in metric.title.lower() else figure(value, metric)
@@ -45,7 +45,7 @@ def change(before: float | None, now: float | None, metric: Metric) -> str:
         return f"{'+' if now > 0 else ''}{figure(now, metric)}"
     share = (now - before) / abs(before)
     if share >= 2 and before > 0:
-        return f"{number(now / before)} times"
+        return f"{number(round(now / before, 1 if share < 9 else 0))}\N{MULTIPLICATION SIGN}"
     return f"{share:+.0%}" if abs(share) >= 0.005 else "under 1%"
 
 
@@ -62,13 +62,17 @@ def bars(points: Mapping[date, float], metric: Metric, width: int = 40) -> str:
     """A chart for a terminal."""
     top = max(map(abs, points.values()), default=0) or 1
     return "\n".join(
-        f"{day}  {'█' * round(width * abs(value) / top)} {figure(value, metric)}" for day, value in points.items()
+        f"{day}  {'█' * round(width * abs(value) / top)} {cell(value, metric)}" for day, value in points.items()
     )
 
 
 def waited(since: datetime, now: datetime) -> str:
     length = now - since
     return count(length.days, "day") if length.days >= 1 else "under a day"
+
+
+def mid_sentence(title: str) -> str:
+    return title if title[:2].isupper() else title[:1].lower() + title[1:]
 
 
 def count(amount: int, noun: str) -> str:

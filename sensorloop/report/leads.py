@@ -12,7 +12,7 @@ _QUIET_SHARE = 1 / 3
 
 
 def leads(reading: Reading, activity: Activity) -> list[str]:
-    if reading.source == "runs" and activity.covers("runs", 56):
+    if reading.source == "runs" and activity.covers("runs", breakdowns.LEAST_CI_DAYS):
         return list(_ci(activity))
     if reading.source == "pulls" and activity.covers("pulls", 56):
         return [*_reviewers(activity), *_load(activity, activity.pulls, "pull requests")]
@@ -54,4 +54,4 @@ def _ci(activity: Activity) -> Iterator[str]:
             yield f"{words} ({before[key]:,.0f} before, {now[key]:,.0f} now)"
     growth = {name: row["now"]["minutes"] - row["before"]["minutes"] for name, row in table["by_job"].items()}
     if len(growth) > 1 and growth[job := max(growth, key=lambda name: growth[name])] > 0:
-        yield f"the job “{job}” grew most, by {growth[job]:,} minutes in four weeks"
+        yield f"the job “{job}” grew most, by {growth[job]:,} minutes"

@@ -47,7 +47,7 @@ templates = Environment(
     lstrip_blocks=True,
     finalize=escaped,
 )
-templates.filters |= {"fenced": fenced, "with_code": with_code, "label": _label}
+templates.filters |= {"fenced": fenced, "with_code": with_code, "label": _label, "mid_sentence": figures.mid_sentence}
 templates.globals |= {
     name: getattr(figures, name)
     for name in ("number", "figure", "cell", "change", "sparkline", "bars", "waited", "count")

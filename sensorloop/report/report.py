@@ -81,8 +81,27 @@ class Report(BaseModel):
 
     @property
     def alarms(self) -> list[Row]:
-        """The largest change first."""
-        return sorted((row for row in self.rows if row.reading.is_alarm), key=lambda row: -row.reading.factor)
+        return [row for row in self.rows if row.reading.is_alarm]
+
+    @property
+    def alarm_groups(self) -> list[list[Row]]:
+        """Metrics of one source tend to move for one reason, so they make one entry. The agent's choice leads."""
+        chosen = self.work.conclusion and self.work.conclusion.metric
+        groups: dict[str, list[Row]] = {}
+        for row in sorted(self.alarms, key=lambda row: row.reading.metric.name != chosen):
+            groups.setdefault(row.reading.source or row.reading.metric.name, []).append(row)
+        return list(groups.values())
+
+    def is_explained(self, rows: list[Row]) -> bool:
+        """A finding that the critic did not accept stays out of the first lines."""
+        conclusion, stands = self.work.conclusion, not (self.work.has_failed or self.work.ending is Ending.REJECTED)
+        return stands and conclusion is not None and conclusion.metric == rows[0].reading.metric.name
+
+    @staticmethod
+    def behind(rows: list[Row]) -> list[int]:
+        """Some of each metric's items, and more of the first's."""
+        lists = (row.reading.behind[: 2 if n else None] for n, row in enumerate(rows))
+        return list(dict.fromkeys(number for numbers in lists for number in numbers))
 
     @property
     def chosen(self) -> Row | None:
@@ -95,7 +114,14 @@ class Report(BaseModel):
     def needs(self) -> int:
         """How many things the summary's first lines ask of a person."""
         drafts = self.having(Status.STALE, Status.PROPOSED)
-        listed: tuple[Sized, ...] = (self.escalations, drafts, self.unpublished, self.alarms, self.to_apply, self.gaps)
+        listed: tuple[Sized, ...] = (
+            self.escalations,
+            drafts,
+            self.unpublished,
+            self.alarm_groups,
+            self.to_apply,
+            self.gaps,
+        )
         return sum(map(len, listed)) + (self.work.ending is Ending.PROPOSED or self.work.has_failed)
 
     @property

@@ -1,6 +1,5 @@
 """A metric as it stands today, with all that a report says about it."""
 
-import math
 from dataclasses import dataclass
 
 from sensorloop.trends.flags import Trend
@@ -29,10 +28,3 @@ class Reading:
     @property
     def is_alarm(self) -> bool:
         return self.trend.is_alarm and self.is_current and not self.is_muted
-
-    @property
-    def factor(self) -> float:
-        """How many times worse it is than before."""
-        now, before = self.trend.now or 0, self.trend.before or 0
-        larger, smaller = (now, before) if self.metric.worse == "higher" else (before, now)
-        return larger / smaller if smaller else math.inf
