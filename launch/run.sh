@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Becomes entrypoint.py: in a container of $IMAGE, or on the host if that is empty.
+# Usage: run.sh own-metrics|run|canary, with the job's folder in $JOB.
+set -euo pipefail
+
+task=$1
+root=$(cd "$(dirname "$0")/.." && pwd)
+
+# The model is chosen by the Action's inputs, not by variables that the workflow set for another tool.
+unset "${!ANTHROPIC_@}"
+
+if [[ -z $IMAGE ]]; then
+  exec "$RUNNER_TEMP/sensorloop-venv/bin/python" -I "$root/entrypoint.py" "$task" "$JOB"
+fi
+
+options=(
+  --rm --pull never --user "$(id -u):$(id -g)" --cap-drop ALL --security-opt no-new-privileges
+  --volume "$GITHUB_WORKSPACE:/workspace:ro" --env GITHUB_WORKSPACE=/workspace
+)
+variables=(GITHUB_{ACTIONS,REPOSITORY,API_URL,GRAPHQL_URL,SERVER_URL} {HTTP,HTTPS,NO}_PROXY {http,https,no}_proxy)
+
+if [[ $task == own-metrics ]]; then
+  options+=(--memory 2g --pids-limit 512)
+  variables+=(SENSORLOOP_GITHUB_TOKEN)
+else
+  options+=(--volume "$JOB:/job")
+  variables+=(GITHUB_{EVENT_NAME,WORKFLOW_REF,RUN_ID,RUN_ATTEMPT,RETENTION_DAYS} "${!SENSORLOOP_@}")
+  if [[ -n ${SENSORLOOP_ANTHROPIC_BASE_URL:-} ]]; then
+    options+=(--network host) # a local model usually listens on the runner's loopback alone
+  fi
+fi
+
+# By name, so that no value shows in the list of processes.
+for name in "${variables[@]}"; do
+  options+=(--env "$name")
+done
+exec docker run "${options[@]}" "$IMAGE" "$task" /job
