@@ -1,46 +1,92 @@
-"""One judgement: ask, validate, retry once."""
+"""One judgement: ask in a fresh context, validate, retry once."""
 
+import hashlib
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
-from pydantic import ValidationError
-
-from sensorloop.ledger.audits import AuditLog, AuditRow, Verdict
+from sensorloop.critic.contract import contract, message_for, system_prompt
+from sensorloop.critic.listing import listing
+from sensorloop.critic.replies import InvalidReply, verdict_in
+from sensorloop.errors import SensorloopError
+from sensorloop.ledger.audits import AuditLog, AuditRow, Failure, Source
 from sensorloop.ledger.ledger import entry_id
+from sensorloop.ledger.verdicts import ByCritic, Verdict
 from sensorloop.model import Model, ModelError
 from sensorloop.proposal.submission import Submission
 from sensorloop.resources import prompt
+from sensorloop.settings import Settings
+
+_LONGEST_REASON = 400
 
 
 @dataclass(frozen=True)
 class Judgement:
-    row: AuditRow | None = None
+    verdict: Verdict | None = None
+    was_retried: bool = False
     failure: str = ""  # why there is no verdict, which means no
+    is_error: bool = False  # no reply came, which says nothing about the critic
+
+    @property
+    def approves(self) -> bool:
+        return self.verdict is not None and self.verdict.approves
 
 
+@dataclass(frozen=True)
 class Critic:
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    model: Model
+    additions: str = ""  # the repository's own instructions
 
-    def judge(self, submission: Submission, log: AuditLog, now: datetime, additions: str = "") -> Judgement:
-        """`additions` are the repository's own instructions to the critic."""
-        system = prompt("critic/system.md", kind=submission.kind, additions=additions)
+    @classmethod
+    def of(cls, settings: Settings, additions: str = "") -> "Critic":
+        if not settings.has_model:
+            raise SensorloopError(
+                "There is no model. Set ANTHROPIC_API_KEY, or point `--anthropic-base-url` at a local server."
+            )
+        return cls(Model(settings.critic_model or settings.model, settings), additions)
+
+    @cached_property
+    def identity(self) -> ByCritic:
+        url = self.model.settings.anthropic_base_url
+        server = hashlib.sha256(url.encode()).hexdigest()[:6] if url else ""  # the address may be private
+        return ByCritic(model=self.model.name, server=server, contract=contract(self.additions))
+
+    def judge(self, submission: Submission) -> Judgement:
+        system, files = system_prompt(submission.kind, self.additions), listing(submission).last_lines
         conversation = self.model.converse(system, schema=Verdict.model_json_schema())
-        message, problem = prompt("critic/submission.md", submission=submission), ""
+        message = message_for(submission)
         for is_retry in (False, True):
             try:
-                reply = conversation.say(message)
-                verdict = Verdict.model_validate_json(reply.text[reply.text.find("{") : reply.text.rfind("}") + 1])
+                return Judgement(verdict_in(conversation.say(message), files), is_retry)
             except ModelError as error:
-                return Judgement(failure=str(error))
-            except ValidationError as error:
-                problem = reply.fault or error.errors()[0]["msg"]
-                message = f"That reply is invalid: {problem}. Reply again, with the JSON object alone."
-                continue
-            name = entry_id(now, submission.digest, len(log.rows))
-            row = AuditRow(
-                id=name, at=now, model=self.model.name, was_retried=is_retry, verdict=verdict, submission=submission
+                return Judgement(None, is_retry, str(error), is_error=True)
+            except InvalidReply as error:
+                problem = str(error)[:_LONGEST_REASON]
+                message = prompt("critic/retry.md", problem=problem)
+        return Judgement(None, True, f"The critic's reply was invalid twice: {problem}")
+
+    def audit(self, submission: Submission, log: AuditLog, now: datetime, source: Source) -> AuditRow | Failure:
+        """Judge, and put the result on record."""
+        # The model is sent no secret and the state keeps none, so the hash is of what both hold.
+        submission = Submission.model_validate_json(self.model.settings.secrets.redact(submission.model_dump_json()))
+        judgement = self.judge(submission)
+        name = entry_id(now, self.identity, submission.digest, judgement, len(log.rows), len(log.failures))
+        shared = dict(self.identity, id=name, at=now, digest=submission.digest, was_retried=judgement.was_retried)
+        entry: AuditRow | Failure
+        if judgement.verdict is None:
+            entry = Failure(**shared, kind="error" if judgement.is_error else "invalid", reason=judgement.failure)
+        else:
+            entry = AuditRow(
+                **shared,
+                source=source,
+                subject=_subject(submission),
+                verdict=judgement.verdict,
+                submission=submission,
+                additions=self.additions,
             )
-            log.rows.append(row)
-            return Judgement(row)
-        return Judgement(failure=f"The critic's reply was invalid twice: {problem}")
+        log.add(entry)
+        return entry
+
+
+def _subject(submission: Submission) -> str:
+    return (submission.description.strip().partition("\n")[0] or ", ".join(listing(submission).last_lines))[:100]

@@ -5,6 +5,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+# The agent submits a change or a comment. A person submits a patch, or an excerpt of a file.
+Kind = Literal["change", "comment", "patch", "excerpt"]
+
 
 class Evidence(BaseModel):
     """A tool's result, as the tool returned it."""
@@ -14,13 +17,21 @@ class Evidence(BaseModel):
     result: str
 
 
+class Excerpt(BaseModel):
+    path: str
+    first_line: int
+    lines: list[str]
+
+
 class Submission(BaseModel):
-    kind: Literal["change", "comment"] = "change"
+    kind: Kind = "change"
     description: str
     diff: str = ""  # for a revision, of the whole pull request
+    excerpt: Excerpt | None = None
     evidence: list[Evidence] = []
     facts: str = ""  # worked out by code about the change, such as what a workflow gains
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
+        """Defaults are left out, so that a field added later changes no stored row's hash."""
+        return hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from pydantic import BaseModel, Field
 
-from sensorloop.ledger.audits import Verdict
+from sensorloop.ledger.audits import CanaryResult, Verdict
 from sensorloop.ledger.candidates import Candidate, Pause
 from sensorloop.ledger.tasks import Task
 from sensorloop.proposal.bundle import Proposal
@@ -17,6 +17,8 @@ class Ending(StrEnum):
     BLIND = "repository unreadable"
     HELD = "held by an earlier change"
     NO_CANDIDATE = "no candidate"
+    POSTPONED = "critic's test postponed"
+    DISQUALIFIED = "critic disqualified"
     STOPPED = "stopped"
     FINDING = "finding"
     NO_VERDICT = "no verdict"
@@ -41,8 +43,9 @@ class Work(BaseModel):
     evidence: list[Evidence] = []
     verdict: Verdict | None = None
     audit: str = ""
+    qualification: CanaryResult | None = None  # this run's, or the earlier result that disqualifies the critic
     proposal: Proposal | None = Field(None, exclude=True)
 
     @property
     def has_failed(self) -> bool:
-        return self.ending in (Ending.STOPPED, Ending.NO_VERDICT)
+        return self.ending in (Ending.STOPPED, Ending.NO_VERDICT, Ending.POSTPONED, Ending.DISQUALIFIED)

@@ -9,7 +9,6 @@ from sensorloop.ledger.tasks import Branch, Status, Task
 from sensorloop.proposal.bundle import LONGEST_AGE, Change, Content
 from sensorloop.proposal.conclusion import Conclusion, Draft
 from sensorloop.proposal.guard import PatchRefused, guard
-from sensorloop.proposal.handover import powers_added
 from sensorloop.proposal.patches import Applied
 from sensorloop.proposal.protected import Protection
 from sensorloop.proposal.submission import Submission
@@ -38,10 +37,13 @@ def work_on_worst_trend(situation: Situation, team: Team | None) -> Work:
         elif situation.collected.waiting is None or not situation.collected.default_branch:
             work.ending = Ending.BLIND
         else:
-            _drop_unpublishable(situation)
+            is_disqualified = team.is_disqualified(situation)
+            _drop_unpublishable(situation, is_disqualified)
+            if is_disqualified and not team.qualifies(work, situation):
+                return work  # it needs a person, even on a day with nothing to propose
             if task := in_the_way(ledger, today, settings.enable_prs):
                 _wait_for(task, work, situation)
-            elif chosen:
+            elif chosen and team.qualifies(work, situation):
                 _investigate(work, situation, team)
                 _record(work, situation)
     except SensorloopError as error:
@@ -50,10 +52,12 @@ def work_on_worst_trend(situation: Situation, team: Team | None) -> Work:
     return work
 
 
-def _drop_unpublishable(situation: Situation) -> None:
+def _drop_unpublishable(situation: Situation, is_disqualified: bool) -> None:
     for task in situation.state.ledger.having(Status.UNPUBLISHED):
         if not situation.settings.enable_prs:
             task.reason = "Pull requests were turned off before it was published."
+        elif is_disqualified or _has_lost_its_approval(task, situation):
+            task.reason = "The critic was disqualified before it was published."
         elif situation.settings.try_again:
             task.reason = "It was never published, and a fresh proposal was asked for."
         elif _is_outdated(task, situation):
@@ -62,6 +66,12 @@ def _drop_unpublishable(situation: Situation) -> None:
             continue
         task.record_only = True  # so that it does not pause its metric once pull requests work
         task.move(Status.FINDING, situation.now)
+
+
+def _has_lost_its_approval(task: Task, situation: Situation) -> bool:
+    """The critic that approved it may not be today's."""
+    log, audit = situation.state.audits, task.proposal and task.proposal.approval.audit
+    return any(row.id == audit and log.is_disqualified(row) for row in log.rows)
 
 
 def _is_outdated(task: Task, situation: Situation) -> bool:
@@ -85,14 +95,14 @@ def _wait_for(task: Task, work: Work, situation: Situation) -> None:
 
 def _investigate(work: Work, situation: Situation, team: Team) -> None:
     head = situation.repository.files()
-    stage = Stage(head, head, situation.settings, may_hand_over=True)
+    stage = Stage(head, situation, may_hand_over=True)
     agent = Agent(team.agent_model, situation, stage)
     conclusion = agent.investigate(work.candidates)
     work.ending, work.conclusion, work.diff = Ending.FINDING, conclusion, stage.patch
     work.evidence = agent.toolbox.cited(name for cause in conclusion.causes for name in cause.evidence)
     if not (conclusion.change and stage.applied):
         return
-    work.facts = "\n".join(f"Adds to {power}" for power in powers_added(stage.applied))
+    work.facts = stage.facts
     description = f"{conclusion.change.title}\n\n{pull_request_body(work, situation)}"
     submission = Submission(description=description, diff=stage.patch, evidence=work.evidence, facts=work.facts)
     if not team.approves(submission, work, situation):

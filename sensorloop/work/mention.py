@@ -34,7 +34,8 @@ def answer_mention(trigger: Trigger, situation: Situation, team: Team | None) ->
     work = Work(ending=Ending.NO_MODEL, asked_on=trigger.issue)
     if team:
         try:
-            _answer(trigger, work, situation, team)
+            if team.qualifies(work, situation):
+                _answer(trigger, work, situation, team)
         except SensorloopError as error:
             work.ending, work.reason = Ending.STOPPED, str(error)
         record_decision(work, situation)
@@ -46,14 +47,14 @@ def _answer(trigger: Trigger, work: Work, situation: Situation, team: Team) -> N
     item = situation.activity.items.get(trigger.issue)
     ours = item if item and item.is_open and item.is_bot_pull(settings.bot_login) else None
     fork, head = repository.pull_files(trigger.issue) if ours else (default, default)
-    stage = Stage(head, default, settings, may_hand_over=False)
+    stage = Stage(head, situation, may_hand_over=False)
     agent = Agent(team.agent_model, situation, stage)
     answer = agent.answer(trigger.issue, trigger.author, trigger.body, diff(fork, head) if ours else None)
     work.answer, work.diff = answer.text, stage.patch
     submission = Submission(kind="comment", description=answer.text, evidence=agent.toolbox.cited(answer.evidence))
     change = None
     if ours and stage.applied:
-        submission.kind, submission.diff = "change", diff(fork, stage.applied.after)
+        submission.kind, submission.diff, submission.facts = "change", diff(fork, stage.applied.after), stage.facts
         submission.description = revision_description(repository.discussion(trigger.issue), trigger.body, answer)
         change = Change(
             branch=ours.bot_branch,

@@ -2,7 +2,10 @@
 
 import hashlib
 import json
+from functools import cache
 
+from sensorloop.critic.contract import message_for
+from sensorloop.critic.corpus import cases
 from tests.fakes.http import Response, Server
 
 KEY = "key-for-the-scripted-model"
@@ -24,15 +27,44 @@ def error(status, kind="api_error", **headers):
     return Response(status, {"type": "error", "error": {"type": kind, "message": kind}}, headers)
 
 
+def verdict(word="GO", confidence="high", findings=None):
+    objection = {"check": "moves-metric", "severity": "BLOCKER", "problem": "It would not shorten any wait."}
+    findings = ([objection] if word == "FIX" else []) if findings is None else findings
+    return turn(
+        text({"findings": findings, "summary": "A scripted verdict.", "verdict": word, "confidence": confidence})
+    )
+
+
+@cache
+def _cases_by_message():
+    return {message_for(case.submission): case for case in cases()}
+
+
+def seeded_case(body):
+    """The seeded case that a request asks about, if any."""
+    return _cases_by_message().get(body["messages"][0]["content"][0].get("text"))
+
+
+def right_answer(body):
+    """Read off the case's marker, which no real critic can do."""
+    marker = seeded_case(body).marker
+    finding = {"check": marker.check, "severity": marker.label, "problem": marker.why}
+    return verdict() if marker.label == "clean" else verdict("FIX", findings=[finding])
+
+
 class ScriptedModel(Server):
     """`agent` answers requests that carry tools, and `critic` the rest.
 
     Each is a list of replies to use up, or a function of the request's body. A reply is a `turn` or a `Response`.
+
+    The critic's seeded cases go to `seeded` instead, which answers them rightly, and are listed in `seeded_requests`
+    alone. With `seeded = None` they go to `critic` like any other request.
     """
 
     def __init__(self):
         self.agent, self.critic = [], []
-        self.requests, self.refused = [], []
+        self.seeded = right_answer
+        self.requests, self.seeded_requests, self.refused = [], [], []
         self._cached = {}
 
     @property
@@ -51,8 +83,9 @@ class ScriptedModel(Server):
         if problem := next(self._problems(request, body), None):
             self.refused.append(problem)
             return error(400, problem)
-        self.requests.append(body)
-        script = self.agent if "tools" in body else self.critic
+        is_seeded = self.seeded is not None and "tools" not in body and seeded_case(body)
+        (self.seeded_requests if is_seeded else self.requests).append(body)
+        script = self.seeded if is_seeded else self.agent if "tools" in body else self.critic
         if script == []:
             self.refused.append("the script has run out")
             return error(400, "the script has run out")

@@ -2,17 +2,11 @@
 
 import re
 
-from tests.fakes.messages import call, text, turn
+from tests.fakes.messages import call, turn, verdict
+
+__all__ = ["FILES", "always", "conclusion", "investigating", "verdict"]
 
 FILES = {"docs/reviewing.md": "Any maintainer may take a first review.\n"}
-
-
-def verdict(word="GO", confidence="high", findings=None):
-    objection = {"check": "moves-metric", "severity": "BLOCKER", "problem": "It would not shorten any wait."}
-    findings = ([objection] if word == "FIX" else []) if findings is None else findings
-    return turn(
-        text({"findings": findings, "summary": "A scripted verdict.", "verdict": word, "confidence": confidence})
-    )
 
 
 def always(reply):

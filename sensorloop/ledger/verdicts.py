@@ -1,0 +1,71 @@
+"""What the critic replies, and what it was asked under."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+SCHEMA_VERSION = 1
+BLOCKING = ("BLOCKER", "HIGH")
+
+
+class Finding(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    check: str
+    severity: Literal["BLOCKER", "HIGH", "MEDIUM", "LOW"]
+    file: str | None = None
+    start_line: int | None = None
+    end_line: int | None = None
+    problem: str
+
+    @property
+    def is_blocking(self) -> bool:
+        return self.severity in BLOCKING
+
+    @property
+    def place(self) -> str:
+        lines = dict.fromkeys(str(line) for line in (self.start_line, self.end_line) if line)
+        return ":".join(filter(None, (self.file, "-".join(lines))))
+
+
+class Verdict(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    findings: list[Finding]  # first, so that a model reasons before it decides
+    summary: str
+    verdict: Literal["GO", "GO_WITH_NOTES", "FIX"]
+    confidence: Literal["high", "medium", "low"]
+
+    @property
+    def blocking(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.is_blocking]
+
+    @property
+    def approves(self) -> bool:
+        return self.verdict != "FIX" and self.confidence != "low" and not self.blocking
+
+
+class Contract(BaseModel, frozen=True):
+    schema_version: int
+    prompt_version: int
+    checklist_version: int
+    digest: str  # of their text and the repository's additions, so that an edit with no new version counts too
+
+    def __str__(self) -> str:
+        return f"{self.schema_version}.{self.prompt_version}.{self.checklist_version}-{self.digest}"
+
+
+class ByCritic(BaseModel):
+    """Who judged. A critic is one model on one server under one contract."""
+
+    model: str
+    server: str = ""  # a hash of `anthropic-base-url`: a local server answers to any model's name
+    contract: Contract | None = None  # a review bot has none
+
+    @property
+    def critic(self) -> tuple[str, str, Contract | None]:
+        return self.model, self.server, self.contract
+
+    @property
+    def model_label(self) -> str:
+        return f"{self.model} on server {self.server}" if self.server else self.model
