@@ -9,6 +9,8 @@ from sensorloop.activity.blockers import Waiting
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.history import Activity
 from sensorloop.git import Snapshot
+from sensorloop.triage.records import Records
+from sensorloop.triage.rules import Rules
 
 # Called with a stage's name and the share of it that is done.
 Progress = Callable[[str, float], None]
@@ -58,3 +60,8 @@ class Repository(Protocol):
         """Where a pull request left the default branch, and its head."""
 
     def can_write(self, login: str) -> bool: ...
+
+    def can_triage(self, login: str) -> bool: ...
+
+    def triage_records(self, rules: Rules, activity: Activity, bot_login: str) -> Records:
+        """What these rules need to know of the open items, including what `bot_login` has done to them."""

@@ -51,6 +51,7 @@ class Agent:
                 raise ToolError("Give `change` if files are staged, and only then. discard_changes unstages them.")
             if change and (blocker == "nobody" or not any(cause.verdict == "supported" for cause in causes)):
                 raise ToolError("A change needs a blocker and a supported cause. Without them, change nothing.")
+            self._stage.check_complete()
             conclusion = Conclusion(
                 metric=metric,
                 finding=finding,
@@ -68,6 +69,7 @@ class Agent:
         briefing = self._briefing(
             "agent/investigate.md",
             candidates=candidates,
+            has_runner=self._stage.has_runner,
             earlier=as_text([self._recall(task) for task in earlier[-_MOST_TASKS_RECALLED:]]) if earlier else "",
         )
         return take_turns(self._model, self._system(), briefing, self.toolbox, lambda: next(iter(handed_in), None))
@@ -87,6 +89,7 @@ class Agent:
             self.toolbox.cited(evidence)
             if bool(commit_message.strip()) != bool(self._stage.patch):
                 raise ToolError("Give `commit_message` if files are staged, and only then.")
+            self._stage.check_complete()
             check_no_secret(f"{text}\n{commit_message}", self._situation.settings.secrets)
             handed_in.append(Answer(text=text, evidence=list(evidence), commit_message=commit_message))
             return "Done."

@@ -1,37 +1,51 @@
 """The agent's tools for files. Each edit passes the publisher's guard at once, not a day later."""
 
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatch
 from typing import Annotated
 
 from pydantic import Field
 
+from sensorloop.agent.rules import RuleDesk
 from sensorloop.agent.toolbox import MOST_CHARACTERS, Tool, ToolError
 from sensorloop.git import GitError, Snapshot
 from sensorloop.proposal.guard import examine
-from sensorloop.proposal.handover import check_hand_over
+from sensorloop.proposal.handover import check_hand_over, powers_added
 from sensorloop.proposal.patches import ABSENT, Applied, diff
 from sensorloop.proposal.protected import Protection
 from sensorloop.proposal.text import check_no_secret
-from sensorloop.settings import Settings
+from sensorloop.situation import Situation
+from sensorloop.triage.runner import WORKFLOW
 from sensorloop.untrusted import visible, without_hidden
 
 _MOST_PATHS = 150
 _LARGEST_FILE_BYTES = 2**20
+_LONGEST_PREVIEW = 5000
 
 
 class Stage:
-    def __init__(self, base: Snapshot, default_branch: Snapshot, settings: Settings, may_hand_over: bool) -> None:
-        self.base, self._settings, self._may_hand_over = base, settings, may_hand_over
-        self._protection = Protection(default_branch)
+    def __init__(self, base: Snapshot, situation: Situation, may_hand_over: bool) -> None:
+        self.base, self._settings, self._may_hand_over = base, situation.settings, may_hand_over
+        self._protection, self._desk = Protection(situation.repository.files()), RuleDesk(situation)
         self.applied: Applied | None = None
         self.patch = ""
+        self.facts = ""  # what code knows of the change: what a workflow gains, and what a triage rule would do
         self.is_hand_over = False
 
+    @property
+    def has_runner(self) -> bool:
+        return self._desk.runner is not None
+
     def reading_tools(self) -> list[Tool]:
-        return [self.list_files, self.read_file]
+        return [self.list_files, self.read_file, self.triage_guide]
 
     def writing_tools(self) -> list[Tool]:
-        return [self.write_file, self.edit_file, self.delete_file, self.discard_changes]
+        tools: list[Tool] = [self.write_file, self.edit_file, self.delete_file, self.discard_changes]
+        return [*tools, self.install_triage_runner] if self._may_hand_over else tools
+
+    def check_complete(self) -> None:
+        if self.applied:
+            self._desk.check_takes_effect(self.applied)
 
     def list_files(self, pattern: str = ".github/*") -> str:
         """The repository's paths that match a pattern. `*` matches across folders; `*CONTRIBUTING*` finds a file."""
@@ -50,6 +64,14 @@ class Stage:
                 return "".join(shown) + f"[continues at line {number} of {len(lines)}]"
             shown.append(line)
         return "".join(shown) or "[no lines]"
+
+    def triage_guide(self) -> str:
+        """Whether the triage runner is installed, which rules exist, and all that the rules file may say."""
+        return self._desk.guide(self.base)
+
+    def install_triage_runner(self) -> str:
+        """Stage the workflow that carries out the staged triage rules, with the least permissions that they need."""
+        return self._put(WORKFLOW, "100644", self._desk.workflow(self._staged))
 
     def write_file(self, path: str, content: str, executable: bool = False) -> str:
         """Stage a new file. Use edit_file for one that is committed."""
@@ -75,7 +97,7 @@ class Stage:
 
     def discard_changes(self) -> str:
         """Unstage everything."""
-        self.applied, self.patch, self.is_hand_over = None, "", False
+        self.applied, self.patch, self.facts, self.is_hand_over = None, "", "", False
         return "Nothing is staged."
 
     @property
@@ -92,9 +114,12 @@ class Stage:
             raise ToolError("The publisher would refuse this. " + "; ".join(map(str, violations)))
         if violations:
             check_hand_over(applied, violations, self._settings.workflow_path)
+        powers = [f"Adds to {power}" for power in powers_added(applied)]
+        self.facts = "\n".join([*powers, *_shortened(self._desk.facts(applied))]).strip()
         self.applied, self.patch, self.is_hand_over = applied, patch, bool(violations)
         route = "a patch for a person to apply, as it touches a workflow or CODEOWNERS" if violations else "a draft"
-        return f"Staged: {', '.join(file.path for file in applied.files)}. If approved, it becomes {route}."
+        staged = ", ".join(file.path for file in applied.files)
+        return f"Staged: {staged}. If approved, it becomes {route}.\n{self.facts}".strip()
 
     def _tree_with(self, path: str, mode: str, content: str) -> Snapshot:
         objects, invalid = self.base.objects, ToolError(f"{path!r} is not a plain path inside the repository.")
@@ -110,6 +135,16 @@ class Stage:
             except GitError:
                 raise invalid from None
             return Snapshot(objects, objects.git("write-tree", env=index).decode().strip())
+
+
+def _shortened(lines: Iterable[str]) -> Iterator[str]:
+    room = _LONGEST_PREVIEW
+    for line in lines:
+        room -= len(line) + 1
+        if room < 0:
+            yield "[cut: the preview is longer]"
+            return
+        yield line
 
 
 def _text(files: Snapshot, path: str) -> str:

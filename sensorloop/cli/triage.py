@@ -1,9 +1,100 @@
+from pathlib import Path
+
 import click
 
+from sensorloop.cli import terminal
+from sensorloop.cli.options import with_repo, with_settings
 from sensorloop.errors import SensorloopError
+from sensorloop.github import triage as reading
+from sensorloop.github.status import read_overview
+from sensorloop.github.writer import Writer
+from sensorloop.report.figures import count
+from sensorloop.settings import Settings
+from sensorloop.triage.board import Board
+from sensorloop.triage.carrying import carry_out, check_identity
+from sensorloop.triage.loading import MOST_BYTES, load_rules
+from sensorloop.triage.plan import Plan, plan
+from sensorloop.triage.preview import idle_facts, pool_warnings
+from sensorloop.triage.rules import PATH, Rules
+from sensorloop.triage.runner import permissions_needed, spelled
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("triage")
-def command() -> None:
+@with_settings("repo", "now", "github_token", "bot_login", "ignore_users", "not_bots", "author_labels")
+@click.option("--dry-run", is_flag=True, envvar="SENSORLOOP_DRY_RUN", help="Print what it would do, and write nothing.")
+@click.option("--rules", "trial", type=_FILE, help="With --dry-run, try this file instead of the merged one.")
+@click.option("--check", type=_FILE, help="Only check this rules file, and print it as it is understood.")
+def command(settings: Settings, dry_run: bool, trial: Path | None, check: Path | None) -> None:
     """Carry out the rules in .github/triage.yml, as merged on the default branch."""
-    raise SensorloopError("This version cannot carry out triage rules yet.")
+    if check:
+        _describe(_local(check, settings))
+        return
+    if trial and not dry_run:
+        raise SensorloopError("Only the default branch's rules are ever carried out. Add `--dry-run` to try a file.")
+    rules = trial and _local(trial, settings)
+    writer = Writer(with_repo(settings))
+    overview = read_overview(writer)
+    rules = rules or reading.read_rules(writer, overview)
+    if not (rules and rules.rules):
+        terminal.say(f"There are no rules in {trial or f'{PATH} on the default branch'}, so there is nothing to do.")
+        return
+    if not dry_run:
+        check_identity(writer)
+    activity = reading.read_activity(writer, overview, rules)
+    records = reading.read_records(writer, overview, rules, activity, settings.bot_login)
+    board = Board(rules, activity, records, lambda login: reading.can_triage(writer, login), writer.settings)
+    planned = plan(board)
+    for warning in pool_warnings(board):
+        terminal.annotate("warning", warning)
+    if dry_run:
+        _rehearse(planned, rules)
+    else:
+        _perform(planned, rules, writer)
+
+
+def _local(file: Path, settings: Settings) -> Rules:
+    with file.open("rb") as opened:
+        return load_rules(opened.read(MOST_BYTES + 1), str(file), settings.author_labels)
+
+
+def _describe(rules: Rules) -> None:
+    for rule in rules.rules:
+        terminal.say(rule.model_dump_json(by_alias=True, exclude_defaults=True))
+    terminal.say(f"It exempts the label {rules.exempt_label!r}, and makes at most {rules.max_writes} writes a run.")
+    terminal.say(f"The file is valid. Its job needs {spelled(permissions_needed(rules))}.")
+
+
+def _rehearse(planned: Plan, rules: Rules) -> None:
+    for step in planned.now:
+        terminal.say(str(step))
+    _what_is_left(planned, rules)
+    terminal.say(f"A real run would take {count(len(planned.now), 'step')}. Nothing was written.")
+
+
+def _perform(planned: Plan, rules: Rules, writer: Writer) -> None:
+    outcomes = []
+    for outcome in carry_out(planned.now, writer):
+        outcomes.append(outcome)
+        if outcome.failure:
+            terminal.annotate("warning", f"{outcome.step} failed. {outcome.failure}")
+        else:
+            terminal.say(f"{outcome.step}{'; put off, as it has just changed' if outcome.is_put_off else ''}")
+    _what_is_left(planned, rules)
+    if failed := [outcome for outcome in outcomes if outcome.failure]:
+        needs = f" The job needs {spelled(permissions_needed(rules))}." if any(o.was_forbidden for o in failed) else ""
+        raise SensorloopError(
+            f"{len(failed)} of {count(len(outcomes), 'step')} failed; the next run tries again.{needs}"
+        )
+    terminal.say(f"Done, with {count(writer.writes, 'write')}.")
+
+
+def _what_is_left(planned: Plan, rules: Rules) -> None:
+    for rule in rules.rules:
+        for fact in idle_facts(step for step in planned.idle if step.rule == rule.name):
+            terminal.say(f"{rule.name}: {fact}")
+    if planned.later:
+        terminal.say(
+            f"Left for later runs, as `max-writes` is {rules.max_writes}: {count(len(planned.later), 'step')}."
+        )

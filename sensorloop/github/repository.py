@@ -5,13 +5,17 @@ from datetime import datetime
 from functools import cached_property
 
 from sensorloop.activity.cache import Cache
+from sensorloop.activity.history import Activity
 from sensorloop.git import GitError, Objects, Snapshot
 from sensorloop.github.client import GitHub, present
 from sensorloop.github.collector import Collector
 from sensorloop.github.errors import NotFound
 from sensorloop.github.parsing import login_of, moment
 from sensorloop.github.status import Overview, read_overview
+from sensorloop.github.triage import can_triage, read_records
 from sensorloop.repository import Collected, Commit, Discussion, Progress, Remark
+from sensorloop.triage.records import Records
+from sensorloop.triage.rules import Rules
 
 
 class GitHubRepository:
@@ -54,6 +58,12 @@ class GitHubRepository:
         except NotFound:
             return False
         return level in ("admin", "write")
+
+    def can_triage(self, login: str) -> bool:
+        return can_triage(self._github, login)
+
+    def triage_records(self, rules: Rules, activity: Activity, bot_login: str) -> Records:
+        return read_records(self._github, self._overview, rules, activity, bot_login)
 
     @cached_property
     def _overview(self) -> Overview:

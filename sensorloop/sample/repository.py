@@ -7,10 +7,13 @@ from sensorloop.activity.blockers import PullStatus, who_blocks
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.days import DAY
 from sensorloop.activity.history import Activity, Coverage, Source
+from sensorloop.activity.items import Item
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Objects, Snapshot
 from sensorloop.repository import Collected, Commit, Discussion, Progress, Remark
 from sensorloop.sample.history import CI_DAYS, DAYS, MAINTAINERS, History, title_of
+from sensorloop.triage.records import Record, Records
+from sensorloop.triage.rules import Rules
 
 _FILES = {
     "README.md": "# Sample\n\nA generated repository.\n",
@@ -35,7 +38,7 @@ class SampleRepository:
         coverage: dict[Source, Coverage] = {"issues": year, "pulls": year}
         coverage["runs"] = Coverage(now.date() - DAY * (CI_DAYS - 7))
         activity = Activity(now, self._items, self._history.runs, coverage=coverage)
-        statuses = [PullStatus(pull.number, title_of(pull.number), pull.created_at) for pull in activity.pulls.all]
+        statuses = map(_status, activity.pulls.all)
         return Collected(activity, who_blocks(activity, statuses, ()), default_branch="main")
 
     def discussion(self, number: int) -> Discussion:
@@ -56,9 +59,20 @@ class SampleRepository:
     def can_write(self, login: str) -> bool:
         return login in MAINTAINERS
 
+    def can_triage(self, login: str) -> bool:
+        return self.can_write(login)
+
+    def triage_records(self, rules: Rules, activity: Activity, bot_login: str) -> Records:
+        items = self._items.items()
+        return Records({n: Record(title_of(n), status=_status(item) if item.is_pr else None) for n, item in items})
+
     @cached_property
     def _head(self) -> Snapshot:
         files = "".join(f"M 100644 inline {path}\ndata {len(text)}\n{text}\n" for path, text in _FILES.items())
         stream = f"commit refs/heads/main\ncommitter sample <> 0 +0000\ndata 0\n{files}"
         self._objects.git("fast-import", "--quiet", stdin=stream.encode())
         return self._objects.snapshot("refs/heads/main")
+
+
+def _status(pull: Item) -> PullStatus:
+    return PullStatus(pull.number, title_of(pull.number), pull.created_at)

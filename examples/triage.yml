@@ -1,0 +1,42 @@
+# Save as .github/triage.yml, keep the rules that you want, and put your own logins in the pool.
+# yaml-language-server: $schema=https://raw.githubusercontent.com/OWNER/sensorloop/v1/triage/schema.json
+rules:
+  - name: backup-reviewer
+    kind: pulls
+    blocker: maintainer
+    reasons: [first-review]
+    after-days: 3
+    do: route
+    pool: [first-maintainer, second-maintainer]
+
+  - name: unanswered
+    kind: both
+    blocker: maintainer
+    after-days: 7
+    do: digest
+    title: Waiting for a maintainer
+
+  - name: changes-requested
+    kind: pulls
+    blocker: author
+    reasons: [changes-requested, label]
+    after-days: 30
+    do: nudge
+    label: nudged
+    message: If you would like someone else to finish it, that is welcome too.
+
+  - name: no-reply
+    kind: issues
+    blocker: author
+    after-days: 30
+    without-labels: [confirmed, security]
+    do: close
+    label: closing soon
+    grace-days: 14
+
+  - name: held-by-ci
+    kind: pulls
+    blocker: system
+    after-days: 2
+    do: label
+    label: blocked by CI

@@ -1,0 +1,164 @@
+"""Reads what triage needs, and no more than its rules ask for. Job 1 uses this too, for the preview."""
+
+import base64
+from collections.abc import Collection, Iterator
+from datetime import timedelta
+
+from sensorloop.activity.cache import Cache
+from sensorloop.activity.history import Activity
+from sensorloop.activity.people import plain
+from sensorloop.errors import SensorloopError
+from sensorloop.github.client import GitHub, present
+from sensorloop.github.collector import Collector
+from sensorloop.github.errors import NotFound
+from sensorloop.github.limits import PageSize
+from sensorloop.github.parsing import login_of, moment
+from sensorloop.github.replies import Json
+from sensorloop.github.status import Overview, read_open_pulls, status_of
+from sensorloop.triage.loading import MOST_BYTES, load_rules, rules_path
+from sensorloop.triage.markers import marked
+from sensorloop.triage.records import Mark, MarkKind, OwnComment, OwnIssue, Record, Records
+from sensorloop.triage.rules import Digest, Kind, Route, Rules
+
+# Enough to see who is active, and for a busy machine account to give itself away.
+_HISTORY = timedelta(days=28)
+_MARKS: dict[str, MarkKind] = {
+    "LabeledEvent": "labeled",
+    "UnlabeledEvent": "unlabeled",
+    "AssignedEvent": "asked",
+    "UnassignedEvent": "unasked",
+    "ReviewRequestedEvent": "asked",
+    "ReviewRequestRemovedEvent": "unasked",
+}
+
+
+class _RecentCollector(Collector):
+    def collect_only(self, kinds: Collection[Kind]) -> Activity:
+        if "issues" in kinds:
+            self.read_issues()
+        if "pulls" in kinds:
+            self.read_pulls()
+        self._for_current(lambda reader: reader.read_back_to(self._now - _HISTORY))
+        return self.finish().activity
+
+
+def read_rules(github: GitHub, overview: Overview) -> Rules | None:
+    """From the head of the default branch, whichever branch the workflow runs on."""
+    if not overview.can_read_contents:
+        raise SensorloopError("The rules cannot be read. Add `contents: read` to the job's permissions.")
+    try:
+        folder = github.get("repos.get_content", path=".github", ref=overview.head) if overview.head else []
+    except NotFound:
+        return None
+    if not (path := rules_path(entry["path"] for entry in folder if isinstance(entry, dict))):
+        return None
+    file = github.get("repos.get_content", path=path, ref=overview.head)
+    if not (isinstance(file, dict) and file["type"] == "file" and file["size"] <= MOST_BYTES):
+        raise SensorloopError(f"{path} must be a plain file of at most {MOST_BYTES:,} bytes.")
+    return load_rules(base64.b64decode(file["content"]), path, github.settings.author_labels)
+
+
+def read_activity(github: GitHub, overview: Overview, rules: Rules) -> Activity:
+    """The open items and the last few weeks. Part of that is no ground for a write, so a gap is an error."""
+    activity = _RecentCollector(github, overview, Cache(), lambda *_: None, _HISTORY).collect_only(rules.kinds)
+    for coverage in (activity.coverage[kind] for kind in sorted(rules.kinds)):
+        if coverage.gap and not coverage.is_unused:
+            raise SensorloopError(f"Nothing was done. {coverage.gap}")
+    if "pulls" in rules.kinds and not overview.can_read_checks:
+        raise SensorloopError(
+            "Nothing was done: without the checks, an author could be blamed for a wait on CI. "
+            "Add `checks: read` and `statuses: read` to the job's permissions."
+        )
+    return activity
+
+
+def can_triage(github: GitHub, login: str) -> bool:
+    """Triage access or more. On a public repository every stranger has `read`."""
+    try:
+        answer = github.get("repos.get_collaborator_permission_level", username=login)
+    except NotFound:
+        return False
+    return answer["permission"] in ("admin", "write") or answer.get("role_name") == "triage"
+
+
+def read_records(github: GitHub, overview: Overview, rules: Rules, activity: Activity, bot_login: str) -> Records:
+    nodes, statuses, requested = list[Json](), {}, dict[int, list[Json]]()
+    if "issues" in rules.kinds and overview.has_issues:
+        nodes += _all(github, "TriageIssues", "repository.issues")
+    if "pulls" in rules.kinds:
+        nodes += _all(github, "TriagePulls", "repository.pullRequests", paths=any(rule.paths for rule in rules.rules))
+        # Asked a second time: the collector's request is what made GitHub work out the conflicts.
+        statuses = {
+            node["number"]: status_of(node, overview, activity.now) for node in read_open_pulls(github, overview)
+        }
+    if any(isinstance(rule, Route) and "pulls" in rule.kinds for rule in rules.rules):
+        requested = {pull["number"]: pull["requested_reviewers"] for pull in github.get_all("pulls.list", state="open")}
+    nodes = [n for n in nodes if n["number"] in activity.items and ("marks" in n or n["number"] in statuses)]
+    comments, records = _own_comments(github, nodes, activity, bot_login), {}
+    for node in nodes:
+        number = node["number"]
+        is_own_edit = node["lastEditedAt"] and login_of(node["editor"]) == activity.items[number].author
+        asked = [*present(node["assignees"]), *requested.get(number, ())]
+        records[number] = Record(
+            title=node["title"],
+            is_locked=node["locked"],
+            edited_at=moment(node["lastEditedAt"]) if is_own_edit else None,
+            head=node.get("headRefOid", ""),
+            paths=[file["path"] for file in _whole(github, node, "files", "TriageMoreFiles")],
+            asked=frozenset(plain(person["login"]) for person in asked),
+            marks=_marks(github, node),
+            comments=comments.get(node["id"], ()),
+            status=statuses.get(number),
+        )
+    return Records(records, _digests(github, rules, bot_login))
+
+
+def _all(github: GitHub, query: str, path: str, **variables: object) -> Iterator[Json]:
+    return (node for nodes, _ in github.pages(query, path, PageSize(50), None, **variables) for node in nodes)
+
+
+def _whole(github: GitHub, node: Json, key: str, query: str) -> Iterator[Json]:
+    """A connection's first page, and any that follow."""
+    yield from present(node.get(key))
+    if node.get(key) and (page := node[key]["pageInfo"])["hasNextPage"]:
+        for nodes, _ in github.pages(query, f"node.{key}", PageSize(100), page["endCursor"], id=node["id"]):
+            yield from nodes
+
+
+def _marks(github: GitHub, node: Json) -> list[Mark]:
+    return [
+        Mark(_MARKS[e["__typename"]], moment(e["createdAt"]), login_of(e["actor"]), e.get("label", {}).get("name", ""))
+        for e in _whole(github, node, "marks" if "marks" in node else "pullMarks", "TriageMoreMarks")
+    ]
+
+
+def _own_comments(github: GitHub, nodes: list[Json], activity: Activity, login: str) -> dict[str, list[OwnComment]]:
+    def is_ours(account: str) -> bool:
+        return account.casefold() == login.casefold()
+
+    ids = [
+        node["id"]
+        for node in nodes
+        if any(event.kind == "comment" and is_ours(event.actor) for event in activity.items[node["number"]].events)
+    ]
+    return {
+        name: [
+            OwnComment(moment(comment["createdAt"]), comment["body"])
+            for comment in present(node and node["comments"])
+            if is_ours(login_of(comment["author"]))
+        ]
+        for name, node in github.nodes("TriageComments", ids, PageSize(20))
+    }
+
+
+def _digests(github: GitHub, rules: Rules, login: str) -> dict[str, OwnIssue]:
+    """A closed one counts: it says that a person does not want another."""
+    wanted, found = {rule.name for rule in rules.rules if isinstance(rule, Digest)}, dict[str, OwnIssue]()
+    for state in ("open", "closed") if wanted else ():
+        for issue in github.get_all("issues.list_for_repo", creator=login, state=state):
+            name = marked("digest", issue["body"] or "").get("rule", "")
+            if name in wanted and "pull_request" not in issue:
+                found.setdefault(name, OwnIssue(issue["number"], issue["body"], state == "open"))
+            if len(found) == len(wanted):
+                return found
+    return found
