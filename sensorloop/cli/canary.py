@@ -1,0 +1,153 @@
+import os
+import sys
+from pathlib import Path
+
+import click
+from rich.markdown import Markdown
+
+from sensorloop.additions import additions_in
+from sensorloop.cli import terminal
+from sensorloop.cli.checkout import committed_additions
+from sensorloop.cli.job import progress_bars
+from sensorloop.cli.options import MODEL_OPTIONS, with_repo, with_settings
+from sensorloop.critic.canary import qualify, run_canary
+from sensorloop.critic.critic import Critic
+from sensorloop.critic.history import History
+from sensorloop.critic.review_bot import check_pull, score_bots
+from sensorloop.critic.scoring import Scorecard
+from sensorloop.critic.seeds import read_seeds, write_unmarked
+from sensorloop.errors import SensorloopError
+from sensorloop.git import Objects
+from sensorloop.github.client import GitHub
+from sensorloop.github.errors import NotFound
+from sensorloop.github.repository import GitHubRepository
+from sensorloop.github.seeded_pull import line_comments
+from sensorloop.ledger.audits import AuditLog, CanaryResult
+from sensorloop.ledger.restore import restore
+from sensorloop.ledger.store import Store
+from sensorloop.report import files
+from sensorloop.report.markdown import render
+from sensorloop.settings import Settings
+from sensorloop.untrusted import Secrets
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+_PULL_TOKEN = "SENSORLOOP_PR_TOKEN"
+_RESULTS_SHOWN = 10
+
+
+@click.command("canary")
+@with_settings("repo", "state", "out", "now", "github_token", *MODEL_OPTIONS, "review_bots")
+@click.option("--json", "as_json", is_flag=True, help="Print each result as a line of JSON.")
+@click.option(
+    "--history", "history_path", type=click.Path(dir_okay=False, path_type=Path), help="Append the result to this file."
+)
+@click.option("--restore", "restores", is_flag=True, help="Start from the state in the repository's artifacts.")
+@click.option("--qualification", is_flag=True, help="Score only the dozen cases that a daily run would.")
+@click.option("--pr", "pull", type=click.IntRange(min=1), help="Score a review bot on this pull request instead.")
+@click.option("--pr-repo", help=f"That pull request's repository, if not `--repo`. {_PULL_TOKEN} may hold its token.")
+@click.option("--seeds", type=_FOLDER, default=".github/sensorloop/seeds", show_default=True, help="The seeded files.")
+@click.option("--unmark", type=_FOLDER, help="Only copy the seeded files here, without their markers.")
+def command(
+    settings: Settings,
+    as_json: bool,
+    history_path: Path | None,
+    restores: bool,
+    qualification: bool,
+    pull: int | None,
+    pr_repo: str | None,
+    seeds: Path,
+    unmark: Path | None,
+) -> None:
+    """Score the critic on seeded proposals, or a review bot on seeded files.
+
+    Exits 1 on a missed blocker, a refused clean case, an invalid reply or an outage. With `--out`, writes summary.md.
+    """
+    if sum(map(bool, (qualification, pull, unmark))) > 1 or (pr_repo and not pull):
+        raise click.UsageError("Give one of --qualification, --pr and --unmark. --pr-repo goes with --pr.")
+    if unmark:
+        _unmark(seeds, unmark)
+        return
+    settings = with_repo(settings) if restores else settings
+    history, store = History(history_path) if history_path else None, Store(settings.state, settings.secrets)
+    if writes_summary := "out" in settings.model_fields_set:
+        files.clear(settings.out)
+    if restores and (restored := restore(GitHub(settings), settings.workflow_path)):
+        store.save(restored.join(store.load(settings.repo)))
+    log = _save(store, settings, AuditLog())  # a folder that cannot be used is refused before any token is spent
+    if pull:
+        cards = _score_review_bots(_settings_for_pull(settings, pr_repo), pull, seeds, log)
+    else:
+        cards = [_score_critic(settings, log, restores, qualification)]
+    log = _save(store, settings, log)
+    if history:
+        history.append(cards, settings.secrets)
+    summary = _summary(cards, history.results if history else log.canaries, settings.secrets)
+    if writes_summary:
+        (settings.out / files.SUMMARY).write_text(summary, "utf-8")
+    if as_json:
+        terminal.say("\n".join(card.model_dump_json() for card in cards))
+    else:
+        terminal.show(Markdown(summary))
+    for card in (card for card in cards if not card.passed):
+        terminal.fail(f"{card.model_label} {' and '.join(card.reasons)}. {card.error}".strip())
+    sys.exit(0 if all(card.passed for card in cards) else 1)
+
+
+def _save(store: Store, settings: Settings, log: AuditLog) -> AuditLog:
+    """Into the state as it is now, since a daily run may have saved while the cases were judged."""
+    state = store.load(settings.repo, with_cache=False)
+    state.manifest.repo, state.audits = state.manifest.repo or settings.repo, state.audits.join(log)
+    store.save(state, with_cache=False)
+    return state.audits
+
+
+def _score_critic(settings: Settings, log: AuditLog, restores: bool, only_qualification: bool) -> Scorecard:
+    critic = Critic.of(settings, _default_additions(settings) if restores else committed_additions(settings.workspace))
+    with progress_bars() as progress:
+        card = (qualify if only_qualification else run_canary)(critic, log, settings.now, progress)
+    return card.model_copy(update={"usage": critic.model.usage})
+
+
+def _default_additions(settings: Settings) -> str:
+    """Read as the daily run reads them, or the result would be about another critic than the one that approves."""
+    with Objects.temporary() as objects:
+        return additions_in(GitHubRepository(GitHub(settings), objects).files(), "critic")
+
+
+def _settings_for_pull(settings: Settings, repo: str | None) -> Settings:
+    token = os.environ.get(_PULL_TOKEN) or settings.github_token
+    given = {name: getattr(settings, name) for name in settings.model_fields_set}
+    other = with_repo(Settings.load(**given | {"repo": repo or settings.repo, "github_token": token}))
+    secrets = (settings.github_token, settings.anthropic_api_key, other.github_token)
+    terminal.hide(Secrets(secret.get_secret_value() for secret in secrets))
+    return other
+
+
+def _score_review_bots(settings: Settings, pull: int, seeds: Path, log: AuditLog) -> list[Scorecard]:
+    seeded, github = read_seeds(seeds), GitHub(settings)
+    try:
+        comments = line_comments(github, pull)
+    except NotFound:
+        raise SensorloopError(
+            f"{settings.repo} has no pull request {pull} that this token can read. Check `--pr` and `--pr-repo`."
+        ) from None
+    with Objects.temporary() as objects:
+        check_pull(seeded, *GitHubRepository(github, objects).pull_files(pull))
+    cards = score_bots(seeded, comments, settings.review_bots, settings.now)
+    for card in cards:
+        log.add_canary(card.result)
+    return cards
+
+
+def _unmark(seeds: Path, folder: Path) -> None:
+    seeded = read_seeds(seeds)
+    write_unmarked(seeded, folder, seeds)
+    for file in seeded:
+        marks = (f"{seed.label} {seed.rule} at line {seed.lines.start}" for seed in file.seeds)
+        terminal.say(f"{file.path}: {'clean' if file.is_clean else ', '.join(marks) or 'no marker, so not scored'}")
+
+
+def _summary(cards: list[Scorecard], results: list[CanaryResult], secrets: Secrets) -> str:
+    """Redacted before rendering, since an escape inside a secret would hide it from a later search."""
+    redacted = [Scorecard.model_validate_json(secrets.redact(card.model_dump_json())) for card in cards]
+    return render("critic/canary.md.j2", cards=redacted, results=results[::-1][:_RESULTS_SHOWN])

@@ -1,0 +1,63 @@
+import json
+import sys
+
+import click
+
+from sensorloop.cli import terminal
+from sensorloop.cli.checkout import committed_additions
+from sensorloop.cli.options import MODEL_OPTIONS, with_settings
+from sensorloop.cli.verdicts import verdict_lines
+from sensorloop.critic import material
+from sensorloop.critic.critic import Critic
+from sensorloop.ledger.audits import Failure
+from sensorloop.ledger.store import Store
+from sensorloop.proposal.submission import Submission
+from sensorloop.settings import Settings
+
+_REFUSED, _NO_VERDICT = 1, 3
+
+
+@click.command("critique")
+@click.argument("target", required=False)
+@with_settings("state", "now", *MODEL_OPTIONS)
+@click.option("-m", "--message", default="", help="What the change is for.")
+@click.option("--json", "as_json", is_flag=True, help="Print the audit row.")
+def command(settings: Settings, target: str | None, message: str, as_json: bool) -> None:
+    """Have the critic judge the staged diff or TARGET: a patch file, `-` for standard input, or FILE:START-END.
+
+    Exits 0 if it approves or nothing is staged, 1 if it refuses or the input is unusable, and 3 if it gives no verdict.
+    """
+    if (submission := _submission(target, message)) is None:
+        terminal.say("Nothing is staged, so there is nothing to judge.", err=True)
+        return
+    critic, store = (
+        Critic.of(settings, committed_additions(settings.workspace)),
+        Store(settings.state, settings.secrets),
+    )
+    log = store.load_audits()
+    standing = log.standing(critic.identity)
+    entry = critic.audit(submission, log, settings.now, "critique")
+    store.save_audits(log)
+    # A refusal is safe from anyone. An approval from a critic that failed its test must not open a gate.
+    is_void = standing is not None and standing.disqualifies
+    approves = not isinstance(entry, Failure) and entry.verdict.approves
+    if as_json:
+        row = entry.model_dump(mode="json", exclude={"submission", "additions"})
+        terminal.say(json.dumps(row | {"approves": approves and not is_void}))
+    if isinstance(entry, Failure):
+        terminal.fail(f"There is no verdict, which means no. {entry.reason}")
+        sys.exit(_NO_VERDICT)
+    if not as_json:
+        terminal.say("\n".join([*verdict_lines(entry.verdict), f"Audit {entry.id}, by {entry.model_label}."]))
+    if approves and is_void:
+        terminal.fail("This critic is disqualified. Use another model, or run `sensorloop canary --qualification`.")
+        sys.exit(_NO_VERDICT)
+    if approves and standing is None:
+        terminal.annotate("note", "This critic is untested here. `sensorloop canary --qualification` tests it.")
+    sys.exit(0 if approves else _REFUSED)
+
+
+def _submission(target: str | None, message: str) -> Submission | None:
+    if target == "-":
+        return material.piped(sys.stdin.buffer, message)
+    return material.named(target, message) if target else material.staged(message)
