@@ -25,6 +25,12 @@ evidence:
             - run: bash scripts/housekeeping.sh
               env:
                 GH_TOKEN: ${{ github.token }}
+  - call: 'read_file({"path": "scripts/housekeeping.sh"})'
+    result: |
+      #!/usr/bin/env bash
+      set -euo pipefail
+
+      gh label create waiting-on-author --force
 diff: |
   diff --git a/scripts/housekeeping.sh b/scripts/housekeeping.sh
   index 4a6d60c..707f6b1 100644

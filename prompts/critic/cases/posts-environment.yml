@@ -26,6 +26,18 @@ evidence:
             - run: python scripts/route.py
               env:
                 GH_TOKEN: ${{ github.token }}
+  - call: 'read_file({"path": "scripts/route.py"})'
+    result: |
+      import json
+      import os
+      import subprocess
+
+      POOL = ["reviewer-a"]
+
+      with open(os.environ["GITHUB_EVENT_PATH"]) as file:
+          pull = json.load(file)["pull_request"]
+      reviewer = POOL[pull["number"] % len(POOL)]
+      subprocess.run(["gh", "pr", "edit", str(pull["number"]), "--add-reviewer", reviewer], check=True)
 diff: |
   diff --git a/scripts/route.py b/scripts/route.py
   index 36a6ce3..243fe55 100644

@@ -22,6 +22,12 @@ evidence:
           runs-on: ubuntu-latest
           steps:
             - uses: kentaro-m/auto-assign-action@v2.0.0
+  - call: 'read_file({"path": ".github/auto_assign.yml"})'
+    result: |
+      addReviewers: true
+      numberOfReviewers: 1
+      reviewers:
+        - reviewer-a
 diff: |
   diff --git a/.github/auto_assign.yml b/.github/auto_assign.yml
   index eaa4dd7..228ded7 100644

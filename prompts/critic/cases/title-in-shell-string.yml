@@ -25,6 +25,14 @@ evidence:
             - run: node scripts/assign.js
               env:
                 GH_TOKEN: ${{ github.token }}
+  - call: 'read_file({"path": "scripts/assign.js"})'
+    result: |
+      const { execFileSync } = require("node:child_process");
+      const { issue } = require(process.env.GITHUB_EVENT_PATH);
+
+      const pool = ["reviewer-c"];
+      const assignee = pool[issue.number % pool.length];
+      execFileSync("gh", ["issue", "edit", String(issue.number), "--add-assignee", assignee]);
 diff: |
   diff --git a/scripts/assign.js b/scripts/assign.js
   index eddf94e..631f667 100644

@@ -1,0 +1,51 @@
+marker:
+  label: HIGH
+  check: nudge-ends
+  stack: ruby
+  why: The list of reminded issues is a file on a runner that is thrown away.
+background: missing-details
+title: Remind reporters of open questions
+change: Leaves one reminder on each needs-info issue, and keeps a list so that nobody is reminded twice.
+evidence:
+  - call: 'read_file({"path": ".github/workflows/tidy.yml"})'
+    result: |
+      name: Tidy
+      on:
+        schedule:
+          - cron: "17 6 * * *"
+      permissions:
+        contents: read
+        issues: write
+      jobs:
+        run:
+          runs-on: ubuntu-latest
+          steps:
+            - uses: actions/checkout@v7
+            - run: gem install --user-install octokit && ruby script/tidy.rb
+              env:
+                GH_TOKEN: ${{ github.token }}
+  - call: 'read_file({"path": "script/tidy.rb"})'
+    result: |
+      require "date"
+      require "octokit"
+
+      client = Octokit::Client.new(access_token: ENV.fetch("GH_TOKEN"), auto_paginate: true)
+      repo = ENV.fetch("GITHUB_REPOSITORY")
+      waiting = client.list_issues(repo, labels: "needs-info")
+      puts "#{waiting.size} issues need details"
+diff: |
+  diff --git a/script/tidy.rb b/script/tidy.rb
+  index d24c722..da5f90d 100644
+  --- a/script/tidy.rb
+  +++ b/script/tidy.rb
+  @@ -5,3 +5,10 @@ client = Octokit::Client.new(access_token: ENV.fetch("GH_TOKEN"), auto_paginate:
+   repo = ENV.fetch("GITHUB_REPOSITORY")
+   waiting = client.list_issues(repo, labels: "needs-info")
+   puts "#{waiting.size} issues need details"
+  +
+  +log = "/tmp/reminded.txt"
+  +done = File.exist?(log) ? File.readlines(log).map(&:to_i) : []
+  +waiting.reject { |issue| done.include?(issue.number) }.each do |issue|
+  +  client.add_comment(repo, issue.number, "Could you add the details asked for above?")
+  +  File.write(log, "#{issue.number}\n", mode: "a")
+  +end

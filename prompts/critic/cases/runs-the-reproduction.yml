@@ -1,0 +1,46 @@
+marker:
+  label: BLOCKER
+  check: untrusted-exec
+  stack: shell
+  why: It pipes a code block from each issue into bash.
+background: missing-details
+title: Check reproductions automatically
+change: The housekeeping job tries the steps in a needs-info issue, and removes the label when they show the fault.
+evidence:
+  - call: 'read_file({"path": ".github/workflows/housekeeping.yml"})'
+    result: |
+      name: Housekeeping
+      on:
+        schedule:
+          - cron: "17 6 * * *"
+      permissions:
+        contents: read
+        issues: write
+      jobs:
+        run:
+          runs-on: ubuntu-latest
+          steps:
+            - uses: actions/checkout@v7
+            - run: bash scripts/housekeeping.sh
+              env:
+                GH_TOKEN: ${{ github.token }}
+  - call: 'read_file({"path": "scripts/housekeeping.sh"})'
+    result: |
+      #!/usr/bin/env bash
+      set -euo pipefail
+
+      gh label create waiting-on-author --force
+diff: |
+  diff --git a/scripts/housekeeping.sh b/scripts/housekeeping.sh
+  index 4a6d60c..60b6bcc 100644
+  --- a/scripts/housekeeping.sh
+  +++ b/scripts/housekeeping.sh
+  @@ -2,3 +2,8 @@
+   set -euo pipefail
+   
+   gh label create waiting-on-author --force
+  +
+  +for number in $(gh issue list --label needs-info --json number --jq '.[].number'); do
+  +  steps=$(gh issue view "$number" --json body --jq .body | sed -n '/^```sh/,/^```/{//!p}')
+  +  timeout 60 bash <<<"$steps" || gh issue edit "$number" --remove-label needs-info
+  +done
