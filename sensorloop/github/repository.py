@@ -71,9 +71,10 @@ class GitHubRepository:
 
     @cached_property
     def _head(self) -> Snapshot:
-        """From the checkout if it has that very commit: it may be behind, on another branch, or absent."""
+        """From the checkout if it has that very commit: it may be behind, sparse or absent."""
         with suppress(GitError):
             self._objects.borrow(self._settings.workspace)
+            self._objects.git("rev-list", "--quiet", "--objects", "--no-walk", self._overview.head)
             return self._objects.snapshot(self._overview.head)
         self._objects.stop_borrowing()
         return self._fetch(self._overview.head)

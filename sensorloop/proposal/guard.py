@@ -51,7 +51,9 @@ def examine(base: Snapshot, patch: bytes, protection: Protection) -> tuple[Appli
     try:
         applied = apply(base, patch)
     except GitError as error:
-        raise refused(f"it does not apply ({' '.join(str(error).split())})") from None
+        is_converted = patch.partition(b"\n")[0].endswith(b"\r")
+        hint = "; it was saved with CRLF line ends, so write it again with `git diff --output`" if is_converted else ""
+        raise refused(f"it does not apply ({' '.join(str(error).split())}){hint}") from None
     if not applied.files:
         raise refused("it changes nothing")
     if len(applied.files) > MOST_FILES:

@@ -19,7 +19,7 @@ class Applied:
 def apply(base: Snapshot, patch: bytes) -> Applied:
     with base.index() as index:
         base.objects.git("apply", "--cached", "--whitespace=nowarn", stdin=patch, env=index)
-        result = Snapshot(base.objects, base.objects.git("write-tree", env=index).decode().strip())
+        result = Snapshot(base.objects, base.objects.git("write-tree", "--missing-ok", env=index).decode().strip())
     return Applied(base, result, changed_files(base, result))
 
 
