@@ -7,7 +7,7 @@ from sensorloop.ledger.following import follow
 from sensorloop.ledger.store import Store
 from sensorloop.measure.own_scripts import ScriptOutput
 from sensorloop.measure.own_values import record_own
-from sensorloop.measure.readings import comparable, take_readings
+from sensorloop.measure.readings import check_muted, comparable, take_readings
 from sensorloop.measure.recording import record_built_in
 from sensorloop.report.building import build_report
 from sensorloop.report.report import Report
@@ -40,6 +40,8 @@ def run(
     problems += follow(situation)
     situation.stamp()
     store.save(state)  # the day's numbers survive whatever the model does
+    if not problems:  # a script that failed has not named its metrics
+        check_muted(state, settings.mute_metrics)
 
     work = answer_mention(trigger, situation, team) if trigger else work_on_worst_trend(situation, team)
     store.save(state, with_cache=False)

@@ -14,6 +14,7 @@ from sensorloop.proposal.conclusion import Side
 from sensorloop.proposal.patches import paths_in, presence
 from sensorloop.repository import Repository
 from sensorloop.situation import Situation
+from sensorloop.trends.metric import Metric
 from sensorloop.trends.reading import Reading
 from sensorloop.trends.reread import due_on, reread
 from sensorloop.trends.series import Series
@@ -82,9 +83,10 @@ def read_again(ledger: Ledger, readings: Mapping[str, Reading], series: Series, 
             continue
         task.overlaps = [t.id for t, on in merged if t is not task and t.metric == task.metric and _near(on, day)]
         reading = readings.get(task.metric)
-        # A gap in collection postpones the re-read: a later run fills it.
-        if reading and now.date() >= due_on(day) and (reading.is_current or now.date() >= due_on(day) + WINDOW):
-            task.reread = reread(reading.metric, series.get(task.metric, {}), day)
+        # A gap in collection postpones the re-read for a while, since a later run may fill it.
+        if now.date() >= due_on(day) + (timedelta() if reading and reading.is_current else WINDOW):
+            metric = reading.metric if reading else Metric(task.metric, task.metric)
+            task.reread = reread(metric, series.get(task.metric, {}), day)
             task.is_excused = task.is_excused and not task.reread.has_data
             task.move(Status[task.reread.outcome.upper()], now, due_on(day))
 

@@ -28,7 +28,6 @@ def comparable(state: State) -> Series:
 
 def take_readings(state: State, activity: Activity, muted: Collection[str]) -> dict[str, Reading]:
     series, day, muted = comparable(state), activity.yesterday, {name.lower() for name in muted}
-    _check_muted(state, muted)
     readings = {}
     for name, script in built_in().items():
         if script.source in activity.coverage:
@@ -41,9 +40,9 @@ def take_readings(state: State, activity: Activity, muted: Collection[str]) -> d
     return readings
 
 
-def _check_muted(state: State, muted: Collection[str]) -> None:
+def check_muted(state: State, muted: Collection[str]) -> None:
     known = [*built_in(), *state.manifest.own]
-    if unknown := sorted(set(muted) - set(known)):
+    if unknown := [name for name in muted if name.lower() not in known]:
         raise SensorloopError(f"`mute-metrics` names {unknown[0]}, which is not one of: {', '.join(known)}.")
 
 
