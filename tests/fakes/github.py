@@ -1,7 +1,6 @@
 """A small GitHub: tokens, budgets, faults, and git over HTTP."""
 
 import re
-import time
 from collections import Counter
 from email.utils import format_datetime
 from urllib.parse import urlencode
@@ -18,7 +17,6 @@ class FakeGitHub(Server):
         self.folder, self.worlds = folder, {}
         self.world = self.add_world("acme/widget")
         self.requests, self.writes = [], []  # to the API; git's are not counted
-        self.seconds = 0.0
         self.budget = None  # requests an hour for each API; None is a server with its limits off
         self.forbidden = set()  # GraphQL fields
         self.graph_roots, self.routes = {}, list(rest.ROUTES)
@@ -51,12 +49,9 @@ class FakeGitHub(Server):
     def answer(self, request):
         if found := re.fullmatch(r"/([^/]+/[^/]+)/(info/refs|git-upload-pack)", request.path):
             return self._git(self.worlds[found[1]], found[2], request)
-        began = time.monotonic()
         self.requests.append(request)
         faulted = (fault(request, lambda: self._api(request)) for fault in self.faults)
-        response = next(filter(None, faulted), None) or self._api(request)
-        self.seconds += time.monotonic() - began
-        return response
+        return next(filter(None, faulted), None) or self._api(request)
 
     def _api(self, request):
         token, is_graphql = request.headers.get("authorization", "").removeprefix("Bearer "), request.path == "/graphql"

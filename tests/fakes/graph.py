@@ -41,11 +41,11 @@ def execute(github, body):
         return stamp(value) if isinstance(value, datetime) else value
 
     def find_node(name):
-        world = github.worlds[name.partition(" ")[0]]
-        nodes = {f"{world.name} {thing.number}": thing for thing in world.things.values()}
-        if name in nodes:
-            return item(world, nodes[name])
-        run = next((run for run in world.runs if name == f"{world.name} {run.suite}"), None)
+        repo, _, key = name.partition(" ")
+        world = github.worlds[repo]
+        if key.isdigit() and int(key) in world.things:
+            return item(world, world.things[int(key)])
+        run = next((run for run in world.runs if run.suite == key), None)
         return suite(world, run) if run else Refusal("NOT_FOUND")
 
     def find_repository(owner, name, **_):

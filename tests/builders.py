@@ -1,0 +1,46 @@
+"""Small inputs for the pure parts."""
+
+from datetime import UTC, datetime, timedelta
+
+from sensorloop.activity.history import Activity
+from sensorloop.activity.items import Event, Item
+from sensorloop.activity.people import People
+from sensorloop.ledger.tasks import Task
+from sensorloop.trends.metric import Metric
+
+START = datetime(2026, 3, 2, tzinfo=UTC)
+DAY_ONE = START.date()
+WAIT = Metric("wait", "Wait", "hours", shape="daily", ceiling=336)
+OPEN = Metric("open", "Open", is_count=True)
+MERGED = Metric("merged", "Merged", worse="lower", shape="weekly", is_count=True)
+
+
+def at(hours):
+    return START + timedelta(hours=hours)
+
+
+def day(number):
+    return DAY_ONE + timedelta(number)
+
+
+def event(kind, hours, actor="maintainer", state=""):
+    return Event(kind, at(hours), actor, state, kind == "review" and actor.startswith("maintainer"))
+
+
+def item(*events, number=1, is_pr=True, author="author", opened=0, **details):
+    return Item(number, is_pr, author, at(opened), events[-1].at if events else at(opened), events, **details)
+
+
+def activity(*items, runs=(), now=24 * 60, ignore=(), not_bots=()):
+    people = People.of(items, at(now), ignore, not_bots)
+    return Activity(at(now), dict(enumerate(items, 1)), runs, people)
+
+
+def series(*values):
+    return {day(number): value for number, value in enumerate(values) if value is not None}
+
+
+def task(status, on=0, metric="wait", **details):
+    when = at(24 * on)
+    name = details.pop("id", f"{metric}-{on}")
+    return Task(id=name, metric=metric, status=status, created_at=when, since=when.date(), changed_at=when, **details)

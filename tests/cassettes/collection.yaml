@@ -1,0 +1,258 @@
+interactions:
+- request:
+    body: '{"query":"query Overview($owner: String!, $name: String!, $contents: Boolean!,
+      $checks: Boolean!) {\n  repository(owner: $owner, name: $name) {\n    createdAt\n    isPrivate\n    hasIssuesEnabled\n    defaultBranchRef
+      @include(if: $contents) {\n      name\n      target {\n        oid\n        ...
+      on Commit {\n          statusCheckRollup @include(if: $checks) {\n            ...CheckResults\n          }\n        }\n      }\n    }\n  }\n}\n\nfragment
+      CheckResults on StatusCheckRollup {\n  contexts(first: 100) {\n    nodes {\n      ...
+      on CheckRun {\n        name\n        conclusion\n      }\n      ... on StatusContext
+      {\n        name: context\n        state\n      }\n    }\n  }\n}","operationName":"Overview","variables":{"owner":"acme","name":"widget","contents":true,"checks":true}}'
+    headers:
+      content-type:
+      - application/json
+    method: POST
+    uri: http://127.0.0.1/graphql
+  response:
+    body:
+      string: '{"data": {"repository": {"createdAt": "2020-12-23T06:00:00Z", "isPrivate":
+        false, "hasIssuesEnabled": true, "defaultBranchRef": {"name": "main", "target":
+        {"oid": "b4cf9c19aa8f839f69c9158c1e1798603dc4d4be", "statusCheckRollup": null}}}}}'
+    headers:
+      content-length:
+      - '237'
+      content-type:
+      - application/json
+      date:
+      - Mon, 15 Jun 2026 06:00:00 GMT
+    http_version: HTTP/1.0
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"query":"query Issues($owner: String!, $name: String!, $size: Int!, $after:
+      String) {\n  repository(owner: $owner, name: $name) {\n    items: issues(\n      first:
+      $size\n      after: $after\n      orderBy: { field: UPDATED_AT, direction: DESC
+      }\n    ) {\n      totalCount\n      pageInfo {\n        ...Page\n      }\n      nodes
+      {\n        ...IssueHistory\n      }\n    }\n  }\n}\n\nfragment IssueHistory
+      on Issue {\n  id\n  number\n  createdAt\n  updatedAt\n  closedAt\n  closed\n  authorAssociation\n  author
+      {\n    ...Account\n  }\n  labels(first: 50) {\n    nodes {\n      name\n    }\n  }\n  events:
+      timelineItems(\n    first: 100\n    itemTypes: [ISSUE_COMMENT, CLOSED_EVENT,
+      REOPENED_EVENT]\n  ) {\n    ...IssueEvents\n  }\n}\n\nfragment IssueEvents on
+      IssueTimelineItemsConnection {\n  pageInfo {\n    ...Page\n  }\n  nodes {\n    __typename\n    ...
+      on IssueComment {\n      createdAt\n      author {\n        ...Account\n      }\n    }\n    ...
+      on ClosedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n    ...
+      on ReopenedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n  }\n}\n\nfragment
+      Account on Actor {\n  __typename\n  login\n}\n\nfragment Page on PageInfo {\n  hasNextPage\n  endCursor\n}","operationName":"Issues","variables":{"owner":"acme","name":"widget","after":null,"size":100}}'
+    headers:
+      content-type:
+      - application/json
+    method: POST
+    uri: http://127.0.0.1/graphql
+  response:
+    body:
+      string: '{"data": {"repository": {"items": {"totalCount": 1, "pageInfo": {"hasNextPage":
+        false, "endCursor": "08261696800.000000002"}, "nodes": [{"id": "acme/widget
+        2", "number": 2, "createdAt": "2025-01-31T06:00:00Z", "updatedAt": "2025-01-31T06:00:00Z",
+        "closedAt": null, "closed": false, "authorAssociation": "NONE", "author":
+        null, "labels": {"nodes": []}, "events": {"pageInfo": {"hasNextPage": false,
+        "endCursor": null}, "nodes": []}}]}}}}'
+    headers:
+      content-length:
+      - '436'
+      content-type:
+      - application/json
+      date:
+      - Mon, 15 Jun 2026 06:00:00 GMT
+    http_version: HTTP/1.0
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"query":"query IssueRoll($owner: String!, $name: String!, $size: Int!,
+      $after: String, $filter: IssueFilters!) {\n  repository(owner: $owner, name:
+      $name) {\n    issues(first: $size, after: $after, filterBy: $filter) {\n      pageInfo
+      {\n        ...Page\n      }\n      nodes {\n        id\n        number\n        updatedAt\n      }\n    }\n  }\n}\n\nfragment
+      Page on PageInfo {\n  hasNextPage\n  endCursor\n}","operationName":"IssueRoll","variables":{"owner":"acme","name":"widget","after":null,"filter":{"states":["OPEN"]},"size":100}}'
+    headers:
+      content-type:
+      - application/json
+    method: POST
+    uri: http://127.0.0.1/graphql
+  response:
+    body:
+      string: '{"data": {"repository": {"issues": {"pageInfo": {"hasNextPage": false,
+        "endCursor": "00000000000.000000002"}, "nodes": [{"id": "acme/widget 2", "number":
+        2, "updatedAt": "2025-01-31T06:00:00Z"}]}}}}'
+    headers:
+      content-length:
+      - '198'
+      content-type:
+      - application/json
+      date:
+      - Mon, 15 Jun 2026 06:00:00 GMT
+    http_version: HTTP/1.0
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"query":"query Pulls($owner: String!, $name: String!, $size: Int!, $after:
+      String) {\n  repository(owner: $owner, name: $name) {\n    items: pullRequests(\n      first:
+      $size\n      after: $after\n      orderBy: { field: UPDATED_AT, direction: DESC
+      }\n    ) {\n      totalCount\n      pageInfo {\n        ...Page\n      }\n      nodes
+      {\n        ...PullHistory\n      }\n    }\n  }\n}\n\nfragment PullHistory on
+      PullRequest {\n  id\n  number\n  createdAt\n  updatedAt\n  closedAt\n  closed\n  authorAssociation\n  mergedAt\n  isDraft\n  additions\n  deletions\n  headRefName\n  isCrossRepository\n  author
+      {\n    ...Account\n  }\n  labels(first: 50) {\n    nodes {\n      name\n    }\n  }\n  pullEvents:
+      timelineItems(\n    first: 100\n    itemTypes: [\n      ISSUE_COMMENT\n      CLOSED_EVENT\n      REOPENED_EVENT\n      PULL_REQUEST_REVIEW\n      MERGED_EVENT\n      READY_FOR_REVIEW_EVENT\n      CONVERT_TO_DRAFT_EVENT\n    ]\n  )
+      {\n    ...PullEvents\n  }\n}\n\nfragment PullEvents on PullRequestTimelineItemsConnection
+      {\n  pageInfo {\n    ...Page\n  }\n  nodes {\n    ...Review\n    __typename\n    ...
+      on IssueComment {\n      createdAt\n      author {\n        ...Account\n      }\n    }\n    ...
+      on ClosedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n    ...
+      on ReopenedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n    ...
+      on MergedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n    ...
+      on ReadyForReviewEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n    ...
+      on ConvertToDraftEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n  }\n}\n\nfragment
+      Review on PullRequestReview {\n  __typename\n  submittedAt\n  state\n  authorCanPushToRepository\n  author
+      {\n    ...Account\n  }\n}\n\nfragment Account on Actor {\n  __typename\n  login\n}\n\nfragment
+      Page on PageInfo {\n  hasNextPage\n  endCursor\n}","operationName":"Pulls","variables":{"owner":"acme","name":"widget","after":null,"size":50}}'
+    headers:
+      content-type:
+      - application/json
+    method: POST
+    uri: http://127.0.0.1/graphql
+  response:
+    body:
+      string: '{"data": {"repository": {"items": {"totalCount": 1, "pageInfo": {"hasNextPage":
+        false, "endCursor": "08218590400.000000001"}, "nodes": [{"id": "acme/widget
+        1", "number": 1, "createdAt": "2026-06-14T00:00:00Z", "updatedAt": "2026-06-14T04:00:00Z",
+        "closedAt": null, "closed": false, "authorAssociation": "NONE", "mergedAt":
+        null, "isDraft": false, "additions": 10, "deletions": 2, "headRefName": "patch",
+        "isCrossRepository": false, "author": {"__typename": "User", "login": "contributor-1"},
+        "labels": {"nodes": []}, "pullEvents": {"pageInfo": {"hasNextPage": false,
+        "endCursor": "000000000"}, "nodes": [{"__typename": "PullRequestReview", "submittedAt":
+        "2026-06-14T04:00:00Z", "state": "APPROVED", "authorCanPushToRepository":
+        true, "author": {"__typename": "User", "login": "maintainer-1"}}]}}]}}}}'
+    headers:
+      content-length:
+      - '801'
+      content-type:
+      - application/json
+      date:
+      - Mon, 15 Jun 2026 06:00:00 GMT
+    http_version: HTTP/1.0
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"query":"fragment Review on PullRequestReview {\n  __typename\n  submittedAt\n  state\n  authorCanPushToRepository\n  author
+      {\n    ...Account\n  }\n}\n\nfragment Account on Actor {\n  __typename\n  login\n}\n\nfragment
+      Page on PageInfo {\n  hasNextPage\n  endCursor\n}\n\nquery OpenPulls($owner:
+      String!, $name: String!, $size: Int!, $after: String, $checks: Boolean!, $results:
+      Boolean!) {\n  repository(owner: $owner, name: $name) {\n    pullRequests(first:
+      $size, after: $after, states: OPEN) {\n      pageInfo {\n        ...Page\n      }\n      nodes
+      {\n        id\n        number\n        title\n        createdAt\n        updatedAt\n        mergeable\n        reviews(last:
+      10) {\n          nodes {\n            ...Review\n          }\n        }\n        forcePushes:
+      timelineItems(last: 1, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {\n          nodes
+      {\n            ... on HeadRefForcePushedEvent {\n              createdAt\n            }\n          }\n        }\n        commits(last:
+      1) {\n          nodes {\n            commit {\n              committedDate\n              checkSuites(first:
+      20) @include(if: $checks) {\n                nodes {\n                  createdAt\n                  conclusion\n                }\n              }\n              statusCheckRollup
+      @include(if: $checks) {\n                state\n                ...CheckResults
+      @include(if: $results)\n              }\n            }\n          }\n        }\n      }\n    }\n  }\n}\n\nfragment
+      CheckResults on StatusCheckRollup {\n  contexts(first: 100) {\n    nodes {\n      ...
+      on CheckRun {\n        name\n        conclusion\n      }\n      ... on StatusContext
+      {\n        name: context\n        state\n      }\n    }\n  }\n}","operationName":"OpenPulls","variables":{"owner":"acme","name":"widget","after":null,"checks":true,"results":false,"size":100}}'
+    headers:
+      content-type:
+      - application/json
+    method: POST
+    uri: http://127.0.0.1/graphql
+  response:
+    body:
+      string: '{"data": {"repository": {"pullRequests": {"pageInfo": {"hasNextPage":
+        false, "endCursor": "00000000000.000000001"}, "nodes": [{"id": "acme/widget
+        1", "number": 1, "title": "A title", "createdAt": "2026-06-14T00:00:00Z",
+        "updatedAt": "2026-06-14T04:00:00Z", "mergeable": "MERGEABLE", "reviews":
+        {"nodes": [{"__typename": "PullRequestReview", "submittedAt": "2026-06-14T04:00:00Z",
+        "state": "APPROVED", "authorCanPushToRepository": true, "author": {"__typename":
+        "User", "login": "maintainer-1"}}]}, "forcePushes": {"nodes": []}, "commits":
+        {"nodes": [{"commit": {"committedDate": "2026-06-14T00:00:00Z", "checkSuites":
+        {"nodes": []}, "statusCheckRollup": null}}]}}]}}}}'
+    headers:
+      content-length:
+      - '668'
+      content-type:
+      - application/json
+      date:
+      - Mon, 15 Jun 2026 06:00:00 GMT
+    http_version: HTTP/1.0
+    status:
+      code: 200
+      message: OK
+- request:
+    body: ''
+    headers: {}
+    method: GET
+    uri: http://127.0.0.1/repos/acme/widget/actions/runs?per_page=100&page=1&created=%3C%3D2026-06-15T06%3A00%3A00Z&exclude_pull_requests=true
+  response:
+    body:
+      string: '{"workflow_runs": [{"id": 1, "check_suite_node_id": "acme/widget suite-1",
+        "name": "CI", "event": "push", "conclusion": "success", "run_attempt": 1,
+        "created_at": "2026-06-13T06:00:00Z", "updated_at": "2026-06-13T06:07:00Z"}]}'
+    headers:
+      content-length:
+      - '226'
+      content-type:
+      - application/json
+      date:
+      - Mon, 15 Jun 2026 06:00:00 GMT
+    http_version: HTTP/1.0
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"query":"query Jobs($ids: [ID!]!) {\n  nodes(ids: $ids) {\n    ... on
+      CheckSuite {\n      checkRuns(first: 100, filterBy: { checkType: ALL }) {\n        pageInfo
+      {\n          hasNextPage\n        }\n        nodes {\n          name\n          conclusion\n          started_at:
+      startedAt\n          completed_at: completedAt\n        }\n      }\n    }\n  }\n}","operationName":"Jobs","variables":{"owner":"acme","name":"widget","ids":["acme/widget
+      suite-1"]}}'
+    headers:
+      content-type:
+      - application/json
+    method: POST
+    uri: http://127.0.0.1/graphql
+  response:
+    body:
+      string: '{"data": {"nodes": [{"checkRuns": {"pageInfo": {"hasNextPage": false},
+        "nodes": [{"name": "test", "conclusion": "SUCCESS", "started_at": "2026-06-13T06:00:00Z",
+        "completed_at": "2026-06-13T06:07:00Z"}]}}]}}'
+    headers:
+      content-length:
+      - '206'
+      content-type:
+      - application/json
+      date:
+      - Mon, 15 Jun 2026 06:00:00 GMT
+    http_version: HTTP/1.0
+    status:
+      code: 200
+      message: OK
+- request:
+    body: ''
+    headers: {}
+    method: GET
+    uri: http://127.0.0.1/repos/acme/widget/actions/runs/1/jobs?per_page=100&page=1&filter=all
+  response:
+    body:
+      string: '{"jobs": [{"name": "test", "conclusion": "success", "started_at": "2026-06-13T06:00:00Z",
+        "completed_at": "2026-06-13T06:07:00Z"}]}'
+    headers:
+      content-length:
+      - '131'
+      content-type:
+      - application/json
+      date:
+      - Mon, 15 Jun 2026 06:00:00 GMT
+    http_version: HTTP/1.0
+    status:
+      code: 200
+      message: OK
+version: 1
