@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from sensorloop.activity.acted_on import reviews_of
 from sensorloop.activity.history import Activity
 from sensorloop.errors import SensorloopError
 from sensorloop.ledger.state import Standing, State
@@ -41,6 +42,7 @@ class Situation:
             enable_prs=settings.enable_prs,
             readings=list(self.readings.values()),
             waiting=self.collected.waiting,
+            reviews=reviews_of(self.activity, settings.exemption_labels),
         )
 
     def additions(self, name: str) -> str:

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from sensorloop.activity.items import Item
 from sensorloop.activity.runs import Run
+from sensorloop.activity.threads import Finding
 
 
 @dataclass
@@ -29,8 +30,22 @@ class RunCache:
 
 
 @dataclass
+class PullThreads:
+    id: str  # the pull request's
+    read_at: datetime | None = None
+    findings: tuple[Finding, ...] = ()
+
+
+@dataclass
+class ThreadCache:
+    pulls: dict[int, PullThreads] = field(default_factory=dict)
+    bots: list[str] = field(default_factory=list)  # the `review-bots` for which they were read
+
+
+@dataclass
 class Cache:
     repo: str = ""
     issues: ItemCache = field(default_factory=ItemCache)
     pulls: ItemCache = field(default_factory=ItemCache)
     runs: RunCache = field(default_factory=RunCache)
+    threads: ThreadCache = field(default_factory=ThreadCache)

@@ -53,7 +53,9 @@ _RULE_AFTER_PREFIX = re.compile(
     re.VERBOSE,
 )
 _RULE_FIRST = re.compile(rf"[*`]{{0,3}}(?:\[(?=\S*?[-_/.\d])({_ID})\](?!\()|([A-Z]{{1,10}}-?\d{{2,6}})\b)[*`:]* *")
-_A_PLACE = re.compile(r".*(\.(py|[jt]sx?|go|rs|java|rb|c|h|cpp|cs|md|ya?ml|json|sh)|:\d+)|(L|line-?)?\d+(-L?\d+)?")
+_A_PLACE = re.compile(
+    r"https?://.*|.*(\.(py|[jt]sx?|go|rs|java|rb|c|h|cpp|cs|md|ya?ml|json|sh)|:\d+)|(L|line-?)?\d+(-L?\d+)?"
+)
 
 
 class Tag(NamedTuple):

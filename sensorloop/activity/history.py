@@ -11,10 +11,11 @@ from sensorloop.activity.days import DAY, days_ending, end_of, hours
 from sensorloop.activity.items import Item
 from sensorloop.activity.people import People
 from sensorloop.activity.runs import Job, Run
+from sensorloop.activity.threads import Finding
 from sensorloop.activity.waits import Wait, counted, waits_of
 
 T = TypeVar("T")
-Source = Literal["issues", "pulls", "runs"]
+Source = Literal["issues", "pulls", "runs", "threads"]
 
 
 class Sample(NamedTuple):
@@ -76,6 +77,11 @@ class Items:
         return Timeline((close.at, item) for item in self.by_people if (close := item.first("closed", "merged")))
 
     @cached_property
+    def finished(self) -> Timeline[Item]:
+        """Whoever opened them. One that was reopened is not finished."""
+        return Timeline((at, item) for item in self.all if (at := item.closed_at))
+
+    @cached_property
     def merge_hours(self) -> Timeline[Sample]:
         merged = ((item, at) for item in self.by_people if (at := item.merged_at))
         return Timeline((at, Sample(item, max(0, hours(at - item.ready_at)))) for item, at in merged)
@@ -110,6 +116,7 @@ class Activity:
     runs: Sequence[Run] = ()
     people: People = field(default_factory=People)
     coverage: Mapping[Source, Coverage] = field(default_factory=dict)
+    findings: Mapping[int, Sequence[Finding]] = field(default_factory=dict)  # by pull request
 
     @property
     def yesterday(self) -> date:
@@ -131,6 +138,12 @@ class Activity:
     @cached_property
     def jobs(self) -> Timeline[tuple[Run, Job]]:
         return Timeline((job.completed_at, (run, job)) for run in self.runs for job in run.jobs or ())
+
+    @cached_property
+    def finished_findings(self) -> Timeline[Finding]:
+        """By the day on which their pull request finished."""
+        ends = ((pull.closed_at, self.findings.get(pull.number, ())) for pull in self.pulls.all)
+        return Timeline((at, finding) for at, findings in ends if at for finding in findings)
 
     @cached_property
     def maintainers(self) -> frozenset[str]:

@@ -15,6 +15,7 @@ from sensorloop.github.errors import Forbidden, GitHubError, NotFound
 from sensorloop.github.items import ItemReader
 from sensorloop.github.runs import KEPT, RunReader
 from sensorloop.github.status import Overview, read_open_pulls, status_of
+from sensorloop.github.threads import PullReader, ThreadReader
 from sensorloop.repository import Collected, Progress
 
 # A year, and the four weeks that drift compares with.
@@ -22,8 +23,18 @@ HISTORY = timedelta(days=393)
 _WEEK_BEFORE = timedelta(days=6)
 _FIRST_DAYS, _COMPARED_DAYS = timedelta(days=8), timedelta(days=63)
 _FIRST_RUN_DAYS = timedelta(days=45)  # two weeks, and the older runs that could have been re-run in them
-_NAMES: dict[Source, str] = {"issues": "Issues", "pulls": "Pull requests", "runs": "CI jobs"}
-_PERMISSIONS: dict[Source, str] = {"issues": "issues", "pulls": "pull-requests", "runs": "actions"}
+_NAMES: dict[Source, str] = {
+    "issues": "Issues",
+    "pulls": "Pull requests",
+    "runs": "CI jobs",
+    "threads": "Review threads",
+}
+_PERMISSIONS: dict[Source, str] = {
+    "issues": "issues",
+    "pulls": "pull-requests",
+    "runs": "actions",
+    "threads": "pull-requests",
+}
 
 
 class Collector:
@@ -37,9 +48,10 @@ class Collector:
         self._horizon = start_of(self._now.date()) - history - _WEEK_BEFORE
         self._readers: dict[Source, ItemReader] = {
             "issues": ItemReader(github, cache.issues, False, self._horizon, partial(self._reached, "issues")),
-            "pulls": ItemReader(github, cache.pulls, True, self._horizon, partial(self._reached, "pulls")),
+            "pulls": PullReader(github, cache, self._horizon, partial(self._reached, "pulls")),
         }
         self._runs = RunReader(github, cache.runs, partial(progress, _NAMES["runs"]))
+        self._threads: ThreadReader | None = None
         self._current: list[Source] = []
         self._gaps: dict[Source, str] = {}
         self._statuses: list[PullStatus] = []
@@ -48,6 +60,7 @@ class Collector:
         self.read_issues()
         self.read_pulls()
         self._for_current(lambda reader: reader.read_back_to(max(self._horizon, self._now - _COMPARED_DAYS)))
+        self.read_threads()
         self.read_runs()
         self._for_current(lambda reader: reader.read_back_to(self._horizon))
         return self.finish()
@@ -68,6 +81,14 @@ class Collector:
             self._statuses = [status_of(node, self._overview, self._now) for node in open_pulls]
             self._current.append("pulls")
 
+    def read_threads(self) -> None:
+        self._threads = self._threads or ThreadReader(
+            self._github, self._cache, partial(self._progress, _NAMES["threads"])
+        )
+        if "pulls" in self._current and "threads" not in self._gaps:
+            with self._noting_gap("threads"):
+                self._threads.read()
+
     def read_runs(self) -> None:
         with self._noting_gap("runs"):
             self._runs.list_recent()
@@ -85,11 +106,16 @@ class Collector:
                     reader.read_changes(self._now)
             reader.forget_old()
             self._progress(_NAMES[source], 1)
+        if self._threads:
+            self.read_threads()  # of the pull requests that have been read since
         settings, items = self._github.settings, self._cache.issues.items | self._cache.pulls.items
         people = People.of(items.values(), self._now, (*settings.ignore_users, *self._publisher()), settings.not_bots)
         coverage = {source: self._item_coverage(source) for source in self._readers}
         coverage["runs"] = self._run_coverage()
-        activity = Activity(self._now, items, list(self._cache.runs.runs.values()), people, coverage)
+        findings = self._threads.findings if self._threads else {}
+        if self._threads and (findings or "threads" in self._gaps):
+            coverage["threads"] = self._thread_coverage(coverage["pulls"], self._threads.newest_missing())
+        activity = Activity(self._now, items, list(self._cache.runs.runs.values()), people, coverage, findings)
         waiting = who_blocks(activity, self._statuses, settings.author_labels) if "pulls" in self._current else None
         overview = self._overview
         return Collected(activity, waiting, overview.is_private, overview.default_branch, list(self._notes()))
@@ -126,6 +152,12 @@ class Collector:
         first = (self._horizon + _WEEK_BEFORE).date() if oldest <= self._horizon else _first_whole_week(oldest)
         return Coverage(max(first, self._overview.created_at.date()), gap)
 
+    def _thread_coverage(self, pulls: Coverage, missing: datetime | None) -> Coverage:
+        gap = self._gaps.get("threads", "")
+        if pulls.first is None:
+            return Coverage(None, "Review threads are not read without the pull requests.")
+        return Coverage(max(pulls.first, _first_whole_week(missing) if missing else date.min), gap)
+
     def _run_coverage(self) -> Coverage:
         since, gap = self._runs.complete_since(), self._gaps.get("runs", "")
         if not self._runs.is_current or since is None:
@@ -137,6 +169,10 @@ class Collector:
             yield "The default branch cannot be read. Add `contents: read` to the job's permissions."
         elif not self._overview.can_read_checks:
             yield "Checks are left out of who blocks. Add `checks: read` and `statuses: read` to the job's permissions."
+        if self._threads and not self._gaps.keys() & {"pulls", "threads"}:
+            seen = {finding.bot for findings in self._threads.findings.values() for finding in findings}
+            for login in self._threads.bots.absent_from(seen):
+                yield f"`review-bots` names {login}, which started no thread on the past year's finished pull requests."
         if self._runs.note:
             yield self._runs.note
         if "now" in self._github.settings.model_fields_set and self._github.settings.now - self._now > DAY / 24:

@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from pydantic import BaseModel
 
+from sensorloop.activity.acted_on import Reviews
 from sensorloop.activity.blockers import Waiting
 from sensorloop.activity.cache import Cache
 from sensorloop.ledger.audits import AuditLog
@@ -48,6 +49,7 @@ class Standing(BaseModel):
     enable_prs: bool
     readings: list[Reading]
     waiting: list[Waiting] | None
+    reviews: Reviews | None = None
 
 
 @dataclass

@@ -1,0 +1,118 @@
+"""Reads review bots' threads on finished pull requests. Where no bot has reviewed, it asks for nothing."""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
+
+from sensorloop.activity.cache import Cache, PullThreads
+from sensorloop.activity.days import start_of
+from sensorloop.activity.findings import tag_of
+from sensorloop.activity.items import Item
+from sensorloop.activity.threads import Finding, ReviewBots
+from sensorloop.github.client import GitHub, present
+from sensorloop.github.items import ItemReader
+from sensorloop.github.limits import PageSize
+from sensorloop.github.parsing import login_of
+from sensorloop.github.replies import Json
+
+# Resolving leaves no trace on a pull request, so its threads are polled for this long after it finished.
+POLLED_FOR = timedelta(days=29)
+_PULLS_A_QUERY = 25  # with 20 threads each, that costs 5 points
+
+
+class PullReader(ItemReader):
+    """Also notes what it takes to find a pull request's threads."""
+
+    def __init__(self, github: GitHub, cache: Cache, horizon: datetime, reached: Callable[[datetime], None]) -> None:
+        super().__init__(github, cache.pulls, True, horizon, reached)
+        self._threads = cache.threads
+
+    def forget_old(self) -> None:
+        super().forget_old()
+        self._threads.pulls = {n: known for n, known in self._threads.pulls.items() if n in self.cache.items}
+
+    def _keep(self, node: Json) -> None:
+        self._threads.pulls.setdefault(node["number"], PullThreads(node["id"]))
+        super()._keep(node)
+
+
+class ThreadReader:
+    def __init__(self, github: GitHub, cache: Cache, progress: Callable[[float], None]) -> None:
+        self._github, self._cache, self._progress, self._now = github, cache, progress, github.now
+        self.bots = ReviewBots(github.settings.review_bots)
+        if cache.threads.bots != self.bots.named:
+            cache.threads.bots = self.bots.named
+            for known in cache.threads.pulls.values():
+                known.read_at, known.findings = None, ()
+
+    @property
+    def findings(self) -> dict[int, tuple[Finding, ...]]:
+        return {number: known.findings for number, known in self._cache.threads.pulls.items() if known.findings}
+
+    def read(self) -> None:
+        self._poll([known for _, known in self._unpolled()])
+        # The first finding shows that a bot is at work, which makes more pull requests worth a look.
+        while unread := [known for _, known in self._unread()]:
+            self._read(unread)
+
+    def newest_missing(self) -> datetime | None:
+        """When the latest pull request finished whose threads are not up to date."""
+        return max((finished for finished, _ in (*self._unread(), *self._unpolled())), default=None)
+
+    def _finished(self) -> list[tuple[datetime, Item, PullThreads]]:
+        """By the end of yesterday, the latest first."""
+        today, threads = start_of(self._now.date()), self._cache.threads.pulls
+        pulls = ((pull.closed_at, pull) for pull in self._cache.pulls.items.values() if pull.number in threads)
+        found = [(at, pull, threads[pull.number]) for at, pull in pulls if at and at < today]
+        return sorted(found, key=lambda entry: entry[0], reverse=True)
+
+    def _unread(self) -> Iterator[tuple[datetime, PullThreads]]:
+        is_at_work = bool(self.findings)
+        for finished, pull, known in self._finished():
+            is_changed = known.read_at is None or known.read_at < min(pull.updated_at, self._now)
+            if is_changed and (known.findings or self._may_have_findings(pull, is_at_work)):
+                yield finished, known
+
+    def _may_have_findings(self, pull: Item, is_at_work: bool) -> bool:
+        """An app that only ever approves is no review bot."""
+        states = {event.review_state for event in pull.events if event.kind == "review" and event.actor in self.bots}
+        return bool(states if is_at_work else states - {"APPROVED", "DISMISSED"})
+
+    def _unpolled(self) -> Iterator[tuple[datetime, PullThreads]]:
+        for finished, pull, known in self._finished():
+            due = min(finished + POLLED_FOR, self._now)
+            if known.findings and known.read_at and pull.updated_at <= known.read_at < due:
+                yield finished, known
+
+    def _poll(self, pulls: list[PullThreads]) -> None:
+        ids = [finding.id for known in pulls for finding in known.findings]
+        answers = self._github.nodes("ThreadStates", ids, PageSize(100))
+        for known in pulls:
+            known.findings = tuple(
+                finding._replace(is_resolved=node["isResolved"], is_outdated=node["isOutdated"])
+                for finding, (_, node) in zip(known.findings, answers, strict=False)
+                if node
+            )
+            known.read_at = self._now
+
+    def _read(self, pulls: list[PullThreads]) -> None:
+        answers = self._github.nodes("ThreadsOfPulls", [known.id for known in pulls], PageSize(_PULLS_A_QUERY))
+        for done, (known, (_, node)) in enumerate(zip(pulls, answers, strict=True), 1):
+            threads = self._every_thread(known.id, node["reviewThreads"]) if node else ()
+            known.findings, known.read_at = tuple(filter(None, map(self._finding, threads))), self._now
+            self._progress(done / len(pulls))
+
+    def _every_thread(self, pull: str, first_page: Json) -> Iterator[Json]:
+        yield from present(first_page)
+        if first_page["pageInfo"]["hasNextPage"]:
+            after = first_page["pageInfo"]["endCursor"]
+            for threads, _ in self._github.pages(
+                "MoreThreadsOfPull", "node.reviewThreads", PageSize(100), after, id=pull
+            ):
+                yield from threads
+
+    def _finding(self, thread: Json) -> Finding | None:
+        for opening in present(thread["comments"]):
+            if (author := login_of(opening["author"])) in self.bots:
+                tag = tag_of(opening["body"])
+                return Finding(thread["id"], author, *tag, thread["isResolved"], thread["isOutdated"])
+        return None
