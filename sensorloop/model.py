@@ -112,7 +112,9 @@ class Model:
             raise _Outage(f"The model's server could not be reached. Check `anthropic-base-url`. ({error})") from error
         except ValueError:
             message = None
-        if not isinstance(message, anthropic.types.Message) or not isinstance(message.content, list):
+        # The SDK validates nothing.
+        blocks = getattr(message, "content", None)
+        if message is None or not isinstance(blocks, list) or not all(hasattr(block, "type") for block in blocks):
             raise ModelError("The server's reply is not a Messages API reply. Check `anthropic-base-url`.")
         return message
 

@@ -72,6 +72,7 @@ def test_six_months(sensorloop, github, world, model, tmp_path):
             assert "Decide what to do about wait for a first review" in sensorloop.summary.splitlines()[4]
             assert "It needs a person" in log
             assert escalations[0]["body"].count("not improved") == 2
+            assert f"`sensorloop:resume` to #{world.bot_pulls()[-1].number}." in escalations[0]["body"]
 
     assert [entry for entry in story if entry[2] != "proposed"] == [
         (0, REVIEWS, "finding"),

@@ -3,7 +3,9 @@
 from collections import Counter
 from dataclasses import asdict, replace
 from statistics import median
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from sensorloop.activity import breakdowns
 from sensorloop.activity.breakdowns import Table
@@ -107,7 +109,7 @@ class ReadingTools:
             self._activity, lambda days: samples_behind(script, self._activity, days[-1])
         )
 
-    def read_conversation(self, number: int) -> Table:
+    def read_conversation(self, number: Annotated[int, Field(gt=0, lt=2**31)]) -> Table:
         """One issue's or pull request's opening post and latest comments, shortened."""
         title, (opening, *later) = self._situation.repository.discussion(number)
         remarks = [

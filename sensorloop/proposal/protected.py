@@ -41,8 +41,8 @@ _PATTERNS = {
     Rule.CODEOWNERS: ["codeowners"],
 }
 _OWN_REPOSITORY = [
-    *("/sensorloop", "/prompts", "/metrics", "/publish", "/triage", "/requirements"),
-    *("/entrypoint.py", "/dockerfile", "/pyproject.toml", "/*.sh"),
+    *("/sensorloop", "/prompts", "/metrics", "/publish", "/triage", "/cli", "/launch"),
+    *("/entrypoint.py", "/dockerfile", "/pyproject.toml", "/requirements"),
 ]
 # Windows drops a final dot or space, reads \ and : as separators, and knows GITHUB~1 as .github.
 _ODD = re.compile(r"[\\:\t\n\ufffd]|[. ](/|$)|~\d+(\.[^/]{0,3})?(/|$)")

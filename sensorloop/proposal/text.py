@@ -1,6 +1,7 @@
 """Published text pings nobody, closes no issue, loads nothing and holds no token."""
 
 import re
+from collections.abc import Collection
 
 from sensorloop.errors import SensorloopError
 from sensorloop.untrusted import Secrets, visible
@@ -18,12 +19,17 @@ _LIVE = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_SPLIT_REFERENCE = re.compile(rf"(?<!\S)#{_BREAK}([0-9]{{1,9}})\b")
 _TOKEN = re.compile(r"\b(?:gh[pousr]_[\w.-]{30,}|github_pat_\w{30,}|sk-ant-[\w-]{20,})|-----BEGIN [A-Z ]*PRIVATE KEY")
 
 
-def defused(text: str) -> str:
-    """Splits each live construct with a zero-width space. Doing it twice changes nothing."""
-    return _LIVE.sub(lambda found: found[0] + _BREAK, visible(text))
+def defused(text: str, own_pulls: Collection[int] = ()) -> str:
+    """Splits each live construct with a zero-width space. Doing it twice changes nothing.
+
+    References to `own_pulls` stay links, for text that is not a pull request's and so closes nothing.
+    """
+    split = _LIVE.sub(lambda found: found[0] + _BREAK, visible(text))
+    return _SPLIT_REFERENCE.sub(lambda found: f"#{found[1]}" if int(found[1]) in own_pulls else found[0], split)
 
 
 def check_no_secret(text: str, secrets: Secrets) -> None:

@@ -47,7 +47,10 @@ def outputs(report: Report, secrets: Secrets) -> dict[str, str]:
         {
             "metric": escalation.metric.name,
             "title": escalation.title,
-            "body": defused(render("escalation.md.j2", escalation=escalation, repo_url="")),
+            "body": defused(
+                render("escalation.md.j2", escalation=escalation, repo_url=""),
+                own_pulls=[attempt.task.pull for attempt in escalation.attempts if attempt.task.pull],
+            ),
         }
         for escalation in _redacted(report, secrets).escalations
     ]

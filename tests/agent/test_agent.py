@@ -145,6 +145,7 @@ ENDINGS = {
     "an unknown model": (error(404), [], "`model` and `critic-model`"),
     "an hour's wait": (error(429, **{"retry-after": 3600}), [], "rate-limited"),
     "junk": (Response(200, {"hello": 1}), [], "not a Messages API reply"),
+    "junk blocks": (Response(200, {"content": ["hello"]}), [], "not a Messages API reply"),
     "a web page": (Response(200, b"<html>", {"Content-Type": "text/html"}), [], "not a Messages API reply"),
 }
 
