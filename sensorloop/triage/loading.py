@@ -16,6 +16,7 @@ MOST_BYTES = 50_000
 _MOST_VALUES = 5000  # anchors can repeat without end
 _MOST_DEPTH = 4
 _MOST_MISTAKES = 10
+_NO_BREAK_SPACE = "\xa0"  # comes along when text is pasted from a web page
 _KEYWORDS = ("name", "do", "kind", "blocker", "reasons", "author")
 
 
@@ -81,7 +82,7 @@ class _Document:
             return self._mapping(node, place)
         if node.tag.startswith("!"):
             raise self.faulted([(place, f"YAML reads {node.tag} as a tag. Rules have no expressions; remove the !.")])
-        text = "" if node.tag.endswith(":null") else node.value
+        text = "" if node.tag.endswith(":null") else node.value.replace(_NO_BREAK_SPACE, " ")
         return _keyword(text) if set(place) & set(_KEYWORDS) else text
 
     def _mapping(self, node: yaml.MappingNode, place: Place) -> dict[str, Any]:
@@ -104,6 +105,10 @@ def _syntax(error: yaml.MarkedYAMLError) -> str:
     problem = " ".join(filter(None, (error.context, error.problem)))
     if "\\t" in problem:
         fix = "Use spaces, not tabs."
+    elif error.problem_mark and _NO_BREAK_SPACE in (error.problem_mark.buffer or ""):
+        fix = "The file holds no-break spaces; replace them with ordinary ones."
+    elif "'`'" in problem:
+        fix = "Remove the backticks."
     elif "single document" in problem:
         fix = "Remove this `---`, and keep all rules in one list."
     else:

@@ -53,7 +53,7 @@ def _nudge(card: Card, rule: Nudge | Close, board: Board) -> Step:
     mark = marker("nudge", rule=rule.name, label=rule.label, reason=reason, head=card.record.head, grace=grace or "")
     closes_on = grace and (board.now + grace * DAY).date()
     body = render("nudge.md.j2", marker=mark, item=item, reason=reason, rule=rule, closes_on=closes_on)
-    says = f"nudge {item.author}" + (f", warning of a close on {closes_on}" if closes_on else "")
+    says = "nudge its author" + (f", warning of a close on {closes_on}" if closes_on else "")
     return Step(rule.name, card, says, (Write("comment", body), Write("label", rule.label)))
 
 

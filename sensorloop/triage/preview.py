@@ -38,6 +38,8 @@ def runner_facts(runner: Runner | None, rules: Rules, is_new: bool = False) -> I
 def preview(board: Board, before: Rules) -> Iterator[str]:
     rules, planned = board.rules.rules, plan(board)
     changed = [rule for rule in rules if rule not in before.rules or board.rules.exempt_label != before.exempt_label]
+    if before.rules and board.rules.exempt_label != before.exempt_label:
+        yield f"The label {before.exempt_label!r} no longer exempts an item."
     if removed := sorted({rule.name for rule in before.rules} - {rule.name for rule in rules}):
         yield f"Rules removed: {', '.join(removed)}."
     for rule in changed[:_MOST_RULES]:
@@ -77,8 +79,8 @@ def _of_rule(rule: Rule, steps: list[Step], board: Board) -> Iterator[str]:
     yield from (f"It {fact}." for fact in idle_facts(step for step in steps if not step.writes))
     if isinstance(rule, Route):
         yield from _pool(rule, steps, board)
-    if isinstance(rule, Close):
-        yield "A close lowers the open counts, and an issue's raises issues_closed_7d, though nothing was resolved."
+    if isinstance(rule, Close) and "issues" in rule.kinds:
+        yield "An issue that it closes counts in issues_closed_7d like one that was resolved."
 
 
 def _pool(rule: Route, steps: list[Step], board: Board) -> Iterator[str]:

@@ -103,7 +103,7 @@ class Selection(_Strict):
 
 
 class Route(Selection):
-    """Ask the least loaded active person of a pool, once, unless one of them already has the item."""
+    """Ask the least loaded person of a pool who was active in the last 14 days, unless one of them has the item."""
 
     do: Literal["route"]
     blocker: Literal["maintainer"] = Field(description="Only what waits for a maintainer is routed.")

@@ -1,0 +1,152 @@
+"""What triage reads and writes, laid over the fake GitHub: labels with their events, requests, and the rules file."""
+
+import base64
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from tests.fakes import graph, rest
+from tests.fakes.world import BOT, MAINTAINER
+
+
+class Desk:
+    """Its methods are also what people do: `desk.label(pull, "bug")`."""
+
+    def __init__(self, github):
+        self.world = world = github.world
+        self.viewer = BOT
+        self.marks, self.reviewers, self.assignees = defaultdict(list), defaultdict(list), defaultdict(list)
+        self.roles, self.closed_as = {}, {}
+        github.graph_roots["viewer"] = lambda: {"login": self.viewer}
+        github.faults.append(lambda request, apply: self._equip())
+        number = r"(?P<number>\d+)"
+        for method, path, handler in (
+            ("GET", r"/contents/\.github", self._folder),
+            ("GET", r"/contents/(?P<path>\.github/.+)", self._file),
+            ("GET", "/collaborators/(?P<login>.+)/permission", self._permission),
+            ("GET", "/pulls", self._pulls),
+            ("GET", "/issues", self._issues),
+            ("POST", "/issues", self._open_issue),
+            ("GET", f"/issues/{number}", lambda request, number: self._shape(world.things[int(number)])),
+            ("PATCH", f"/(?:issues|pulls)/{number}", self._update),
+            ("POST", f"/issues/{number}/comments", self._comment),
+            ("POST", f"/issues/{number}/labels", self._add_labels),
+            ("DELETE", f"/issues/{number}/labels/(?P<name>.+)", self._remove_label),
+            ("POST", f"/issues/{number}/assignees", self._assign),
+            ("POST", f"/pulls/{number}/requested_reviewers", self._request),
+        ):
+            answer = lambda _, request, handler=handler, **parts: handler(request, **parts)  # noqa: E731
+            github.routes.append((method, re.compile(f"/repos/{world.name}{path}"), answer))
+
+    def label(self, thing, name, actor=MAINTAINER, at=None):
+        if name not in thing.labels:
+            thing.labels.append(name)
+            self._mark(thing, "LabeledEvent", actor, at, name)
+
+    def unlabel(self, thing, name, actor=MAINTAINER):
+        thing.labels.remove(name)
+        self._mark(thing, "UnlabeledEvent", actor, None, name)
+
+    def request(self, thing, login, actor=MAINTAINER, at=None):
+        self.reviewers[thing.number].append(login)
+        self._mark(thing, "ReviewRequestedEvent", actor, at)
+
+    def unrequest(self, thing, login, actor=MAINTAINER):
+        self.reviewers[thing.number].remove(login)
+        self._mark(thing, "ReviewRequestRemovedEvent", actor)
+
+    def push(self, thing, committed_at=None):
+        commit = {"committedDate": committed_at or self.world.now}
+        thing.fields |= {"commit": commit, "headRefOid": f"{int(self.world.now.timestamp()):040x}"}
+        thing.touched_at = self.world.now
+
+    def comments(self, thing):
+        return [thing.texts[event] for event in thing.events if event.kind == "comment" and event.actor == self.viewer]
+
+    def _mark(self, thing, kind, actor, at=None, label=""):
+        at = at or self.world.now
+        node = {"__typename": kind, "createdAt": at, "actor": graph.account(actor), "label": {"name": label}}
+        self.marks[thing.number].append(node)
+        thing.touched_at = max(at, thing.touched_at or at)
+
+    def _equip(self):
+        for thing in self.world.things.values():
+            if "timelineItems" not in thing.fields:
+                plain = {"locked": False, "lastEditedAt": None, "editor": None, "headRefOid": "0" * 40, "files": []}
+                thing.fields = plain | self._live_fields(thing) | thing.fields
+
+    def _live_fields(self, thing):
+        def timeline(itemTypes, **_):
+            wanted = {name.replace("_", "") for name in itemTypes}
+            marks = [mark for mark in self.marks[thing.number] if mark["__typename"].upper() in wanted]
+            return marks + graph.item(self.world, replace(thing, fields={}))["timelineItems"](itemTypes)
+
+        return {"timelineItems": timeline, "assignees": lambda **_: self._people(self.assignees, thing)}
+
+    def _people(self, logins, thing):
+        return [{"login": login} for login in logins[thing.number]]
+
+    def _shape(self, thing):
+        return {"number": thing.number, "body": thing.body, "assignees": self._people(self.assignees, thing)} | {
+            "updated_at": graph.stamp(thing.updated_at(self.world.now))
+        }
+
+    def _folder(self, request):
+        paths = self.world.git("ls-tree", "--name-only", request.query["ref"], ".github/").splitlines()
+        return [{"path": path} for path in paths] or rest.refusal(404, "Not Found")
+
+    def _file(self, request, path):
+        data = self.world.git("show", f"{request.query.get('ref', 'main')}:{path}", raw=True)
+        return {"type": "file", "encoding": "base64", "size": len(data), "content": base64.encodebytes(data).decode()}
+
+    def _permission(self, request, login):
+        role = self.roles.get(login, "write" if login.startswith("maintainer") else "read")
+        return {"permission": "read" if role == "triage" else role, "role_name": role}
+
+    def _pulls(self, request):
+        return [
+            row | {"requested_reviewers": self._people(self.reviewers, self.world.things[row["number"]])}
+            for row in rest.pulls(self.world, request)
+        ]
+
+    def _issues(self, request):
+        own = (thing for thing in self.world.visible(False) if thing.author == request.query["creator"])
+        found = [t for t in own if bool(t.closed_at(self.world.now)) == (request.query["state"] == "closed")]
+        return [self._shape(thing) for thing in rest.paged(request, found[::-1])]
+
+    def _open_issue(self, request):
+        return self._shape(self.world.open(False, author=self.viewer, **request.json))
+
+    def _update(self, request, number):
+        thing, changes = self.world.things[int(number)], request.json
+        thing.body = changes.get("body", thing.body)
+        if changes.get("state") == "closed":
+            thing.add("closed", self.world.now, self.viewer)
+            self.closed_as[thing.number] = changes.get("state_reason")
+        return self._shape(thing)
+
+    def _comment(self, request, number):
+        self.world.things[int(number)].add("comment", self.world.now, self.viewer, text=request.json["body"])
+        return {"html_url": f"https://example.com/{self.world.name}/issues/{number}"}
+
+    def _add_labels(self, request, number):
+        for name in request.json["labels"]:
+            self.label(self.world.things[int(number)], name, self.viewer)
+        return []
+
+    def _remove_label(self, request, number, name):
+        self.unlabel(self.world.things[int(number)], name, self.viewer)
+        return []
+
+    def _assign(self, request, number):
+        """As on GitHub, someone who cannot be assigned is left out with no error."""
+        thing = self.world.things[int(number)]
+        for login in (login for login in request.json["assignees"] if login.startswith("maintainer")):
+            self.assignees[thing.number].append(login)
+            self._mark(thing, "AssignedEvent", self.viewer)
+        return self._shape(thing)
+
+    def _request(self, request, number):
+        for login in request.json["reviewers"]:
+            self.request(self.world.things[int(number)], login, self.viewer)
+        return {}

@@ -1,0 +1,59 @@
+import pytest
+
+LABEL = {"do": "label", "kind": "both", "label": "picked"}
+
+
+@pytest.fixture
+def scene(triage, desk):
+    files = [{"path": f"src/{n}.py"} for n in range(120)]
+    triage.unanswered(labels=["Bug"], fields={"files": [*files, {"path": "docs/guide/a.md"}]})
+    triage.changes_requested(author="maintainer-2", labels=["bug", "blocked"])
+    triage.unanswered(2, False, author="private-member")
+    triage.unanswered(400, False, author="renovate[bot]")
+    triage.unanswered(fields={"commit": {"statusCheckRollup": {"state": "PENDING"}}})
+    desk.roles["private-member"] = "write"
+
+
+@pytest.mark.parametrize(
+    ("selectors", "numbers"),
+    [
+        ({"kind": "issues"}, {3, 4}),
+        ({"labels": ["BUG", "other"], "without-labels": ["blocked"]}, {1}),
+        ({"kind": "pulls", "paths": ["./docs/"]}, {1}),
+        ({"author": "member"}, {2, 3}),
+        ({"author": "outsider"}, {1, 5}),
+        ({"blocker": "maintainer", "after-days": 3}, {1}),
+        ({"blocker": "author", "reasons": ["changes-requested"]}, {2}),
+        ({"blocker": "system"}, {5}),
+        ({"blocker": "dormant", "author": "bot"}, {4}),
+    ],
+)
+def test_what_a_rule_selects(selectors, numbers, triage, scene):
+    triage.rules(LABEL | selectors)
+
+    assert set(triage()) == {f"POST issues/{number}/labels" for number in numbers}
+
+
+def test_a_label_for_a_wait_comes_off_with_it_unless_a_person_put_it_on(triage, desk, world):
+    triage.rules(LABEL | {"blocker": "maintainer"}, LABEL | {"label": "bug-seen", "labels": ["bug"]})
+    ours, theirs = triage.unanswered(labels=["bug"]), triage.unanswered()
+    desk.label(theirs, "picked")
+    triage()
+    for pull in (ours, theirs):
+        pull.add("review", world.now, state="CHANGES_REQUESTED")
+    ours.labels.remove("bug")
+    triage()
+
+    assert (ours.labels, theirs.labels) == (["bug-seen"], ["picked"])
+
+
+def test_a_label_that_a_person_removed_stays_off_however_long_the_timeline(triage, desk):
+    triage.rules(LABEL)
+    pull = triage.unanswered()
+    for _ in range(60):
+        desk.label(pull, "other")
+        desk.unlabel(pull, "other")
+    triage()
+    desk.unlabel(pull, "picked")
+
+    assert triage(days=1) == []
