@@ -39,8 +39,8 @@ def _of_diff(diff: str) -> Listing:
     """Hunks are followed by their counts, so that a line of content cannot pass for a header."""
     rows, last_lines, path = [], dict[str, int | None](), ""
     number = old_left = new_left = 0
-    for line in diff.removesuffix("\n").split("\n") if diff else ():
-        mark, gutter = line.rstrip("\r")[:1] or " ", ""
+    for line in diff.replace("\r\n", "\n").removesuffix("\n").split("\n") if diff else ():
+        mark, gutter = line[:1] or " ", ""
         if (old_left > 0 or new_left > 0) and mark in " +-":
             old_left, new_left = old_left - (mark != "+"), new_left - (mark != "-")
             if mark != "-":
@@ -48,7 +48,7 @@ def _of_diff(diff: str) -> Listing:
         elif hunk := _HUNK.match(line):
             old, old_left, number, new_left = (int(part or 1) for part in hunk.groups())
             last_lines[path] = max(old + old_left, number + new_left) - 1  # a removed line has only its old number
-        elif (header := _HEADER.match(line.rstrip("\r"))) and header["path"] != "/dev/null":
+        elif (header := _HEADER.match(line)) and header["path"] != "/dev/null":
             path = _unquoted(header["path"] or header["second"])
             path = path if line.startswith(("rename", "copy")) else re.sub("^[ab]/", "", path)
             last_lines.setdefault(path, None)
