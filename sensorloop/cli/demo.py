@@ -5,15 +5,20 @@ import click
 
 from sensorloop import loop
 from sensorloop.activity.days import start_of
+from sensorloop.cli import terminal
 from sensorloop.cli.job import present, progress_bars
 from sensorloop.cli.options import MODEL_OPTIONS, with_settings
 from sensorloop.git import Objects
 from sensorloop.ledger.store import Store
-from sensorloop.report import files
+from sensorloop.report import files, pages
 from sensorloop.sample.history import generate
+from sensorloop.sample.organisation import sample_organisation
 from sensorloop.sample.repository import SampleRepository
+from sensorloop.sample.review_bots import with_review_bots
 from sensorloop.settings import Settings
 from sensorloop.work.team import Team
+
+_DASHBOARD = "dashboard.html"
 
 
 @click.command("demo")
@@ -26,6 +31,10 @@ def command(settings: Settings, out: Path) -> None:
     settings = Settings.model_construct(repo="sample/generated", out=out, now=start_of(settings.now.date()), **chosen)
     files.clear(out)
     with Objects.temporary() as objects, TemporaryDirectory() as state, progress_bars() as progress:
-        repository = SampleRepository(generate(settings.now), objects)
-        report = loop.run(settings, repository, Store(Path(state), settings.secrets), Team.of(settings), progress)
+        repository = SampleRepository(with_review_bots(generate(settings.now)), objects)
+        store = Store(Path(state), settings.secrets)
+        report = loop.run(settings, repository, store, Team.of(settings), progress)
+        organisation = sample_organisation(store.load(with_cache=False), settings.now, objects)
     present(report.model_copy(update={"is_sample": True, "repo_url": ""}), settings)
+    pages.write_both(organisation, out / _DASHBOARD)
+    terminal.say(f"A dashboard of it and of its generated neighbours is in {out / _DASHBOARD}.")

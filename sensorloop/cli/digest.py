@@ -1,9 +1,50 @@
+import json
+import re
+
 import click
 
-from sensorloop.errors import SensorloopError
+from sensorloop.cli import many, terminal
+from sensorloop.org.webhook import Webhook
+from sensorloop.report import cards
+from sensorloop.report.digest import digest_of
+from sensorloop.report.markdown import render
+from sensorloop.settings import Settings
+
+_MESSAGES = {"teams": cards.teams_message, "slack": cards.slack_message}
+
+
+def _address(_: click.Context, __: click.Parameter, url: str) -> str:
+    if url and not re.fullmatch(r"https?://[^\s<>()]+", url):
+        raise click.BadParameter("write a full address that starts with https://, with no space or bracket")
+    return url
 
 
 @click.command("digest")
-def command() -> None:
-    """Not built yet."""
-    raise SensorloopError("`digest` is not built yet.")
+@many.with_sources
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["markdown", *_MESSAGES], case_sensitive=False),
+    default="markdown",
+    show_default=True,
+    help="Teams and Slack get JSON.",
+)
+@click.option(
+    "--webhook", envvar="SENSORLOOP_WEBHOOK", show_envvar=True, help="Post to this address, and do not print."
+)
+@click.option("--dashboard-url", default="", callback=_address, help="Link to the dashboard at this address.")
+def command(settings: Settings, sources: many.Sources, form: str, webhook: str | None, dashboard_url: str) -> None:
+    """Print the week's digest, or post it to Teams or Slack. It includes private repositories."""
+    if webhook is not None and form not in _MESSAGES:
+        raise click.UsageError("A webhook needs `--format teams` or `--format slack`.")
+    channel = None if webhook is None else Webhook(webhook)
+    organisation = sources.read(settings, shows_private=True)
+    many.report_unreadable(organisation)
+    digest = digest_of(organisation, dashboard_url)
+    if channel:
+        channel.post(_MESSAGES[form](digest))
+        terminal.say("The digest was posted.")
+    elif form in _MESSAGES:
+        terminal.say(json.dumps(_MESSAGES[form](digest), indent=1))
+    else:
+        terminal.say(render("org/digest.md.j2", digest=digest).rstrip())

@@ -1,12 +1,13 @@
 """Generates a year of activity in which two of five maintainers go quiet four weeks before the end."""
 
 import random
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from sensorloop.activity.days import DAY
 from sensorloop.activity.items import Event, EventKind, Item
 from sensorloop.activity.runs import Job, Run
+from sensorloop.activity.threads import Finding
 
 DAYS, CI_DAYS, QUIET_DAYS = 420, 89, 30
 MAINTAINERS = tuple(f"maintainer-{n}" for n in range(1, 6))
@@ -22,21 +23,25 @@ class History:
     now: datetime
     items: list[Item]
     runs: list[Run]
+    findings: dict[int, tuple[Finding, ...]] = field(default_factory=dict)
 
 
 def title_of(number: int) -> str:
     return f"{_VERBS[number % len(_VERBS)]} {_PARTS[number % len(_PARTS)]}"
 
 
-def generate(now: datetime, seed: int = 1, pulls_a_day: float = 3, runs_a_day: float = 6) -> History:
+def generate(
+    now: datetime, seed: int = 1, pulls_a_day: float = 3, runs_a_day: float = 6, quiet: range = range(QUIET_DAYS)
+) -> History:
+    """`quiet` holds the days, counted back from now, on which the two maintainers are away."""
     rng = random.Random(seed)
     openings = sorted(now - DAY * rng.uniform(0, DAYS) for _ in range(round(DAYS * pulls_a_day * 1.5)))
-    items = [_item(rng, number, at.replace(microsecond=0), now) for number, at in enumerate(openings, 1)]
+    items = [_item(rng, number, at.replace(microsecond=0), now, quiet) for number, at in enumerate(openings, 1)]
     starts = sorted(now - DAY * rng.uniform(0.1, CI_DAYS) for _ in range(round(CI_DAYS * runs_a_day)))
     return History(now, items, [_run(rng, number, at.replace(microsecond=0)) for number, at in enumerate(starts, 1)])
 
 
-def _item(rng: random.Random, number: int, opened: datetime, now: datetime) -> Item:
+def _item(rng: random.Random, number: int, opened: datetime, now: datetime, quiet: range) -> Item:
     is_pr, is_draft = rng.random() < 2 / 3, rng.random() < 0.08
     author = rng.choice(MAINTAINERS[2:]) if rng.random() < 0.2 else f"contributor-{rng.randrange(1, 80)}"
     reviewer = rng.choices(MAINTAINERS, _SHARES)[0]
@@ -47,8 +52,9 @@ def _item(rng: random.Random, number: int, opened: datetime, now: datetime) -> I
         at = (at + _HOUR * rng.lognormvariate(0, 0.9) * hours).replace(microsecond=0)
         events.append(Event(kind, at, actor, state, can_push=kind == "review"))
 
-    is_orphan = is_pr and reviewer in _QUIET and now - opened < DAY * QUIET_DAYS
-    while reviewer == author or (reviewer in _QUIET and now - opened < DAY * QUIET_DAYS):
+    away = _QUIET if (now - opened).days in quiet else ()
+    is_orphan = is_pr and reviewer in away
+    while reviewer == author or reviewer in away:
         reviewer = rng.choice(MAINTAINERS[2:])
     if not is_pr:
         then(10, "comment", reviewer)

@@ -37,7 +37,8 @@ class SampleRepository:
         year = Coverage(now.date() - DAY * (DAYS - 27))
         coverage: dict[Source, Coverage] = {"issues": year, "pulls": year}
         coverage["runs"] = Coverage(now.date() - DAY * (CI_DAYS - 7))
-        activity = Activity(now, self._items, self._history.runs, coverage=coverage)
+        coverage |= {"threads": year} if self._history.findings else {}
+        activity = Activity(now, self._items, self._history.runs, coverage=coverage, findings=self._history.findings)
         statuses = map(_status, activity.pulls.all)
         return Collected(activity, who_blocks(activity, statuses, ()), default_branch="main")
 

@@ -1,0 +1,120 @@
+"""Reads many repositories' state, from GitHub or from folders. One that fails never spoils the others."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from sensorloop.errors import SensorloopError
+from sensorloop.github.artifacts import StateArtifacts
+from sensorloop.github.client import GitHub
+from sensorloop.github.errors import GitHubError, NotFound
+from sensorloop.github.owner import Owned, repositories_of
+from sensorloop.ledger.restore import restore
+from sensorloop.ledger.store import MANIFEST, StateError, Store
+from sensorloop.org.member import Member
+from sensorloop.org.registry import Entry, entry_of
+from sensorloop.repository import Progress
+from sensorloop.settings import Settings
+
+_STAGE = "Repositories"
+
+
+class Gatherer:
+    """Asks for one repository at a time, as GitHub's secondary limits require."""
+
+    def __init__(self, settings: Settings, progress: Progress) -> None:
+        self._settings, self._progress = settings, progress
+        self.now: datetime = settings.now  # GitHub's clock, once it has answered
+
+    def from_entries(self, entries: Sequence[Entry]) -> Iterator[Member]:
+        for done, entry in enumerate(entries, 1):
+            yield self._named(entry)
+            self._progress(_STAGE, done / len(entries))
+
+    def from_owner(self, owner: str) -> Iterator[Member]:
+        for owned in self._owned(owner):
+            member = self._restored(self._client(owned.name), owned.is_private)
+            if owned.has_workflow or member.problem or member.last_ran:
+                yield member
+
+    def find(self, owner: str) -> tuple[list[str], dict[str, str]]:
+        """The repositories that run sensorloop, and why others could not be checked. It downloads no state."""
+        found, unchecked = [], {}
+        for owned in self._owned(owner):
+            artifacts = StateArtifacts(self._client(owned.name))
+            try:
+                if owned.has_workflow or any(map(artifacts.is_trusted, artifacts.listed())):
+                    found.append(owned.name)
+            except GitHubError as error:
+                unchecked[owned.name] = str(error)
+        return found, unchecked
+
+    def from_folders(self, folders: Iterable[Path]) -> Iterator[Member]:
+        """Each is a state, or holds states at any depth."""
+        for folder in folders:
+            if not (manifests := sorted(folder.rglob(MANIFEST))):
+                raise SensorloopError(f"There is no state in {folder}. `sensorloop run --state {folder}` writes one.")
+            for done, manifest in enumerate(manifests, 1):
+                yield self._loaded(manifest.parent)
+                self._progress(_STAGE, done / len(manifests))
+
+    def _owned(self, owner: str) -> Iterator[Owned]:
+        github = self._client(f"{owner}/")
+        repositories, self.now = repositories_of(github), github.now
+        for done, owned in enumerate(repositories, 1):
+            yield owned
+            self._progress(_STAGE, done / len(repositories))
+
+    def _named(self, entry: Entry) -> Member:
+        """Whether it is private is asked now: it may have become so since its last run."""
+        github = self._client(entry.name)
+        try:
+            is_private = github.get("repos.get")["private"]
+        except NotFound:
+            return Member(entry.name, problem="The token can see no such repository. Check the name and its access.")
+        except GitHubError as error:
+            return Member(entry.name, problem=str(error))
+        self.now = github.now
+        return self._restored(github, is_private, entry.workflow)
+
+    def _restored(self, github: GitHub, is_private: bool, workflow: str = "") -> Member:
+        name, url = github.settings.repo, github.settings.repo_url
+        try:
+            state = restore(github, workflow, with_cache=False)
+        except StateError as error:
+            return Member(name, url, is_private, _for_a_reader(error))
+        return Member.of(state, name, url, is_private) if state else Member(name, url, is_private)
+
+    def _loaded(self, folder: Path) -> Member:
+        try:
+            state = Store(folder).load(with_cache=False)
+        except StateError as error:
+            return Member(str(folder), problem=_for_a_reader(error))
+        entry = entry_of(state.manifest.repo)
+        name, url = (entry.name, f"{self._settings.server_url}/{entry.name}") if entry else (str(folder), "")
+        return Member.of(state, name, url, state.standing.is_private if state.standing else None)
+
+    def _client(self, repo: str) -> GitHub:
+        return GitHub(self._settings.model_copy(update={"repo": repo}))
+
+
+def distinct(members: Iterable[Member]) -> list[Member]:
+    """By name, each repository once: its latest state, and private if any source says so."""
+    copies: dict[str, list[Member]] = {}
+    for member in members:
+        copies.setdefault(member.name.casefold(), []).append(member)
+    return [_latest(copies[name]) for name in sorted(copies)]
+
+
+def _latest(copies: list[Member]) -> Member:
+    latest = max(copies, key=lambda member: member.last_ran.timestamp() if member.last_ran else 0)
+    return replace(latest, is_private=True) if any(member.is_private for member in copies) else latest
+
+
+def _for_a_reader(error: StateError) -> str:
+    """The store words its errors for the run that owns the state, and may name a temporary folder."""
+    cause, is_damaged, _ = str(error).partition(" Nothing was changed.")
+    if is_damaged:
+        return f"{cause} Delete that state, and the one before it is used."
+    return cause.replace(", so nothing was done", "").replace("the job's permissions", "the token's permissions")
