@@ -1,8 +1,10 @@
 from datetime import timedelta
+from functools import cache
 
 import pytest
 import yaml
 
+from sensorloop.github import client
 from tests.fakes.github import WRITE_TOKEN
 from tests.fakes.triage import Desk
 from tests.fakes.world import MAINTAINER
@@ -53,5 +55,6 @@ def desk(github):
 
 
 @pytest.fixture
-def triage(sensorloop, github, desk):
+def triage(sensorloop, github, desk, monkeypatch):
+    monkeypatch.setattr(client, "GhApi", cache(client.GhApi))  # building it is half the cost of a run
     return Triage(sensorloop, github)
