@@ -1,4 +1,5 @@
 import json
+import os
 import re
 
 import click
@@ -10,6 +11,7 @@ from sensorloop.report.digest import digest_of
 from sensorloop.report.markdown import render
 from sensorloop.settings import Settings
 
+_VARIABLE = "SENSORLOOP_WEBHOOK"
 _MESSAGES = {"teams": cards.teams_message, "slack": cards.slack_message}
 
 
@@ -29,12 +31,12 @@ def _address(_: click.Context, __: click.Parameter, url: str) -> str:
     show_default=True,
     help="Teams and Slack get JSON.",
 )
-@click.option(
-    "--webhook", envvar="SENSORLOOP_WEBHOOK", show_envvar=True, help="Post to this address, and do not print."
-)
+@click.option("--webhook", help=f"Post to this address, and do not print. {_VARIABLE} may hold it.")
 @click.option("--dashboard-url", default="", callback=_address, help="Link to the dashboard at this address.")
 def command(settings: Settings, sources: many.Sources, form: str, webhook: str | None, dashboard_url: str) -> None:
     """Print the week's digest, or post it to Teams or Slack. It includes private repositories."""
+    # An empty variable is a secret that was never set. Printing instead could put private names in a public log.
+    webhook = os.environ.get(_VARIABLE) if webhook is None else webhook
     if webhook is not None and form not in _MESSAGES:
         raise click.UsageError("A webhook needs `--format teams` or `--format slack`.")
     channel = None if webhook is None else Webhook(webhook)

@@ -16,7 +16,10 @@ class Webhook:
         except (httpx2.InvalidURL, ValueError):
             is_usable = False
         if not is_usable:
-            raise SensorloopError("The webhook must be a full address that starts with https://. Copy it again.")
+            raise SensorloopError(
+                "`--webhook`, or SENSORLOOP_WEBHOOK, must be a full address that starts with https://. "
+                "If it comes from a secret, check that the secret is set."
+            )
 
     def post(self, message: object) -> None:
         """Once: after a lost reply, a second try could post the digest twice. A redirect is not followed."""

@@ -7,6 +7,7 @@ from statistics import median
 from sensorloop.activity.days import DAY, days_ending
 from sensorloop.ledger.tasks import OPEN, Status, Task
 from sensorloop.model import Usage
+from sensorloop.report.acted_on import ActedOn
 from sensorloop.report.leads import leads
 from sensorloop.report.report import Chart, Escalation, Followed, Report, Row
 from sensorloop.report.work import Work
@@ -48,6 +49,7 @@ def build_report(situation: Situation, work: Work, problems: Sequence[str], usag
             for task in ledger.having(Status.ESCALATED)
         ],
         gaps=[*(c.gap for c in activity.coverage.values() if c.gap and not c.is_unused), *problems],
+        acted_on=ActedOn.of(situation.state),
         notes=notes,
         guessed_bots=sorted(activity.people.guessed),
         requests=situation.repository.requests,

@@ -23,7 +23,7 @@ from sensorloop.trends.reading import Reading
 from sensorloop.untrusted import visible
 
 INBOX = "inbox.html"
-_MOST_FEATURED = 8
+_MOST_FEATURED = 7
 _ACTED_ON = Metric("findings_acted_on_7d", "Findings acted on", "%", worse="lower")
 
 

@@ -10,6 +10,7 @@ from sensorloop.activity.blockers import Reason, Waiting
 from sensorloop.ledger.ledger import LONGEST_PAUSE
 from sensorloop.ledger.tasks import Status, Task
 from sensorloop.model import Usage
+from sensorloop.report.acted_on import ActedOn
 from sensorloop.report.work import Ending, Work
 from sensorloop.trends.metric import Metric
 from sensorloop.trends.reading import Reading
@@ -73,6 +74,7 @@ class Report(BaseModel):
     work: Work
     followed: list[Followed]
     escalations: list[Escalation]
+    acted_on: ActedOn = ActedOn()
     gaps: list[str]  # what could not be collected or measured, and needs no more than a later run or a setting
     notes: list[str]
     guessed_bots: list[str]
