@@ -24,7 +24,8 @@ test-act: .tools/conda/done .tools/wheels/done .venv/dev
 	$(WITH_TOOLS) $(OFFLINE) $(BIN)/pytest -q -n auto -m act
 
 test-image: .tools/conda/done .tools/wheels/done .tools/base.tar .venv/dev
-	$(WITH_TOOLS) $(OFFLINE) $(BIN)/pytest -q -rP -m image tests/action
+	$(WITH_TOOLS) $(OFFLINE) $(BIN)/pytest -q -m image
+	@cat .tools/image.json && echo
 
 test-package: .tools/wheels/done .venv/dev
 	$(BIN)/pytest -q -n auto -m package

@@ -36,8 +36,8 @@ build_image() {
   output image "$image"
 }
 
-task=$(choice task "$TASK" run canary)
-runtime=$(choice runtime "$RUNTIME" container host)
+task=$(choice task "${TASK:-}" run canary)
+runtime=$(choice runtime "${RUNTIME:-}" container host)
 [[ $RUNNER_OS != Windows ]] || fail "sensorloop does not run on Windows. Set \`runs-on: ubuntu-latest\`."
 
 case $GITHUB_EVENT_NAME in

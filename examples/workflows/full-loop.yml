@@ -82,9 +82,9 @@ jobs:
           issues="$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/issues"
           opened=$(gh api --paginate "$issues?state=all&creator=github-actions%5Bbot%5D" --jq '.[].body')
           jq -c '.[]' <<<"$ESCALATIONS" | while read -r escalation; do
-            marker=$(jq -r '"<!-- \(.title) -->"' <<<"$escalation")
-            if ! grep -qF "$marker" <<<"$opened"; then
-              jq --arg marker "$marker" '{title, body: "\($marker)\n\(.body)"}' <<<"$escalation" |
-                gh api "$issues" --input - --jq .html_url
+            title=$(jq -r .title <<<"$escalation")
+            body=$(jq -r .body <<<"$escalation")
+            if ! grep -qF "<!-- $title -->" <<<"$opened"; then
+              gh api "$issues" -f title="$title" -f body="<!-- $title -->"$'\n'"$body" --jq .html_url
             fi
           done

@@ -1,0 +1,60 @@
+"""The image, built by buildah and run with the very arguments, mounts and variables that the Action passes."""
+
+import os
+import shutil
+
+import pytest
+
+from sensorloop.ledger.store import Store
+from tests.action.project import ROOT
+from tests.action.runner import STANDINS
+from tests.fakes.artifacts import upload
+from tests.fakes.scripts import FILES
+
+pytestmark = pytest.mark.image
+
+REPORTS_WHAT_IT_HAS = """#!/bin/sh
+echo "uid,$(id -u)"
+echo "may_write_checkout,$(touch new-file 2>/dev/null && echo 1 || echo 0)"
+echo "sees_job_folder,$(test -e /job && echo 1 || echo 0)"
+echo "model_variables,$(env | grep -c ANTHROPIC)"
+"""
+
+
+@pytest.fixture(scope="session")
+def engine(tmp_path_factory):
+    return tmp_path_factory.mktemp("engine")
+
+
+@pytest.fixture(autouse=True)
+def with_docker(runner, engine):
+    del runner.inputs["runtime"]
+    runner.env |= {"PATH": f"{STANDINS / 'bin'}:{os.environ['PATH']}"}
+    runner.env |= {"ENGINE": engine, "BASE_TAR": ROOT / ".tools/base.tar"}
+
+
+def test_the_daily_job_runs_as_an_ordinary_user_on_a_read_only_workspace(runner, engine, slowed, agent):
+    script = runner.checkout / ".github/sensorloop/metrics/surroundings"
+    script.parent.mkdir(parents=True)
+    script.write_text(REPORTS_WHAT_IT_HAS)
+    script.chmod(0o755)
+
+    run = runner("full-loop.yml")
+
+    assert run.jobs == {"run": "success", "publish": "success"}
+    assert "Wait for a first review" in run.summary
+    assert slowed.changed(slowed.bot_pulls()[0].head) == list(FILES)
+    series = Store(run.artifacts / "sensorloop-state").load().series
+    expected = {"uid": 1001, "may_write_checkout": 0, "sees_job_folder": 0, "model_variables": 0}
+    assert {name: series[name].popitem()[1] for name in expected} == expected
+    shutil.copy(engine / "built.json", ROOT / ".tools/image.json")  # the figures in docs/action.md
+
+
+def test_a_failure_in_the_container_is_a_red_run_that_uploads_no_state(runner, world):
+    upload(world, b"not a zip")
+
+    run = runner("record-only.yml")
+
+    assert run.jobs == {"run": "failure"}
+    assert "is damaged" in run.log
+    assert not run.uploaded

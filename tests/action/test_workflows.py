@@ -1,0 +1,187 @@
+"""The example workflows and the real composite actions, under act with `runtime: host`."""
+
+from datetime import timedelta
+
+import pytest
+
+from sensorloop.ledger.store import Store
+from sensorloop.ledger.tasks import Status, Task
+from tests.action.runner import WEEKLY
+from tests.fakes.artifacts import upload
+from tests.fakes.github import READ_TOKEN, WRITE_TOKEN
+from tests.fakes.http import Response
+from tests.fakes.messages import KEY, call, error, turn
+from tests.fakes.rest import refusal
+from tests.fakes.scripts import FILES, always, verdict
+from tests.fakes.world import BOT, MAINTAINER
+
+pytestmark = pytest.mark.act
+
+
+def state_of(run):
+    return Store(run.artifacts / "sensorloop-state").load()
+
+
+def comment(issue, body, author=MAINTAINER, association="MEMBER"):
+    said = {"id": 7, "body": body, "user": {"login": author, "type": "User"}, "author_association": association}
+    return {"action": "created", "issue": {"number": issue.number}, "comment": said}
+
+
+def test_two_days_of_the_full_loop(runner, github, slowed, agent):
+    first = runner("full-loop.yml")
+
+    assert first.jobs == {"run": "success", "publish": "success"}
+    assert first.uploaded == {"state", "report", "proposal"}
+    assert "Wait for a first review" in first.summary
+    (pull,) = slowed.bot_pulls()
+    assert pull.opened_as_draft
+    assert slowed.changed(pull.head) == list(FILES)
+    assert {write.headers["authorization"] for write in github.writes} == {f"Bearer {WRITE_TOKEN}"}
+    kept = b"".join(path.read_bytes() for path in first.artifacts.rglob("*.*"))
+    assert not [secret for secret in (KEY, READ_TOKEN) if secret.encode() in kept]
+
+    slowed.now += timedelta(days=1)
+    second = runner("full-loop.yml")
+
+    assert second.jobs == {"run": "success"}
+    assert len(slowed.bot_pulls()) == 1
+    (task,) = state_of(second).ledger.tasks
+    assert (task.status, task.pull) == ("proposed", pull.number)
+    assert task.finding == "Two reviewers went quiet."  # only the first day's state knows this
+    assert max(state_of(second).series["open_prs"]) == max(state_of(first).series["open_prs"]) + timedelta(days=1)
+
+
+def test_a_failed_publisher_loses_nothing_and_a_rerun_publishes(runner, github, slowed, agent):
+    github.fail(refusal(403, "GitHub Actions is not permitted to create or approve pull requests."), "POST .*/pulls")
+    failed = runner("full-loop.yml")
+
+    assert failed.jobs == {"run": "success", "publish": "failure"}
+    assert "Allow GitHub Actions to create and approve pull requests" in failed.log
+    assert state_of(failed).series["pr_wait_hours"]
+
+    assert runner("full-loop.yml", is_rerun=True).jobs == {"run": "success", "publish": "success"}
+    assert len(slowed.bot_pulls()) == 1
+
+
+def test_a_model_that_is_down_does_not_lose_the_day(runner, slowed, agent):
+    agent.agent = always(error(400, "invalid_request_error"))
+    run = runner("local-model.yml", "workflow_dispatch", {"inputs": {"try-again": "true"}})
+
+    assert "The agent could not finish" in run.summary
+    assert state_of(run).series["pr_wait_hours"]
+
+
+def test_record_only_needs_no_secret_and_trusts_no_other_run(runner, github, slowed):
+    for stranger in ({"fork": True}, {"path": ".github/workflows/ci.yml"}, {"branch": "next"}):
+        upload(slowed, b"reading this would fail the run", **stranger)
+    runner.env["OFFERED_PYTHON"] = ""  # the runner's own must do
+    runner.env["ANTHROPIC_API_KEY"] = "set-for-another-tool"
+    runner.env["ANTHROPIC_BASE_URL"] = f"{github.url}/another-tool"
+    script = runner.checkout / ".github/sensorloop/metrics/stars"
+    script.parent.mkdir(parents=True)
+    script.write_text("#!/bin/sh\necho stars,42\n")
+    script.chmod(0o755)
+
+    run = runner("record-only.yml")
+
+    assert run.jobs == {"run": "success"}
+    assert run.uploaded == {"state", "report"}
+    assert "set `anthropic-api-key`" in run.summary
+    assert list(state_of(run).series["stars"].values()) == [42]
+    assert not github.writes
+
+
+def test_a_failed_download_is_a_red_run_that_uploads_no_state(runner, sensorloop, github, world):
+    sensorloop.run()
+    upload(world, sensorloop.state_folder)
+    github.fail(refusal(410, "Gone"), "/zip")
+
+    run = runner("record-only.yml")
+
+    assert run.jobs == {"run": "failure"}
+    assert "could not be downloaded" in run.log
+    assert not run.uploaded
+
+
+def test_a_maintainers_mention_is_answered_on_its_issue(runner, slowed, agent):
+    issue = slowed.open(False)
+    agent.agent = [turn(call("reviewer_activity")), turn(call("reply", text="Two went quiet.", evidence=["r1"]))]
+
+    run = runner("full-loop.yml", "issue_comment", comment(issue, "@sensorloop why are reviews slow?"))
+
+    assert run.jobs == {"run": "success", "publish": "success"}
+    assert [text for text in issue.texts.values() if "Two went quiet." in text]
+
+
+def test_a_strangers_mention_does_nothing(runner, world, agent):
+    run = runner("full-loop.yml", "issue_comment", comment(world.open(False), "@sensorloop hi", "stranger", "NONE"))
+
+    assert run.jobs == {"run": "success"}
+    assert "Nothing was done" in run.log
+    assert not (run.uploaded or run.summary or agent.requests)
+
+
+def test_a_comment_that_cannot_be_a_call_installs_nothing(runner, github, world, agent):
+    by_a_bot = comment(world.open(False), "@sensorloop hi")
+    by_a_bot["comment"]["user"]["type"] = "Bot"
+
+    assert not runner("full-loop.yml", "issue_comment", comment(world.open(False), "Thanks!")).jobs
+    run = runner("full-loop.yml", "issue_comment", by_a_bot)
+    assert run.jobs == {"run": "success"}
+    assert "Prepare" not in run.log
+    assert not github.requests
+
+
+def test_a_failed_canary_is_red_and_still_reaches_the_state(runner, sensorloop, github, world, agent):
+    sensorloop.run()
+    upload(world, sensorloop.state_folder)
+    agent.seeded = always(verdict("GO"))
+
+    run = runner("full-loop.yml", payload={"schedule": WEEKLY})
+
+    assert run.jobs == {"run": "failure"}
+    assert run.uploaded == {"state", "report"}
+    assert "canary" in run.summary.lower()
+    assert state_of(run).audits != sensorloop.state.audits
+    assert state_of(run).series == sensorloop.state.series
+
+
+def test_an_escalation_becomes_one_issue_even_if_that_is_renamed(runner, sensorloop, github, slowed, agent):
+    issues = serve_issues(github)
+    sensorloop.run(env={"ANTHROPIC_API_KEY": "", "ANTHROPIC_BASE_URL": ""})
+    state = sensorloop.state
+    for days in (60, 30):
+        then = slowed.now - timedelta(days=days)
+        dates = {"created_at": then, "changed_at": then, "since": then.date(), "merged_on": then.date()}
+        state.ledger.add(Task(id=f"attempt-{days}", metric="pr_wait_hours", status=Status.WATCHING, **dates))
+    Store(sensorloop.state_folder).save(state)
+    upload(slowed, sensorloop.state_folder)
+    runner.inputs["enable-prs"] = "false"
+
+    assert runner("full-loop.yml").jobs == {"run": "success", "escalate": "success"}
+    (issue,) = issues
+    assert issue["title"].startswith("sensorloop needs a person: pr_wait_hours")
+    assert "Two changes did not clearly improve" in issue["body"]
+
+    issue["title"] = "Reviews are still slow"
+    slowed.now += timedelta(days=1)
+    assert runner("full-loop.yml").jobs == {"run": "success", "escalate": "success"}
+    assert issues == [issue]
+
+
+def serve_issues(github):
+    """The two calls that gh makes, which sends its token in a form of its own."""
+    issues = []
+
+    def answer(request, _):
+        if not request.path.endswith("/issues"):
+            return None
+        assert request.headers["authorization"] == f"token {WRITE_TOKEN}"
+        if request.method == "POST":
+            issues.append(request.json)
+            return Response(201, {"html_url": "https://example.com/issue"})
+        assert (request.query["state"], request.query["creator"]) == ("all", BOT)
+        return Response(200, issues)
+
+    github.faults.append(answer)
+    return issues
