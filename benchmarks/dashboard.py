@@ -53,7 +53,7 @@ def main(repositories=200):
         runs = [timed([*command, "--now", NOW.isoformat()]) for _ in range(REPEATS)]
         wall, processor = map(median, zip(*runs, strict=True))
         print(
-            f"{repositories} repositories: {wall:.1f} s ({processor:.1f} s of processor time), the median of {REPEATS}; "
+            f"{repositories} repositories: {wall:.1f} s ({processor:.1f} s of processor time), median of {REPEATS}; "
             f"a page of {page.stat().st_size / 1e6:.1f} MB; {os.cpu_count()} cores, Python {platform.python_version()}"
         )
     return wall < LIMIT_SECONDS * repositories / 200

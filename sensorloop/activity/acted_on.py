@@ -79,7 +79,7 @@ class Reviews:
     week: Tally = Tally()  # the last of the four
     before: Tally = Tally()  # the four weeks before them
     days: dict[date, Tally] = field(default_factory=dict)  # half a year, by the day on which a pull request finished
-    starts_late: date | None = None  # set if the first of the four weeks' days could not be read
+    starts_late: date | None = None  # set if earlier days could not be read yet
 
     @classmethod
     def summed(cls, parts: list["Reviews"]) -> "Reviews":
@@ -151,7 +151,7 @@ def reviews_of(activity: Activity, exemption_labels: Iterable[str]) -> Reviews |
         week=Tally.of(activity.finished_findings.during(days_ending(last, 7))),
         before=Tally.of(activity.finished_findings.during(read[-2 * COUNTED_DAYS : -COUNTED_DAYS])),
         days={day: Tally.of(found) for day in read if (found := activity.finished_findings.on(day))},
-        starts_late=first if is_cut_short and len(counted) < COUNTED_DAYS else None,
+        starts_late=first if is_cut_short and len(read) < KEPT_DAYS else None,
     )
 
 

@@ -110,7 +110,7 @@ def _tuning_queue(org: Organisation) -> Iterator[Line]:
 
 def _waiting(org: Organisation) -> Iterator[Line]:
     for member, pull in org.waiting[Blocker.MAINTAINER]:
-        text = f"{waited(pull.since, org.now)} for {pull.reason} · {pull.title}"
+        text = f"{waited(pull.since, org.now)} ({pull.reason}) · {pull.title}"
         yield Line(f"{member.name}#{pull.number}", text, member.link(pull.number))
 
 

@@ -1,0 +1,80 @@
+"""Small states for the pages."""
+
+from datetime import timedelta
+
+from sensorloop.activity.acted_on import Count, Reviews, Tally, total
+from sensorloop.activity.blockers import Reason, Waiting
+from sensorloop.ledger.audits import CanaryResult
+from sensorloop.ledger.state import Manifest, Standing, State
+from sensorloop.ledger.tasks import Status, Task
+from sensorloop.org.member import Member
+from sensorloop.org.organisation import Organisation
+from sensorloop.trends.flags import assess
+from sensorloop.trends.metric import Metric
+from sensorloop.trends.reading import Reading
+from sensorloop.trends.reread import Reread
+from tests.fakes.world import NOW
+
+DAY = timedelta(days=1)
+YESTERDAY = NOW.date() - DAY
+MARKUP = "<img/src=x/onerror=alert(1)></table><script>alert(2)</script>**b**_i_(http://x.test)<!here>{{DATE(x)}}|\"'"
+
+
+def reviews(*rows, pulls=20, with_findings=10, exempt=0):
+    """A row is a rule, and how often it fired, was resolved and was outdated."""
+    counts = [Count("linter[bot]", "HIGH" if rule else "", rule, Tally(*numbers)) for rule, *numbers in rows]
+    tally = total(count.tally for count in counts)
+    return Reviews(counts, pulls, with_findings, exempt, week=tally, days={YESTERDAY: tally})
+
+
+def pull(number, days, reason=Reason.FIRST_REVIEW, title="A title"):
+    return Waiting(number, title, reason, NOW - days * DAY)
+
+
+def task(number, status, metric="wait", blocker="maintainer", outcome=None, **details):
+    at = NOW - (100 - number) * DAY
+    is_merged = outcome or status in (Status.WATCHING, Status.REVERTED)
+    details |= {"merged_on": at.date() if is_merged else None, "reread": outcome and Reread(outcome, 20, 10)}
+    about = {"metric": metric, "status": status, "blocker": blocker, "pull": number} | details
+    return Task(id=str(number), created_at=at, since=at.date(), changed_at=at, **about)
+
+
+def canary(recall, days_ago=1, **details):
+    about = {"model": "a-model", "passed": recall == 1} | details
+    return CanaryResult(at=NOW - days_ago * DAY, blocker_recall=recall, **about)
+
+
+def state(name="acme/widget", days_ago=0, tasks=(), canaries=(), is_flagged=False, title="Wait", **standing):
+    ran, metric = NOW - days_ago * DAY, Metric("wait", title, "hours", shape="daily")
+    values = {ran.date() - back * DAY: back % 3 + (40 if is_flagged and back <= 28 else 10) for back in range(1, 200)}
+    readings = [Reading(metric, assess(metric, values, ran.date() - DAY), "pulls")]
+    standing = {"is_private": False, "enable_prs": False, "waiting": [], "readings": readings} | standing
+    made = State(Manifest(repo=name, collected_at=ran), {"wait": values}, standing=Standing(ran_at=ran, **standing))
+    made.ledger.tasks, made.audits.canaries = list(tasks), list(canaries)
+    return made
+
+
+def organisation(*states):
+    members = [Member.of(s, s.manifest.repo, f"https://example.com/{s.manifest.repo}", False) for s in states]
+    return Organisation(members, NOW)
+
+
+def troubled(text=MARKUP):
+    """Everything that can go wrong, with outside text wherever it can appear."""
+    tasks = [
+        task(1, Status.IMPROVED, outcome="improved", title=text),
+        task(20, Status.NOT_IMPROVED, outcome="not_improved", title="Route reviews to active owners"),
+        task(55, Status.ESCALATED, outcome="inconclusive", blocker="author"),
+        task(60, Status.DECLINED, blocker="system"),
+        task(61, Status.STALE),
+    ]
+    waiting = [pull(number, 3 * number, reason, f"{text} {reason}") for number, reason in enumerate(Reason, 1)]
+    scores = [canary(recall, 70 - 7 * week, model=text) for week, recall in enumerate((1, 1, None, 1, 0.9, 1, 0.75))]
+    noisy = reviews((text, 30, 2, 5), ("rare", 6, 1, 0), ("", 9, 8, 0), with_findings=19, exempt=4)
+    org = organisation(
+        state("acme/api", 0, tasks, scores, True, text, waiting=waiting, reviews=noisy, enable_prs=True),
+        state("acme/" + "long-name" * 10, canaries=[canary(1, kind="review bot", model="linter[bot]")], waiting=None),
+        state("acme/stopped", days_ago=9, is_flagged=True),
+    )
+    org.members.extend([Member("acme/broken", problem=f"It is damaged ({text})."), Member("acme/new")])
+    return org

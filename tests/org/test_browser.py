@@ -1,0 +1,66 @@
+"""Run by `make test-browser`, which installs what browser.js needs."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from sensorloop.report import cards, pages
+from sensorloop.report.digest import digest_of
+from tests.org.builders import MARKUP, organisation, reviews, state, troubled
+
+pytestmark = pytest.mark.browser
+
+HERE = Path(__file__).parent
+PAGES = {
+    "dashboard": lambda: pages.dashboard(troubled(), "inbox.html"),
+    "inbox": lambda: pages.inbox(troubled(), "index.html"),
+    "lone": lambda: pages.dashboard(organisation(state(title=MARKUP, reviews=reviews((MARKUP, 3, 1, 0))))),
+}
+SCREENS = [(1280, "light"), (1280, "dark"), (320, "light")]
+VIEWS = {f"{page}-{width}-{scheme}": (page, width, scheme) for page in PAGES for width, scheme in SCREENS}
+
+
+@pytest.fixture(scope="module")
+def seen(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages")
+    for name, build in PAGES.items():
+        pages.write(folder / f"{name}.html", build())
+    jobs = {
+        view: {"file": str(folder / f"{page}.html"), "width": width, "scheme": scheme}
+        for view, (page, width, scheme) in VIEWS.items()
+    }
+    card = cards.adaptive_card(digest_of(troubled(), "https://example.com/dashboard"))
+    jobs |= {"card": {"card": card}, "broken card": {"card": card | {"body": [{"type": "RichText"}]}}}
+    order = json.dumps({"executable": shutil.which(os.environ.get("CHROMIUM", "chromium")), "jobs": jobs})
+    env = os.environ | {"NODE_PATH": str(HERE.parents[1] / ".tools/browser/node_modules")}
+    return json.loads(subprocess.check_output(["node", HERE / "browser.js"], input=order, env=env, text=True))
+
+
+@pytest.mark.parametrize("view", VIEWS)
+class TestPage:
+    def test_it_fetches_nothing_and_markup_stays_text(self, seen, view):
+        assert (len(seen[view]["requests"]), seen[view]["problems"]) == (1, [])
+        assert not {"script", "img", "iframe"} & set(seen[view]["tags"])
+        assert MARKUP in seen[view]["text"]
+
+    def test_it_fits_the_screen_in_the_readers_colours(self, seen, view):
+        assert seen[view]["overflow"] <= 0
+        assert (max(seen[view]["background"]) < 128) == view.endswith("dark")
+
+    def test_the_keyboard_opens_everything_and_shows_where_it_is(self, seen, view):
+        assert seen[view]["stops"][0]["text"] == "Skip to the content"
+        assert [stop for stop in seen[view]["stops"] if stop["outline"] == "none"] == []
+        assert (seen[view]["folded"], seen[view]["deadLinks"]) == (0, [])
+
+    def test_axe_finds_no_barrier(self, seen, view):
+        assert seen[view]["violations"] == []
+
+
+def test_the_adaptive_cards_parser_accepts_the_card_and_shows_markup_as_text(seen):
+    assert seen["broken card"]["faults"]
+    assert (seen["card"]["faults"], seen["card"]["images"]) == ([], 0)
+    assert MARKUP in seen["card"]["text"].replace("\u200b", "")
