@@ -1,7 +1,7 @@
 """Who has to act next on an open pull request."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -76,11 +76,10 @@ class Waiting:
         return self.reason.blocker
 
 
-def who_blocks(activity: Activity, statuses: Iterable[PullStatus], author_labels: Iterable[str]) -> list[Waiting]:
+def who_blocks(activity: Activity, statuses: Iterable[PullStatus], author_labels: Collection[str]) -> list[Waiting]:
     """Ordered by who blocks, then by for how long."""
-    labels = [_words(label) for label in author_labels]
     waiting = [
-        Waiting(status.number, status.title, *_reason(item, status, activity.people, activity.now, labels))
+        Waiting(status.number, status.title, *_reason(item, status, activity.people, activity.now, author_labels))
         for status in statuses
         if (item := activity.items.get(status.number)) and item.is_open
     ]
@@ -88,7 +87,7 @@ def who_blocks(activity: Activity, statuses: Iterable[PullStatus], author_labels
 
 
 def _reason(
-    item: Item, status: PullStatus, people: People, now: datetime, author_labels: list[str]
+    item: Item, status: PullStatus, people: People, now: datetime, author_labels: Collection[str]
 ) -> tuple[Reason, datetime]:
     events = sorted((*item.events, *status.replies), key=lambda event: event.at)
     own = [event.at for event in events if event.actor == item.author and (event.is_remark or event.kind == "ready")]
@@ -105,7 +104,7 @@ def _reason(
         return Reason.DRAFT, touched
     if status.conflicts:
         return Reason.CONFLICTS, touched
-    if any(_words(label).endswith(ending) for label in item.labels for ending in author_labels):
+    if any(says_author(label, author_labels) for label in item.labels):
         return Reason.LABEL, touched
     if status.checks != "fine":
         reasons = {"unapproved": Reason.APPROVE_CHECKS, "stuck": Reason.STUCK_CHECKS, "broken": Reason.BROKEN_CHECKS}
@@ -126,6 +125,10 @@ def _unanswered_since(item: Item, people: People) -> datetime | None:
     start = waits[-1].start if waits else item.ready_at  # a bot's pull request has no wait, yet needs a review
     answers = (e for e in item.events if e.is_remark and e.actor != item.author and e.actor in people)
     return None if any(answer.at >= start for answer in answers) else start
+
+
+def says_author(label: str, author_labels: Collection[str]) -> bool:
+    return any(_words(label).endswith(_words(ending)) for ending in author_labels)
 
 
 def _words(label: str) -> str:

@@ -1,6 +1,8 @@
 """The `sensorloop` command."""
 
+import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -47,3 +49,5 @@ class Commands(click.Group):
 @click.version_option(package_name="sensorloop")
 def main() -> None:
     """Record how a repository delivers, propose one small fix for the worst trend, and check whether it helped."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a sparkline must not end the run in an ASCII locale

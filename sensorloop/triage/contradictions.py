@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from sensorloop.activity.blockers import Reason
+from sensorloop.activity.blockers import Reason, says_author
 from sensorloop.triage.rules import AddLabel, Close, Nudge, Rule, Rules, label_key, reason_named
-from sensorloop.triage.turns import ISSUE_REASONS, says_author
+from sensorloop.triage.turns import ISSUE_REASONS
 
 Place = tuple[str | int, ...]
 

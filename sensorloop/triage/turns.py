@@ -1,10 +1,10 @@
 """Whose turn it is on an open item. Stricter than the summary's table: in doubt, it is never the author's."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from sensorloop.activity.blockers import Reason, _words, who_blocks
+from sensorloop.activity.blockers import Reason, says_author, who_blocks
 from sensorloop.activity.days import YEAR
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Event, Item
@@ -17,10 +17,6 @@ class Turn(NamedTuple):
     reason: Reason
     since: datetime  # `after-days` counts from here; for some reasons, anyone's comment moves it
     began: datetime  # when the turn was handed over, which no comment moves
-
-
-def says_author(label: str, author_labels: Iterable[str]) -> bool:
-    return any(_words(label).endswith(_words(ending)) for ending in author_labels)
 
 
 def events_on(item: Item, record: Record) -> list[Event]:
