@@ -1,7 +1,7 @@
 version: 2
 updates:
   - package-ecosystem: github-actions
-    directories: ["/", "/publish", "/triage"]
+    directories: ["/", "/cli", "/publish", "/triage"]
     schedule: { interval: monthly }
     cooldown: { default-days: 7 }
     groups:
