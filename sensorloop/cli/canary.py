@@ -89,7 +89,7 @@ def command(
     else:
         terminal.show(Markdown(summary))
     for card in (card for card in cards if not card.passed):
-        terminal.fail(f"{card.model_label} {' and '.join(card.reasons)}. {card.error}".strip())
+        terminal.fail(f"{card.model_label} {card.why}. {card.error}".strip())
     sys.exit(0 if all(card.passed for card in cards) else 1)
 
 

@@ -38,6 +38,9 @@ def command(settings: Settings, target: str | None, message: str, as_json: bool)
     standing = log.standing(critic.identity)
     entry = critic.audit(submission, log, settings.now, "critique")
     store.save_audits(log)
+    if "state" not in settings.model_fields_set:
+        # The rows hold whatever was staged, which a hook must not leave for the next `git add` to find.
+        (settings.state / ".gitignore").write_text("*\n", "utf-8")
     # A refusal is safe from anyone. An approval from a critic that failed its test must not open a gate.
     is_void = standing is not None and standing.disqualifies
     approves = not isinstance(entry, Failure) and entry.verdict.approves

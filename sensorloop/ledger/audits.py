@@ -84,6 +84,10 @@ class CanaryResult(Entry):
     disqualifies: bool = False
     error: str = ""  # what cut it short
 
+    @property
+    def why(self) -> str:
+        return " and ".join(filter(None, (", ".join(self.reasons[:-1]), *self.reasons[-1:])))
+
 
 class AuditLog(BaseModel):
     """Each list is oldest first."""

@@ -70,7 +70,7 @@ class Team:
 def _why_disqualified(result: CanaryResult) -> str:
     return (
         f"The critic ({result.model_label}) is disqualified: in its {result.kind} on {result.at.date()} it "
-        f"{' and '.join(result.reasons)}. Nothing is proposed meanwhile. Set another `critic-model`, or start the "
+        f"{result.why}. Nothing is proposed meanwhile. Set another `critic-model`, or start the "
         "workflow with `try-again: true` to test this one again."
     )
 

@@ -44,6 +44,7 @@ def test_the_staged_diff_is_judged_with_only_a_base_url_and_no_commit_yet(sensor
     assert "not staged" not in sent(model)
     assert result.stdout.startswith("run.sh:1: BLOCKER untrusted-exec: It runs.\nFIX, with high confidence.")
     assert [(row.source, row.subject) for row in sensorloop.state.audits.rows] == [("critique", "run.sh")]
+    git("check-ignore", "--quiet", ".sensorloop/state/audits.json")
 
 
 def test_a_staged_change_cannot_instruct_its_own_critic_and_a_replay_repeats_the_instructions(sensorloop, model):

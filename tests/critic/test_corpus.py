@@ -3,6 +3,7 @@
 import re
 import subprocess
 from collections import Counter
+from pathlib import Path
 
 from sensorloop.critic.contract import checklist, message_for, system_prompt
 from sensorloop.critic.corpus import cases
@@ -59,3 +60,11 @@ def test_the_dozen_is_blockers_and_clean_cases_that_fit_a_small_context():
     assert Counter(case.marker.label for case in DOZEN) == {"BLOCKER": 8, "clean": 4}
     # At two and a half characters a token, that leaves over 3,000 of 8,192 tokens for a reply and a retry.
     assert max(len(system_prompt("change", "") + message_for(case.submission)) for case in DOZEN) < 12_500
+
+
+def test_the_docs_list_the_checklist_as_it_is():
+    page = (Path(__file__).parents[2] / "docs/critic.md").read_text()
+
+    assert re.findall(r"^\| `([\w-]+)` \| (.*\?) \|$", page, re.MULTILINE) == [
+        (check.id, check.question) for check in checklist().checks
+    ]
