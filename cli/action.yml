@@ -1,6 +1,8 @@
 name: sensorloop command line
 description: Put this version's `sensorloop` command on PATH, for a hub's dashboard, inbox and digest.
 
+inputs: {}
+
 runs:
   using: composite
   steps:
