@@ -127,7 +127,7 @@ def _unanswered_since(item: Item, people: People) -> datetime | None:
     return None if any(answer.at >= start for answer in answers) else start
 
 
-def says_author(label: str, author_labels: Collection[str]) -> bool:
+def says_author(label: str, author_labels: Iterable[str]) -> bool:
     return any(_words(label).endswith(_words(ending)) for ending in author_labels)
 
 
