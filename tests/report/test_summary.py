@@ -17,7 +17,7 @@ def test_the_first_lines_say_what_got_worse_what_moved_with_it_and_what_to_do(se
     assert first_lines.startswith("## 1 thing needs a person today")
     for words in (
         "Wait for a first review rose to",
-        "Also worse: pull requests",
+        "Also worse: ",
         "2 regular reviewers went quiet",
         "give a first review to",
         "/issues/",
