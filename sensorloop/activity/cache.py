@@ -32,6 +32,8 @@ class RunCache:
 @dataclass
 class PullThreads:
     id: str  # the pull request's
+    count: int = 0
+    first_by: str = ""  # who started the first thread
     read_at: datetime | None = None
     findings: tuple[Finding, ...] = ()
 

@@ -33,6 +33,7 @@ class ReadingTools:
             *(self.read_series, self.reviewer_activity, self.arrivals_and_answers, self.without_outliers),
             *(self.ci_usage, self.who_blocks, self.items_behind, self.by_label_and_size),
             *(self.read_conversation, self.recent_commits, self.read_ledger),
+            *([self.review_findings] if "threads" in self._activity.coverage else []),
         ]
 
     def read_series(self, metric: str) -> Table:
@@ -76,6 +77,14 @@ class ReadingTools:
     def ci_usage(self) -> Table:
         """CI as runs times minutes a run, by workflow, job, event and conclusion, and re-runs that then passed."""
         return breakdowns.ci(self._complete("runs", breakdowns.LEAST_CI_DAYS))
+
+    def review_findings(self) -> Table:
+        """The review bots' findings of four weeks by bot, severity and rule, and their total in the four before."""
+        reviews = self._situation.state.standing and self._situation.state.standing.reviews
+        if not reviews:
+            raise ToolError("The review threads could not be read today.")
+        ignored_most = sorted(reviews.counts, key=lambda count: -count.tally.ignored)[:_MOST_ITEMS]
+        return {"before": asdict(reviews.before), "now": asdict(reviews.tally), "rows": [*map(asdict, ignored_most)]}
 
     def who_blocks(self, blocker: Literal["all", "maintainer", "author", "system", "unclear"] = "all") -> Table:
         """Who has to act next on the open pull requests: totals, then those that have waited longest."""

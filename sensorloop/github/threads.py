@@ -31,7 +31,10 @@ class PullReader(ItemReader):
         self._threads.pulls = {n: known for n, known in self._threads.pulls.items() if n in self.cache.items}
 
     def _keep(self, node: Json) -> None:
-        self._threads.pulls.setdefault(node["number"], PullThreads(node["id"]))
+        known = self._threads.pulls.setdefault(node["number"], PullThreads(node["id"]))
+        openings = (comment for thread in present(node["reviewThreads"]) for comment in present(thread["comments"]))
+        known.count = node["reviewThreads"]["totalCount"]
+        known.first_by = next((login_of(opening["author"]) for opening in openings), "")
         super()._keep(node)
 
 
@@ -66,16 +69,19 @@ class ThreadReader:
         return sorted(found, key=lambda entry: entry[0], reverse=True)
 
     def _unread(self) -> Iterator[tuple[datetime, PullThreads]]:
-        is_at_work = bool(self.findings)
-        for finished, pull, known in self._finished():
+        """Of a pull request's threads only the first one's author is known, so a bot's review stands for the rest."""
+        pulls = [(finished, pull, known, self._bot_reviews(pull)) for finished, pull, known in self._finished()]
+        is_at_work = any(known.findings for _, _, known, _ in pulls)
+        omits_reviews = any(known.findings and not reviews for _, _, known, reviews in pulls)
+        for finished, pull, known, reviews in pulls:
+            # An app that only ever approves is no review bot.
+            is_suspected = omits_reviews or (reviews if is_at_work else reviews - {"APPROVED", "DISMISSED"})
             is_changed = known.read_at is None or known.read_at < min(pull.updated_at, self._now)
-            if is_changed and (known.findings or self._may_have_findings(pull, is_at_work)):
+            if is_changed and (known.findings or known.first_by in self.bots or (known.count > 1 and is_suspected)):
                 yield finished, known
 
-    def _may_have_findings(self, pull: Item, is_at_work: bool) -> bool:
-        """An app that only ever approves is no review bot."""
-        states = {event.review_state for event in pull.events if event.kind == "review" and event.actor in self.bots}
-        return bool(states if is_at_work else states - {"APPROVED", "DISMISSED"})
+    def _bot_reviews(self, pull: Item) -> set[str]:
+        return {event.review_state for event in pull.events if event.kind == "review" and event.actor in self.bots}
 
     def _unpolled(self) -> Iterator[tuple[datetime, PullThreads]]:
         for finished, pull, known in self._finished():

@@ -23,7 +23,8 @@ def record_built_in(state: State, activity: Activity) -> None:
             continue
         days, values = span(first, activity.yesterday), state.series.get(name, {})
         known = state.manifest.built_in.get(name)
-        if known and known.digest == digest and known.since <= first:
+        # A thread can be resolved late, so those days are always measured again.
+        if known and known.digest == digest and known.since <= first and script.source != "threads":
             values |= _measure(script, activity, [day for day in days if day not in values])
         else:
             fresh = _measure(script, activity, days)

@@ -157,6 +157,7 @@ def item(world, thing):
         "headRefName": thing.head,
         "isCrossRepository": thing.from_fork,
         "mergeable": "MERGEABLE",
+        "reviewThreads": [],
         "commits": [{"commit": commit | thing.fields.get("commit", {})}],
     } | thing.fields
 

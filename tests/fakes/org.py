@@ -36,7 +36,7 @@ class Threads:
             return self._by_id[name]
         repo, number = name.split()
         world = self._github.worlds[repo]
-        return {"reviewThreads": []} | graph.item(world, world.things[int(number)])
+        return graph.item(world, world.things[int(number)])
 
 
 def list_repositories(github):

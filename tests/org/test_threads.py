@@ -85,9 +85,31 @@ def test_without_a_review_bot_nothing_is_asked_or_shown(github, world, threads, 
 
 def test_a_bot_that_is_at_work_may_also_approve(world, threads, collect):
     threads.start(finished(world, 2))
-    threads.start(finished(world, 3), review="APPROVED")
+    approved = finished(world, 3)
+    threads.start(approved, by="maintainer-2")
+    threads.start(approved, review="APPROVED")
 
     assert counted(collect()).tally.fired == 2
+
+
+def test_threads_are_found_without_a_review_in_the_timeline(world, threads, collect):
+    threads.start(finished(world, 2), review=None)
+    behind_a_persons = finished(world, 3)
+    for login in ("maintainer-2", LINTER):
+        threads.start(behind_a_persons, by=login, review=None)
+
+    assert counted(collect()).tally.fired == 2
+
+
+def test_a_late_resolution_revises_the_recorded_days(world, threads, sensorloop):
+    thread = threads.start(finished(world, 2))
+    sensorloop.run()
+    thread["isResolved"] = True
+    world.now += DAY
+
+    sensorloop.run()
+
+    assert list(sensorloop.state.series[METRIC].values()) == [100, 100, 100]
 
 
 def test_reads_every_thread_of_a_long_review(world, threads, collect):
