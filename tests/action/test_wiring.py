@@ -71,7 +71,7 @@ def test_workflows_pass_only_inputs_that_exist(path):
     """GitHub only warns about an unknown one, and actionlint cannot look up OWNER/sensorloop."""
     for step in steps_of(path):
         if ours := re.fullmatch(r"OWNER/sensorloop/?(.*)@v1", step.get("uses", "")):
-            assert step.get("with", {}).keys() <= load(ROOT / ours[1] / "action.yml")["inputs"].keys()
+            assert step.get("with", {}).keys() <= load(ROOT / ours[1] / "action.yml").get("inputs", {}).keys()
         else:
             assert "sensorloop" not in step.get("uses", "")
 
