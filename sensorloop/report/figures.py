@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 
-from sensorloop.trends.metric import Metric
+from sensorloop.trends.metric import SHARE, Metric
 
 _BARS = "▁▂▃▄▅▆▇█"
 _NO_BAR = "·"
@@ -24,6 +24,8 @@ def figure(value: float | None, metric: Metric) -> str:
     unit, is_capped = metric.unit, metric.ceiling is not None and value >= metric.ceiling
     if unit == "hours" and value >= _HOURS_SHOWN_AS_DAYS:
         value, unit = value / 24, "days"
+    elif unit == SHARE:
+        value, unit = 100 * value, "%"
     shown = number(value)
     unit = _SINGULAR.get(unit, unit) if shown == "1" else unit
     return f"{shown}{'' if unit.startswith('%') else ' '}{unit}".strip() + (" or more" if is_capped else "")
@@ -33,7 +35,8 @@ def cell(value: float | None, metric: Metric) -> str:
     """For use beside the title, which may already say what is counted."""
     if value is None:
         return "n/a"
-    return number(value) if metric.unit and metric.unit in metric.title.lower() else figure(value, metric)
+    is_said = metric.unit not in ("", SHARE) and metric.unit in metric.title.lower()
+    return number(value) if is_said else figure(value, metric)
 
 
 def change(before: float | None, now: float | None, metric: Metric) -> str:

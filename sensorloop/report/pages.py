@@ -18,13 +18,13 @@ from sensorloop.org.organisation import Organisation
 from sensorloop.org.proposals import OUTCOMES, outcome_of
 from sensorloop.report import figures, shares
 from sensorloop.report.plots import Plot, round_up, weekly_tallies
-from sensorloop.trends.metric import Metric
+from sensorloop.trends.metric import SHARE, Metric
 from sensorloop.trends.reading import Reading
 from sensorloop.untrusted import visible
 
 INBOX = "inbox.html"
 _MOST_FEATURED = 7
-_ACTED_ON = Metric("findings_acted_on_7d", "Findings acted on", "%", worse="lower")
+_ACTED_ON = Metric("findings_acted_on_7d", "Findings acted on", SHARE, worse="lower")
 
 
 class Card(NamedTuple):
@@ -37,7 +37,7 @@ def dashboard(org: Organisation, inbox_file: str = "") -> str:
     last = org.now.date() - DAY
     cards = {member.name: [_card(member, reading, last) for reading in member.readings] for member in org.members}
     weeks = weekly_tallies(org.reviews, max((m.last_ran.date() - DAY for m in org.running if m.last_ran), default=last))
-    rates = {end: 100 * t.resolved / t.fired if t.acted_on.is_enough else None for end, t in weeks.items()}
+    rates = {end: t.resolved / t.fired if t.acted_on.is_enough else None for end, t in weeks.items()}
     merges = [task for member, _ in org.reviewed for task in member.merges(_ACTED_ON.name)]
     return _templates.get_template("dashboard.html.j2").render(
         org=org,

@@ -10,11 +10,12 @@ from statistics import median
 from sensorloop.activity.acted_on import Reviews, Tally, total
 from sensorloop.activity.days import DAY, days_ending
 from sensorloop.ledger.tasks import Task
-from sensorloop.trends.metric import Metric, Values
+from sensorloop.trends.metric import SHARE, Metric, Values
 from sensorloop.trends.windows import WINDOW, known, window
 
 WEEKS = 26
 _ROUND_STEPS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
+_WHOLES = {SHARE: 1, "%": 100}
 _HOURS_DRAWN_AS_DAYS = 72
 
 
@@ -54,7 +55,7 @@ class Plot:
         values, first, last = [0, *known(list(weeks.values()))], min(weeks), max(weeks)
         scale = 24 if metric.unit == "hours" and max(values) >= _HOURS_DRAWN_AS_DAYS else 1
         low, high = -round_up(-min(values)) + 0, round_up(max(values) / scale) * scale
-        high = min(high, metric.ceiling or high) if metric.unit != "%" else max(high, 100)
+        high = max(min(high, metric.ceiling or high), _WHOLES.get(metric.unit, 0))
         shown = [task for task in merges if task.merged_on and first - 6 * DAY <= task.merged_on <= last + DAY]
         return cls(metric, weeks, shown, low, high if high > low else 1)
 

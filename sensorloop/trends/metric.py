@@ -6,6 +6,7 @@ from datetime import date
 from typing import Literal
 
 Values = Mapping[date, float]
+SHARE = "share"  # the unit of a value from 0 to 1, which is shown as a percentage
 NAME_PATTERN = r"[a-z][a-z0-9_]{0,59}"
 
 

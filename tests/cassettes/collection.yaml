@@ -101,7 +101,9 @@ interactions:
       }\n    ) {\n      totalCount\n      pageInfo {\n        ...Page\n      }\n      nodes
       {\n        ...PullHistory\n      }\n    }\n  }\n}\n\nfragment PullHistory on
       PullRequest {\n  id\n  number\n  createdAt\n  updatedAt\n  closedAt\n  closed\n  authorAssociation\n  mergedAt\n  isDraft\n  additions\n  deletions\n  headRefName\n  isCrossRepository\n  author
-      {\n    ...Account\n  }\n  labels(first: 50) {\n    nodes {\n      name\n    }\n  }\n  pullEvents:
+      {\n    ...Account\n  }\n  labels(first: 50) {\n    nodes {\n      name\n    }\n  }\n  reviewThreads(first:
+      1) {\n    totalCount\n    nodes {\n      comments(first: 1) {\n        nodes
+      {\n          author {\n            ...Account\n          }\n        }\n      }\n    }\n  }\n  pullEvents:
       timelineItems(\n    first: 100\n    itemTypes: [\n      ISSUE_COMMENT\n      CLOSED_EVENT\n      REOPENED_EVENT\n      PULL_REQUEST_REVIEW\n      MERGED_EVENT\n      READY_FOR_REVIEW_EVENT\n      CONVERT_TO_DRAFT_EVENT\n    ]\n  )
       {\n    ...PullEvents\n  }\n}\n\nfragment PullEvents on PullRequestTimelineItemsConnection
       {\n  pageInfo {\n    ...Page\n  }\n  nodes {\n    ...Review\n    __typename\n    ...
@@ -127,13 +129,14 @@ interactions:
         "closedAt": null, "closed": false, "authorAssociation": "NONE", "mergedAt":
         null, "isDraft": false, "additions": 10, "deletions": 2, "headRefName": "patch",
         "isCrossRepository": false, "author": {"__typename": "User", "login": "contributor-1"},
-        "labels": {"nodes": []}, "pullEvents": {"pageInfo": {"hasNextPage": false,
-        "endCursor": "000000000"}, "nodes": [{"__typename": "PullRequestReview", "submittedAt":
-        "2026-06-14T04:00:00Z", "state": "APPROVED", "authorCanPushToRepository":
-        true, "author": {"__typename": "User", "login": "maintainer-1"}}]}}]}}}}'
+        "labels": {"nodes": []}, "reviewThreads": {"totalCount": 0, "nodes": []},
+        "pullEvents": {"pageInfo": {"hasNextPage": false, "endCursor": "000000000"},
+        "nodes": [{"__typename": "PullRequestReview", "submittedAt": "2026-06-14T04:00:00Z",
+        "state": "APPROVED", "authorCanPushToRepository": true, "author": {"__typename":
+        "User", "login": "maintainer-1"}}]}}]}}}}'
     headers:
       content-length:
-      - '801'
+      - '850'
       content-type:
       - application/json
       date:

@@ -71,7 +71,7 @@ def test_counts_bots_threads_on_pull_requests_finished_in_four_weeks(world, thre
     assert (reviews.untagged, reviews.rule_only) == (Tally(1, 1, 0), Tally(1, 0, 0))
     assert (reviews.pulls, reviews.with_findings, reviews.exempt) == (3, 2, 1)
     value, yesterday = built_in()[METRIC].value, collected.activity.yesterday
-    assert [value(collected.activity, yesterday - back * DAY) for back in (0, 1, 28)] == [50, None, 100]
+    assert [value(collected.activity, yesterday - back * DAY) for back in (0, 1, 28)] == [0.5, None, 1]
 
 
 def test_without_a_review_bot_nothing_is_asked_or_shown(github, world, threads, collect):
@@ -109,7 +109,7 @@ def test_a_late_resolution_revises_the_recorded_days(world, threads, sensorloop)
 
     sensorloop.run()
 
-    assert list(sensorloop.state.series[METRIC].values()) == [100, 100, 100]
+    assert list(sensorloop.state.series[METRIC].values()) == [1, 1, 1]
 
 
 def test_reads_every_thread_of_a_long_review(world, threads, collect):
@@ -192,7 +192,7 @@ def test_a_run_records_the_metric_and_keeps_no_text(world, threads, sensorloop):
 
     sensorloop.run()
 
-    assert sensorloop.state.series[METRIC] == {world.now.date() - DAY: 20}
+    assert sensorloop.state.series[METRIC] == {world.now.date() - DAY: 0.2}
     assert "20% (2 of 10)" in sensorloop.summary
     assert r"rarely acted on: \<b\>\|x\</b\> (2 of 10)" in sensorloop.summary
     assert b"Private words" not in gzip.decompress((sensorloop.state_folder / "activity.json.gz").read_bytes())
