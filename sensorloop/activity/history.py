@@ -107,6 +107,7 @@ class Coverage:
     first: date | None = None
     gap: str = ""
     is_unused: bool = False  # the gap is the repository's choice, and no fault
+    is_forbidden: bool = False  # only a person can close the gap
 
 
 @dataclass(frozen=True)

@@ -77,5 +77,5 @@ def _run_own_scripts(settings: Settings, has_given_token: bool) -> list[ScriptOu
 def _annotate(report: Report) -> None:
     for escalation in report.escalations:
         terminal.annotate("warning", f"Two changes did not improve {escalation.metric.name}. It needs a person.")
-    for problem in [*report.gaps, *([report.work.reason] if report.work.has_failed else [])]:
+    for problem in [*report.gaps, *report.delays, *([report.work.reason] if report.work.has_failed else [])]:
         terminal.annotate("warning", problem)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import partial
 
@@ -54,6 +55,7 @@ class Collector:
         self._threads: ThreadReader | None = None
         self._current: list[Source] = []
         self._gaps: dict[Source, str] = {}
+        self._forbidden: set[Source] = set()
         self._statuses: list[PullStatus] = []
 
     def collect(self) -> Collected:
@@ -115,6 +117,7 @@ class Collector:
         findings = self._threads.findings if self._threads else {}
         if self._threads and (findings or "threads" in self._gaps):
             coverage["threads"] = self._thread_coverage(coverage["pulls"], self._threads.newest_missing())
+        coverage |= {source: replace(coverage[source], is_forbidden=True) for source in self._forbidden}
         activity = Activity(self._now, items, list(self._cache.runs.runs.values()), people, coverage, findings)
         waiting = who_blocks(activity, self._statuses, settings.author_labels) if "pulls" in self._current else None
         overview = self._overview
@@ -136,6 +139,7 @@ class Collector:
         try:
             yield
         except Forbidden:
+            self._forbidden.add(source)
             self._gaps[source] = (
                 f"{_NAMES[source]} cannot be read. Add `{_PERMISSIONS[source]}: read` to the job's permissions."
             )

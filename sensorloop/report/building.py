@@ -48,7 +48,8 @@ def build_report(situation: Situation, work: Work, problems: Sequence[str], usag
             )
             for task in ledger.having(Status.ESCALATED)
         ],
-        gaps=[*(c.gap for c in activity.coverage.values() if c.gap and not c.is_unused), *problems],
+        gaps=[*(c.gap for c in activity.coverage.values() if c.is_forbidden), *problems],
+        delays=[c.gap for c in activity.coverage.values() if c.gap and not (c.is_unused or c.is_forbidden)],
         acted_on=ActedOn.of(situation.state),
         notes=notes,
         guessed_bots=sorted(activity.people.guessed),

@@ -75,7 +75,8 @@ class Report(BaseModel):
     followed: list[Followed]
     escalations: list[Escalation]
     acted_on: ActedOn = ActedOn()
-    gaps: list[str]  # what could not be collected or measured, and needs no more than a later run or a setting
+    gaps: list[str]  # what will be missing until a person mends a permission or a script
+    delays: list[str]  # what a later run will collect
     notes: list[str]
     guessed_bots: list[str]
     requests: int

@@ -238,6 +238,15 @@ def test_a_large_repository_gets_its_newest_days_first_within_half_the_budget(gi
     assert state.series == expected
 
 
+def test_a_spent_budget_is_reported_but_needs_no_person(sensorloop, github):
+    github.budget = 16
+    sensorloop.run()
+
+    first_lines = sensorloop.summary.partition("###")[0]
+    assert first_lines.startswith("## Nothing needs a person")
+    assert "a later run continues from here" in first_lines
+
+
 def test_a_collection_killed_at_any_request_is_continued(github, world):
     world.load(generate(NOW, pulls_a_day=0.2, runs_a_day=0.5))
     state, moments = State(), []

@@ -62,7 +62,7 @@ def test_the_demo_needs_no_token_and_shows_no_model_output(sensorloop):
     output = sensorloop("demo").stdout
 
     assert "A generated sample repository" in output
-    assert "clearly worse" in output
+    assert "Wait for a first review rose to" in output
     assert "The agent is off" in output
 
 
