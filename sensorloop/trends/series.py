@@ -5,6 +5,8 @@ import io
 import math
 import re
 from datetime import date
+from functools import cache
+from operator import itemgetter
 
 from sensorloop.errors import SensorloopError
 from sensorloop.trends.metric import NAME_PATTERN
@@ -28,15 +30,16 @@ def plain(value: float) -> str:
 def from_csv(text: str, source: str) -> Series:
     series: Series = {}
     reader = csv.reader(io.StringIO(text, newline=""), skipinitialspace=True)
-    rows = ([cell.strip() for cell in row] for row in reader if "".join(row).strip())
+    rows = filter(any, (list(map(str.strip, row)) for row in reader))
     try:
         header = [cell.lower() for cell in next(rows, [])]
         if any(header.count(column) != 1 for column in COLUMNS):
             raise ValueError("the first line must name the columns date, metric and value, with commas between them")
+        cells = itemgetter(*map(header.index, COLUMNS))
         for row in rows:
             if len(row) < len(header) or any(row[len(header) :]):
                 raise ValueError(f"there are {len(row)} cells, not {len(header)}")
-            day, name, value = (row[header.index(column)] for column in COLUMNS)
+            day, name, value = cells(row)
             if value:
                 parsed, values = parse_value(value), series.setdefault(parse_name(name), {})
                 if values.setdefault(_parse_day(day), parsed) != parsed:
@@ -46,6 +49,7 @@ def from_csv(text: str, source: str) -> Series:
     return series
 
 
+@cache
 def parse_name(text: str) -> str:
     if not re.fullmatch(NAME_PATTERN, text.lower()):
         raise ValueError(f"{text[:70]!r} is not a metric's name; use up to 60 letters, digits and underscores")
@@ -58,6 +62,7 @@ def parse_value(text: str) -> float:
     return value
 
 
+@cache
 def _parse_day(text: str) -> date:
     try:
         day = date.fromisoformat(text)
