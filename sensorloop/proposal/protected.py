@@ -42,7 +42,7 @@ _PATTERNS = {
 }
 _OWN_REPOSITORY = [
     *("/sensorloop", "/prompts", "/metrics", "/publish", "/triage", "/cli", "/launch"),
-    *("/entrypoint.py", "/dockerfile", "/pyproject.toml", "/requirements"),
+    *("/entrypoint.py", "/dockerfile", "/.dockerignore", "/pyproject.toml", "/requirements"),
 ]
 # Windows drops a final dot or space, reads \ and : as separators, and knows GITHUB~1 as .github.
 _ODD = re.compile(r"[\\:\t\n\ufffd]|[. ](/|$)|~\d+(\.[^/]{0,3})?(/|$)")
