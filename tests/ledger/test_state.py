@@ -1,5 +1,6 @@
 """Storing, joining, trimming and restoring."""
 
+import gzip
 import json
 import shutil
 from datetime import timedelta
@@ -193,3 +194,17 @@ def test_short_retention_is_warned_of(sensorloop, github):
     sensorloop.run(env={"GITHUB_RETENTION_DAYS": "14"})
 
     assert "keeps artifacts and runs for 14 days" in sensorloop.summary
+
+
+def contents(folder, name):
+    data = (folder / name).read_bytes()
+    return data if name.endswith(".csv") else json.loads(gzip.decompress(data) if name.endswith(".gz") else data)
+
+
+def test_a_released_format_opens_whole(tmp_path):
+    released = Path(__file__).parents[1] / "data/state-1"
+
+    Store(tmp_path / "again").save(Store(released).load())
+
+    for name in FILES:
+        assert contents(tmp_path / "again", name) == contents(released, name)
