@@ -34,6 +34,11 @@ def with_code(text: str) -> Markup:
     return Markup("".join(part if n % 2 else _SPECIAL.sub(r"\\\g<0>", visible(part)) for n, part in enumerate(parts)))
 
 
+def _unbroken(text: str) -> Markup:
+    """Keeps a figure and its unit on one line of a table. A longer phrase may still wrap."""
+    return Markup(str(escaped(text)).replace(" ", "\N{NO-BREAK SPACE}") if text.count(" ") <= 2 else escaped(text))
+
+
 def _label(text: str) -> Markup:
     """For Mermaid, which has no escapes to rely on."""
     return Markup(re.sub(r"[^\w ,.()-]", " ", text))
@@ -47,7 +52,13 @@ templates = Environment(
     lstrip_blocks=True,
     finalize=escaped,
 )
-templates.filters |= {"fenced": fenced, "with_code": with_code, "label": _label, "mid_sentence": figures.mid_sentence}
+templates.filters |= {
+    "fenced": fenced,
+    "with_code": with_code,
+    "label": _label,
+    "unbroken": _unbroken,
+    "mid_sentence": figures.mid_sentence,
+}
 templates.globals |= {
     name: getattr(figures, name)
     for name in ("number", "figure", "cell", "change", "sparkline", "bars", "waited", "count")
