@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+import httpx2
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt, stop_before_delay
 
 from sensorloop.errors import SensorloopError
@@ -77,14 +78,16 @@ class Model:
 
     def converse(self, system: str, tools: Sequence[Json] = (), schema: Json | None = None) -> "Conversation":
         """`schema` asks for a JSON reply. Local servers ignore it, so validate what comes back."""
+        from anthropic import transform_schema
+
         system = self.settings.secrets.redact(system)
         fixed: Json = {"system": [{"type": "text", "text": system, "cache_control": _CACHE}]}
         if tools:
+            # Bounds become words: llama.cpp cannot build a grammar for long ones, and then checks no call at all.
+            fixed["tools"] = [tool | {"input_schema": transform_schema(tool["input_schema"])} for tool in tools]
             # The second breakpoint moves with the conversation, so each turn pays only for what it adds.
-            fixed |= {"tools": list(tools), "cache_control": _CACHE}
+            fixed["cache_control"] = _CACHE
         if schema:
-            from anthropic import transform_schema
-
             fixed["output_config"] = {"format": {"type": "json_schema", "schema": transform_schema(schema)}}
         return Conversation(self, fixed, time.monotonic() + self.settings.max_minutes * 60)
 
@@ -138,7 +141,11 @@ class Model:
 
         # Both are always given, or the SDK would look for credentials of its own.
         key = self.settings.anthropic_api_key.get_secret_value() or "none"
-        return anthropic.Anthropic(api_key=key, base_url=self.settings.anthropic_base_url or _CLAUDE_API, max_retries=0)
+        url = self.settings.anthropic_base_url or _CLAUDE_API
+        # HTTP_PROXY would carry a local model's requests off the machine.
+        is_local = httpx2.URL(url).host in ("localhost", "127.0.0.1", "::1")
+        client = httpx2.Client(trust_env=False) if is_local else None
+        return anthropic.Anthropic(api_key=key, base_url=url, max_retries=0, http_client=client)
 
 
 @dataclass

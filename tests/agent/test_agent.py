@@ -3,9 +3,11 @@ from datetime import timedelta
 
 import pytest
 
+from sensorloop.model import Model
 from sensorloop.sample.history import generate
+from sensorloop.settings import Settings
 from tests.fakes.http import Response
-from tests.fakes.messages import call, error, text, turn
+from tests.fakes.messages import ScriptedModel, call, error, text, turn
 from tests.fakes.scripts import always, conclusion
 from tests.fakes.world import NOW
 
@@ -166,3 +168,14 @@ def test_a_passing_overload_is_retried_and_a_local_server_needs_no_key(sensorloo
 
     assert sensorloop.report["work"]["ending"] == "finding"
     assert model.agent_requests[0]["model"] == "local"
+    assert '"maxLength"' not in json.dumps(model.agent_requests[0]["tools"])
+
+
+def test_a_local_models_requests_do_not_go_to_a_proxy(model, monkeypatch):
+    model.critic = [turn(text("Hello."))]
+    with ScriptedModel() as proxy:
+        monkeypatch.setenv("HTTP_PROXY", proxy.url)
+        monkeypatch.setenv("NO_PROXY", "")
+
+        assert Model("local", Settings()).converse("Be brief.").say("Hi").text == "Hello."
+        assert not proxy.requests + proxy.refused

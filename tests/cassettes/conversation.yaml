@@ -2,7 +2,7 @@ interactions:
 - request:
     body: '{"max_tokens":16000,"messages":[{"role":"user","content":[{"type":"text","text":"How
       many?"}]}],"model":"a-model","cache_control":{"type":"ephemeral"},"system":[{"type":"text","text":"Be
-      brief.","cache_control":{"type":"ephemeral"}}],"tools":[{"name":"count","input_schema":{"type":"object"}}]}'
+      brief.","cache_control":{"type":"ephemeral"}}],"tools":[{"name":"count","input_schema":{"type":"object","properties":{},"additionalProperties":false}}]}'
     headers:
       content-type:
       - application/json
@@ -11,9 +11,9 @@ interactions:
   response:
     body:
       string: '{"id": "msg", "type": "message", "role": "assistant", "model": "a-model",
-        "content": [{"type": "thinking", "thinking": "", "signature": "d613d249143f648334d9fc08ed98421fbc03571c6eaec380de8734de0e1f22ef"},
+        "content": [{"type": "thinking", "thinking": "", "signature": "1fb9cc9dd61bf776c0928886441372c34a31dedec5defad78767009572ce0da6"},
         {"type": "tool_use", "name": "count", "input": {"what": "issues"}, "id": "call_1_0"}],
-        "stop_reason": "tool_use", "usage": {"input_tokens": 52, "cache_read_input_tokens":
+        "stop_reason": "tool_use", "usage": {"input_tokens": 64, "cache_read_input_tokens":
         0, "output_tokens": 50}}'
     headers:
       content-length:
@@ -26,8 +26,8 @@ interactions:
       message: OK
 - request:
     body: '{"max_tokens":16000,"messages":[{"role":"user","content":[{"type":"text","text":"How
-      many?"}]},{"role":"assistant","content":[{"signature":"d613d249143f648334d9fc08ed98421fbc03571c6eaec380de8734de0e1f22ef","thinking":"","type":"thinking"},{"id":"call_1_0","input":{"what":"issues"},"name":"count","type":"tool_use"}]},{"role":"user","content":[{"type":"tool_result","tool_use_id":"call_1_0","content":"3","is_error":false}]}],"model":"a-model","cache_control":{"type":"ephemeral"},"system":[{"type":"text","text":"Be
-      brief.","cache_control":{"type":"ephemeral"}}],"tools":[{"name":"count","input_schema":{"type":"object"}}]}'
+      many?"}]},{"role":"assistant","content":[{"signature":"1fb9cc9dd61bf776c0928886441372c34a31dedec5defad78767009572ce0da6","thinking":"","type":"thinking"},{"id":"call_1_0","input":{"what":"issues"},"name":"count","type":"tool_use"}]},{"role":"user","content":[{"type":"tool_result","tool_use_id":"call_1_0","content":"3","is_error":false}]}],"model":"a-model","cache_control":{"type":"ephemeral"},"system":[{"type":"text","text":"Be
+      brief.","cache_control":{"type":"ephemeral"}}],"tools":[{"name":"count","input_schema":{"type":"object","properties":{},"additionalProperties":false}}]}'
     headers:
       content-type:
       - application/json
@@ -36,9 +36,9 @@ interactions:
   response:
     body:
       string: '{"id": "msg", "type": "message", "role": "assistant", "model": "a-model",
-        "content": [{"type": "thinking", "thinking": "", "signature": "f64623ceecb3881d0ed1fdd5f4659ded30b2c4135defa4462440823eaed497e7"},
+        "content": [{"type": "thinking", "thinking": "", "signature": "f6c65a68defdaca7cdf2bb9fc80ad4dfc3fead280a728bb1a74c61ec7445b7f3"},
         {"type": "text", "text": "Three."}], "stop_reason": "end_turn", "usage": {"input_tokens":
-        90, "cache_read_input_tokens": 52, "output_tokens": 50}}'
+        90, "cache_read_input_tokens": 64, "output_tokens": 50}}'
     headers:
       content-length:
       - '351'
