@@ -5,14 +5,12 @@ from datetime import datetime
 
 from sensorloop.activity.acted_on import reviews_of
 from sensorloop.activity.history import Activity
-from sensorloop.errors import SensorloopError
+from sensorloop.additions import additions_in
 from sensorloop.ledger.state import Standing, State
 from sensorloop.repository import Collected, Repository
 from sensorloop.settings import Settings
 from sensorloop.trends.reading import Reading
 from sensorloop.trends.series import Series
-
-MOST_ADDED_CHARACTERS = 8000
 
 
 @dataclass(frozen=True)
@@ -47,9 +45,4 @@ class Situation:
 
     def additions(self, name: str) -> str:
         """The repository's own words for a prompt, from the default branch, where the loop cannot write them."""
-        files, wanted = self.repository.files(), f".github/sensorloop/{name}.md"
-        found = (files.text(path) or "" for path in files.entries if path.casefold() == wanted)
-        text = "\n".join(found).replace("\r\n", "\n").strip()
-        if len(text) > MOST_ADDED_CHARACTERS or "\0" in text:
-            raise SensorloopError(f"{wanted} must be UTF-8 text of at most {MOST_ADDED_CHARACTERS:,} characters.")
-        return text
+        return additions_in(self.repository.files(), name)
