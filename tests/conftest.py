@@ -28,9 +28,9 @@ def pytest_addoption(parser):
 
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path):
-    """No test sees this machine's keys, tokens or checkout."""
+    """No test sees this machine's keys, tokens, checkout or terminal width."""
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC", "GITHUB_", "GH_", "GIT_DIR", "GIT_INDEX", "SENSORLOOP_")):
+        if name.startswith(("ANTHROPIC", "GITHUB_", "GH_", "GIT_DIR", "GIT_INDEX", "SENSORLOOP_", "COLUMNS")):
             monkeypatch.delenv(name)
     (tmp_path / "cwd").mkdir()
     monkeypatch.chdir(tmp_path / "cwd")
