@@ -71,17 +71,23 @@ class GitHub:
             return self.retrying(lambda: self._execute(name, variables))
         return self._shrinking(size, lambda: self._execute(name, variables | {"size": size.value}))
 
-    def pages(
+    def each(
         self, name: str, path: str, size: PageSize, /, after: str | None = None, **variables: object
-    ) -> Iterator[tuple[list[Json], str | None]]:
-        """Each page of the connection at a dotted path, with the next page's cursor or None."""
+    ) -> Iterator[Json]:
+        """Every node of the connection at a dotted path."""
         while True:
             data = self.query(name, size, after=after, **variables)
             connection = reduce(lambda parent, key: parent[key], path.split("."), data)
-            after = connection["pageInfo"]["endCursor"] if connection["pageInfo"]["hasNextPage"] else None
-            yield present(connection), after
-            if after is None:
+            yield from present(connection)
+            if not connection["pageInfo"]["hasNextPage"]:
                 return
+            after = connection["pageInfo"]["endCursor"]
+
+    def whole(self, node: Json, key: str, name: str) -> Iterator[Json]:
+        """A node's connection: the page that came with it, and any more through the query of that name."""
+        yield from present(node.get(key))
+        if node.get(key) and (page := node[key]["pageInfo"])["hasNextPage"]:
+            yield from self.each(name, f"node.{key}", PageSize(100), page["endCursor"], id=node["id"])
 
     def nodes(
         self, name: str, ids: Sequence[str], size: PageSize, /, **variables: object

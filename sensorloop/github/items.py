@@ -85,8 +85,7 @@ class ItemReader:
                 self.may_have_moved = True
 
     def _roll(self, wanted: Json) -> list[Json]:
-        pages = self._github.pages("IssueRoll", "repository.issues", PageSize(100), filter=wanted)
-        return [node for nodes, _ in pages for node in nodes]
+        return list(self._github.each("IssueRoll", "repository.issues", PageSize(100), filter=wanted))
 
     def _walk(self, cursor: str | None) -> Iterator[tuple[datetime, datetime, str | None]]:
         """Keep each page, and yield its newest and oldest update and the cursor that follows it."""
@@ -111,10 +110,6 @@ class ItemReader:
 
     def _keep(self, node: Json) -> None:
         key = "pullEvents" if "pullEvents" in node else "events"
-        timeline, page = present(node[key]), node[key]["pageInfo"]
-        if page["hasNextPage"]:
-            if self._is_current(node):
-                return
-            rest = self._github.pages("MoreEvents", f"node.{key}", PageSize(100), page["endCursor"], id=node["id"])
-            timeline += [event for events, _ in rest for event in events]
-        self.cache.items[node["number"]] = item_of(node, timeline)
+        if node[key]["pageInfo"]["hasNextPage"] and self._is_current(node):
+            return
+        self.cache.items[node["number"]] = item_of(node, self._github.whole(node, key, "MoreEvents"))

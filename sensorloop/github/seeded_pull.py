@@ -17,12 +17,11 @@ class LineComment:
 
 def line_comments(github: GitHub, number: int) -> list[LineComment]:
     """The first comment of each review thread."""
-    pages = github.pages("SeededPullThreads", "repository.pullRequest.reviewThreads", PageSize(100), number=number)
+    threads = github.each("SeededPullThreads", "repository.pullRequest.reviewThreads", PageSize(100), number=number)
     return [
         LineComment(
             login_of(comment["author"]), thread["path"], _lines(thread["startLine"], thread["line"]), comment["body"]
         )
-        for threads, _ in pages
         for thread in threads
         for comment in present(thread["comments"])
     ]

@@ -56,8 +56,7 @@ def read_open_pulls(github: GitHub, overview: Overview) -> list[Json]:
     # Each check's result matters only if the default branch has a failure to compare it with.
     wanted = {"checks": overview.can_read_checks, "results": bool(overview.failing_checks)}
     try:
-        pages = github.pages("OpenPulls", "repository.pullRequests", PageSize(100), None, **wanted)
-        return [node for nodes, _ in pages for node in nodes]
+        return list(github.each("OpenPulls", "repository.pullRequests", PageSize(100), None, **wanted))
     except Forbidden:
         if not overview.can_read_checks:
             raise

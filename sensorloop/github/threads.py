@@ -103,18 +103,9 @@ class ThreadReader:
     def _read(self, pulls: list[PullThreads]) -> None:
         answers = self._github.nodes("ThreadsOfPulls", [known.id for known in pulls], PageSize(_PULLS_A_QUERY))
         for done, (known, (_, node)) in enumerate(zip(pulls, answers, strict=True), 1):
-            threads = self._every_thread(known.id, node["reviewThreads"]) if node else ()
+            threads = self._github.whole(node | {"id": known.id}, "reviewThreads", "MoreThreadsOfPull") if node else ()
             known.findings, known.read_at = tuple(filter(None, map(self._finding, threads))), self._now
             self._progress(done / len(pulls))
-
-    def _every_thread(self, pull: str, first_page: Json) -> Iterator[Json]:
-        yield from present(first_page)
-        if first_page["pageInfo"]["hasNextPage"]:
-            after = first_page["pageInfo"]["endCursor"]
-            for threads, _ in self._github.pages(
-                "MoreThreadsOfPull", "node.reviewThreads", PageSize(100), after, id=pull
-            ):
-                yield from threads
 
     def _finding(self, thread: Json) -> Finding | None:
         for opening in present(thread["comments"]):

@@ -1,7 +1,7 @@
 """Reads what triage needs, and no more than its rules ask for. Job 1 uses this too, for the preview."""
 
 import base64
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from datetime import timedelta
 
 from sensorloop.activity.cache import Cache
@@ -22,6 +22,7 @@ from sensorloop.triage.rules import Digest, Kind, Route, Rules
 
 # Enough to see who is active, and for a busy machine account to give itself away.
 _HISTORY = timedelta(days=28)
+_ITEMS_A_PAGE = 50
 _MARKS: dict[str, MarkKind] = {
     "LabeledEvent": "labeled",
     "UnlabeledEvent": "unlabeled",
@@ -84,9 +85,10 @@ def can_triage(github: GitHub, login: str) -> bool:
 def read_records(github: GitHub, overview: Overview, rules: Rules, activity: Activity, bot_login: str) -> Records:
     nodes, statuses, requested = list[Json](), {}, dict[int, list[Json]]()
     if "issues" in rules.kinds and overview.has_issues:
-        nodes += _all(github, "TriageIssues", "repository.issues")
+        nodes += github.each("TriageIssues", "repository.issues", PageSize(_ITEMS_A_PAGE))
     if "pulls" in rules.kinds:
-        nodes += _all(github, "TriagePulls", "repository.pullRequests", paths=any(rule.paths for rule in rules.rules))
+        paths = any(rule.paths for rule in rules.rules)
+        nodes += github.each("TriagePulls", "repository.pullRequests", PageSize(_ITEMS_A_PAGE), paths=paths)
         # Asked a second time: the collector's request is what made GitHub work out the conflicts.
         statuses = {
             node["number"]: status_of(node, overview, activity.now) for node in read_open_pulls(github, overview)
@@ -104,7 +106,7 @@ def read_records(github: GitHub, overview: Overview, rules: Rules, activity: Act
             is_locked=node["locked"],
             edited_at=moment(node["lastEditedAt"]) if is_own_edit else None,
             head=node.get("headRefOid", ""),
-            paths=[file["path"] for file in _whole(github, node, "files", "TriageMoreFiles")],
+            paths=[file["path"] for file in github.whole(node, "files", "TriageMoreFiles")],
             asked=frozenset(plain(person["login"]) for person in asked),
             marks=_marks(github, node),
             comments=comments.get(node["id"], ()),
@@ -113,22 +115,10 @@ def read_records(github: GitHub, overview: Overview, rules: Rules, activity: Act
     return Records(records, _digests(github, rules, bot_login))
 
 
-def _all(github: GitHub, query: str, path: str, **variables: object) -> Iterator[Json]:
-    return (node for nodes, _ in github.pages(query, path, PageSize(50), None, **variables) for node in nodes)
-
-
-def _whole(github: GitHub, node: Json, key: str, query: str) -> Iterator[Json]:
-    """A connection's first page, and any that follow."""
-    yield from present(node.get(key))
-    if node.get(key) and (page := node[key]["pageInfo"])["hasNextPage"]:
-        for nodes, _ in github.pages(query, f"node.{key}", PageSize(100), page["endCursor"], id=node["id"]):
-            yield from nodes
-
-
 def _marks(github: GitHub, node: Json) -> list[Mark]:
     return [
         Mark(_MARKS[e["__typename"]], moment(e["createdAt"]), login_of(e["actor"]), e.get("label", {}).get("name", ""))
-        for e in _whole(github, node, "marks" if "marks" in node else "pullMarks", "TriageMoreMarks")
+        for e in github.whole(node, "marks" if "marks" in node else "pullMarks", "TriageMoreMarks")
     ]
 
 
