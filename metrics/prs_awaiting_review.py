@@ -3,14 +3,13 @@
 
 from datetime import date
 
-from sensorloop.activity.days import DAY, end_of
-from sensorloop.activity.history import Activity, Sample
+from sensorloop.activity.history import Activity, Sample, ages
 from sensorloop.measure.scripts import Script
 from sensorloop.trends.metric import Metric
 
 
 def samples(activity: Activity, day: date) -> list[Sample]:
-    return [Sample(item, (end_of(day) - item.created_at) / DAY) for item in activity.pulls.waiting_on(day)]
+    return ages(activity.pulls.waiting_on(day), day)
 
 
 def value(activity: Activity, day: date) -> float:

@@ -23,5 +23,10 @@ def days_ending(last: date, count: int) -> list[date]:
     return span(last - DAY * (count - 1), last)
 
 
+def week_ends(last: date, weeks: int) -> list[date]:
+    """The last day of each of so many weeks, the oldest first."""
+    return days_ending(last, 7 * weeks)[6::7]
+
+
 def hours(length: timedelta) -> float:
     return length / timedelta(hours=1)

@@ -25,6 +25,12 @@ class Sample(NamedTuple):
     value: float = 1
 
 
+def ages(items: Iterable[Item], day: date) -> list[Sample]:
+    """In days, at the end of a day."""
+    end = end_of(day)
+    return [Sample(item, (end - item.created_at) / DAY) for item in items]
+
+
 class Timeline(Generic[T]):
     """Things that happened, by day."""
 

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from sensorloop.activity import breakdowns
 from sensorloop.activity.breakdowns import Table
-from sensorloop.activity.days import DAY, days_ending
+from sensorloop.activity.days import DAY, week_ends
 from sensorloop.activity.history import Activity, Coverage, Items, Source
 from sensorloop.agent.toolbox import Tool, ToolError
 from sensorloop.ledger.tasks import Task
@@ -39,7 +39,7 @@ class ReadingTools:
     def read_series(self, metric: str) -> Table:
         """A metric's trend, its usual level, the same four weeks a year ago, and its weekly medians."""
         reading, values = self._reading(metric), self._situation.series.get(metric, {})
-        weeks = {end: known(window(values, end, 7)) for end in days_ending(self._activity.yesterday, 7 * 20)[6::7]}
+        weeks = {end: known(window(values, end, 7)) for end in week_ends(self._activity.yesterday, 20)}
         return describe(reading) | {
             "weeks_ending": {end: {"median": median(days), "days": len(days)} for end, days in weeks.items() if days}
         }

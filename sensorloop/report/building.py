@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
-from statistics import median
 
-from sensorloop.activity.days import DAY, days_ending
+from sensorloop.activity.days import DAY, week_ends
 from sensorloop.ledger.tasks import OPEN, Status, Task
 from sensorloop.model import Usage
 from sensorloop.report.acted_on import ActedOn
@@ -14,7 +13,7 @@ from sensorloop.report.work import Work
 from sensorloop.situation import Situation
 from sensorloop.trends.metric import Metric
 from sensorloop.trends.reread import due_on
-from sensorloop.trends.windows import WINDOW, WINDOW_DAYS, known, window
+from sensorloop.trends.windows import WINDOW, WINDOW_DAYS, WINDOW_WEEKS, weekly_medians
 
 CHART_WEEKS = 16
 _DRIFT_WEEKS = 56
@@ -61,7 +60,7 @@ def build_report(situation: Situation, work: Work, problems: Sequence[str], usag
 def row_of(name: str, situation: Situation) -> Row:
     reading = situation.readings[name]
     is_slow = reading.trend.is_drifting and reading.trend.status != "flagged"
-    ends = days_ending(situation.activity.yesterday, 7 * (_DRIFT_WEEKS if is_slow else CHART_WEEKS))[6::7]
+    ends = week_ends(situation.activity.yesterday, _DRIFT_WEEKS if is_slow else CHART_WEEKS)
     found = leads(reading, situation.activity) if reading.trend.status == "flagged" else []
     return Row(reading=reading, chart=_chart(name, ends, situation), leads=found)
 
@@ -73,7 +72,7 @@ def _is_news(task: Task, today: date) -> bool:
 def _followed(task: Task, situation: Situation) -> Followed:
     entry = Followed(task=task, metric=_metric(task.metric, situation))
     if merged := task.merged_on:
-        ends = [*days_ending(merged - DAY, WINDOW_DAYS)[6::7], *days_ending(merged + WINDOW, WINDOW_DAYS)[6::7]]
+        ends = [*week_ends(merged - DAY, WINDOW_WEEKS), *week_ends(merged + WINDOW, WINDOW_WEEKS)]
         entry.reread_on, entry.around_merge = due_on(merged), _chart(task.metric, ends, situation)
     return entry
 
@@ -83,5 +82,4 @@ def _metric(name: str, situation: Situation) -> Metric:
 
 
 def _chart(name: str, ends: Iterable[date], situation: Situation) -> Chart:
-    weeks = {end: known(window(situation.series.get(name, {}), end, 7)) for end in ends}
-    return Chart(metric=_metric(name, situation), weeks={end: median(v) if v else None for end, v in weeks.items()})
+    return Chart(metric=_metric(name, situation), weeks=weekly_medians(situation.series.get(name, {}), ends))

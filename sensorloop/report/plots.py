@@ -5,13 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
-from statistics import median
 
 from sensorloop.activity.acted_on import Reviews, Tally, total
-from sensorloop.activity.days import DAY, days_ending
+from sensorloop.activity.days import DAY, days_ending, week_ends
 from sensorloop.ledger.tasks import Task
 from sensorloop.trends.metric import SHARE, Metric, Values
-from sensorloop.trends.windows import WINDOW, known, window
+from sensorloop.trends.windows import WINDOW, known, weekly_medians
 
 WEEKS = 26
 _ROUND_STEPS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
@@ -19,12 +18,8 @@ _WHOLES = {SHARE: 1, "%": 100}
 _HOURS_DRAWN_AS_DAYS = 72
 
 
-def week_ends(last: date) -> list[date]:
-    return days_ending(last, 7 * WEEKS)[6::7]
-
-
 def weekly_tallies(reviews: Reviews, last: date) -> dict[date, Tally]:
-    return {end: total(reviews.days.get(day, Tally()) for day in days_ending(end, 7)) for end in week_ends(last)}
+    return {end: total(reviews.days.get(day, Tally()) for day in days_ending(end, 7)) for end in week_ends(last, WEEKS)}
 
 
 def round_up(value: float) -> float:
@@ -47,8 +42,7 @@ class Plot:
 
     @classmethod
     def of_days(cls, metric: Metric, values: Values, last: date, merges: Iterable[Task]) -> "Plot":
-        weeks = {end: known(window(values, end, 7)) for end in week_ends(last)}
-        return cls.of_weeks(metric, {end: median(days) if days else None for end, days in weeks.items()}, merges)
+        return cls.of_weeks(metric, weekly_medians(values, week_ends(last, WEEKS)), merges)
 
     @classmethod
     def of_weeks(cls, metric: Metric, weeks: Mapping[date, float | None], merges: Iterable[Task]) -> "Plot":

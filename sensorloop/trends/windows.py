@@ -1,5 +1,6 @@
 """Stretches of a series."""
 
+from collections.abc import Iterable
 from datetime import date
 from statistics import median
 
@@ -7,6 +8,7 @@ from sensorloop.activity.days import DAY
 from sensorloop.trends.metric import Values
 
 WINDOW_DAYS = 28
+WINDOW_WEEKS = WINDOW_DAYS // 7
 WINDOW = DAY * WINDOW_DAYS
 FEWEST_VALUES = 4
 
@@ -26,6 +28,11 @@ def level(stretch: Window) -> float | None:
     """The median, if there are enough values for one."""
     values = known(stretch)
     return median(values) if len(values) >= FEWEST_VALUES else None
+
+
+def weekly_medians(values: Values, ends: Iterable[date]) -> dict[date, float | None]:
+    weeks = {end: known(window(values, end, 7)) for end in ends}
+    return {end: median(days) if days else None for end, days in weeks.items()}
 
 
 def usual_level(values: Values, last: date) -> float | None:
