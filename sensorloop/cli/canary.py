@@ -23,7 +23,7 @@ from sensorloop.github.errors import NotFound
 from sensorloop.github.repository import GitHubRepository
 from sensorloop.github.seeded_pull import line_comments
 from sensorloop.ledger.audits import AuditLog, CanaryResult
-from sensorloop.ledger.restore import restore
+from sensorloop.ledger.restore import restore_into
 from sensorloop.ledger.store import Store
 from sensorloop.report import files
 from sensorloop.report.markdown import render
@@ -71,8 +71,8 @@ def command(
     history, store = History(history_path) if history_path else None, Store(settings.state, settings.secrets)
     if writes_summary := "out" in settings.model_fields_set:
         files.clear(settings.out)
-    if restores and (restored := restore(GitHub(settings), settings.workflow_path)):
-        store.save(restored.join(store.load(settings.repo)))
+    if restores:
+        restore_into(store, GitHub(settings))
     log = _save(store, settings, AuditLog())  # a folder that cannot be used is refused before any token is spent
     if pull:
         cards = _score_review_bots(_settings_for_pull(settings, pr_repo), pull, seeds, log)

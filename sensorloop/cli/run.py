@@ -13,7 +13,7 @@ from sensorloop.git import Objects, remote_repo
 from sensorloop.github.client import GitHub
 from sensorloop.github.comments import read_trigger
 from sensorloop.github.repository import GitHubRepository
-from sensorloop.ledger.restore import restore
+from sensorloop.ledger.restore import restore_into
 from sensorloop.ledger.store import Store
 from sensorloop.measure.own_scripts import Outputs, ScriptOutput, find_scripts, run_scripts
 from sensorloop.report import files
@@ -52,9 +52,7 @@ def command(settings: Settings, own_metrics: Path | None, restores: bool) -> Non
         else:
             own = [] if trigger else _run_own_scripts(settings, has_given_token)
         store = Store(settings.state, settings.secrets)
-        if restores and (restored := restore(github, settings.workflow_path)):
-            store.save(restored.join(store.load(settings.repo)))
-        elif restores:
+        if restores and not restore_into(store, github):
             terminal.say("No earlier run of this workflow left a state, so the history is rebuilt.")
         report = loop.run(settings, repository, store, Team.of(settings), progress, own, trigger)
     present(report, settings)

@@ -7,10 +7,8 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
-from sensorloop.ledger.verdicts import ByCritic, Finding, Verdict
+from sensorloop.ledger.verdicts import ByCritic, Verdict
 from sensorloop.proposal.submission import Submission
-
-__all__ = ["AuditLog", "AuditRow", "CanaryKind", "CanaryResult", "Failure", "Finding", "Score", "Source", "Verdict"]
 
 MOST_ROWS = 500
 MOST_FAILURES = 500

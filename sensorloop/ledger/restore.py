@@ -36,6 +36,14 @@ def restore(github: GitHub, workflow: str = "", with_cache: bool = True) -> Stat
     return state
 
 
+def restore_into(store: Store, github: GitHub) -> bool:
+    """Join the running workflow's own state with what the folder holds. False if it has none."""
+    restored = restore(github, github.settings.workflow_path)
+    if restored:
+        store.save(restored.join(store.load(github.settings.repo)))
+    return restored is not None
+
+
 def _open(github: GitHub, artifacts: StateArtifacts, artifact: Artifact, with_cache: bool) -> State:
     where = f"{github.settings.repo_url}/actions/runs/{artifact.run_id}"
     try:

@@ -4,9 +4,10 @@ from enum import StrEnum
 
 from pydantic import BaseModel, Field
 
-from sensorloop.ledger.audits import CanaryResult, Verdict
+from sensorloop.ledger.audits import CanaryResult
 from sensorloop.ledger.candidates import Candidate, Pause
 from sensorloop.ledger.tasks import Task
+from sensorloop.ledger.verdicts import Verdict
 from sensorloop.proposal.bundle import Proposal
 from sensorloop.proposal.conclusion import Conclusion
 from sensorloop.proposal.submission import Evidence

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sensorloop.ledger import audits
-from sensorloop.ledger.audits import AuditLog, AuditRow, CanaryResult, Verdict
-from sensorloop.ledger.verdicts import ByCritic
+from sensorloop.ledger.audits import AuditLog, AuditRow, CanaryResult
+from sensorloop.ledger.verdicts import ByCritic, Verdict
 from sensorloop.proposal.submission import Submission
 from tests.fakes.world import NOW
 
