@@ -67,7 +67,7 @@ outputs:
 runs:
   using: composite
   steps:
-    # The condition only saves a build. Who may call the agent is decided in sensorloop/work/mention.py.
+    # The condition only saves a build. Who may call the agent is decided in sensorloop/drafting/mention.py.
     - id: prepare
       name: Prepare
       if: >-

@@ -15,10 +15,10 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from sensorloop.git import Objects
-from sensorloop.ledger.store import Store
 from sensorloop.sample.history import generate
 from sensorloop.sample.organisation import state_of
 from sensorloop.sample.review_bots import with_review_bots
+from sensorloop.state.store import Store
 
 NOW = datetime(2026, 6, 15, 6, tzinfo=UTC)
 DISTINCT, REPEATS, LIMIT_SECONDS = 10, 3, 10

@@ -25,6 +25,6 @@ SCRIPT = Script(
 )
 
 if __name__ == "__main__":
-    from sensorloop.cli.alone import print_yesterday
+    from sensorloop.cli.metric_script import print_yesterday
 
     print_yesterday(SCRIPT)

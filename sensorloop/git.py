@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sensorloop.errors import SensorloopError
-from sensorloop.untrusted import GIT_USER
+from sensorloop.text import GIT_USER
 
 _TIMEOUT_SECONDS = 600
 _ISOLATED = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
@@ -50,7 +50,7 @@ def remote_repo(folder: Path) -> str | None:
 
 
 @dataclass(frozen=True)
-class Entry:
+class TreeEntry:
     mode: str
     oid: str
 
@@ -124,10 +124,10 @@ class Snapshot:
             yield objects.snapshot(head)
 
     @cached_property
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, TreeEntry]:
         rows = self.objects.git("ls-tree", "-rz", "--full-tree", self.commit).split(b"\0")[:-1]
         listed = (row.decode(errors="replace").partition("\t") for row in rows)
-        return {path: Entry(about.split()[0], about.split()[2]) for about, _, path in listed}
+        return {path: TreeEntry(about.split()[0], about.split()[2]) for about, _, path in listed}
 
     def read(self, path: str) -> bytes | None:
         """A regular file's bytes. A link is never followed."""

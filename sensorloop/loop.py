@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 
+from sensorloop.drafting.approval import Team
+from sensorloop.drafting.daily import work_on_worst_trend
+from sensorloop.drafting.mention import answer_mention
 from sensorloop.github.comments import Trigger
 from sensorloop.ledger.following import follow
-from sensorloop.ledger.store import Store
+from sensorloop.measure.assessing import assess_metrics, check_muted, comparable
 from sensorloop.measure.own_scripts import ScriptOutput
 from sensorloop.measure.own_values import record_own
-from sensorloop.measure.readings import check_muted, comparable, take_readings
 from sensorloop.measure.recording import record_built_in
 from sensorloop.report.building import build_report
 from sensorloop.report.report import Report
 from sensorloop.repository import Progress, Repository
 from sensorloop.settings import Settings
 from sensorloop.situation import Situation
-from sensorloop.work.daily import work_on_worst_trend
-from sensorloop.work.mention import answer_mention
-from sensorloop.work.team import Team
+from sensorloop.state.store import Store
 
 
 def run(
@@ -34,8 +34,8 @@ def run(
 
     record_built_in(state, collected.activity)
     problems = record_own(state, own_outputs, collected.activity.yesterday)
-    readings = take_readings(state, collected.activity, settings.mute_metrics)
-    situation = Situation(settings, repository, state, collected, comparable(state), readings)
+    assessments = assess_metrics(state, collected.activity, settings.mute_metrics)
+    situation = Situation(settings, repository, state, collected, comparable(state), assessments)
 
     problems += follow(situation)
     situation.stamp()
@@ -43,6 +43,6 @@ def run(
     if not problems:  # a script that failed has not named its metrics
         check_muted(state, settings.mute_metrics)
 
-    work = answer_mention(trigger, situation, team) if trigger else work_on_worst_trend(situation, team)
+    drafted = answer_mention(trigger, situation, team) if trigger else work_on_worst_trend(situation, team)
     store.save(state, with_cache=False)
-    return build_report(situation, work, problems, team.usage if team else None)
+    return build_report(situation, drafted, problems, team.usage if team else None)

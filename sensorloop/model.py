@@ -15,7 +15,7 @@ from sensorloop.settings import Settings
 if TYPE_CHECKING:
     import anthropic
 
-Json = dict[str, Any]
+from sensorloop.text import Json
 
 _CLAUDE_API = "https://api.anthropic.com"
 _MOST_TOKENS_A_REPLY = 16_000  # thinking counts too

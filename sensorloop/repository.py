@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple, Protocol
 
-from sensorloop.activity.blockers import Waiting
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.history import Activity
+from sensorloop.activity.queue import QueueEntry
 from sensorloop.git import Snapshot
 from sensorloop.triage.records import Records
 from sensorloop.triage.rules import Rules
@@ -19,7 +19,7 @@ Progress = Callable[[str, float], None]
 @dataclass(frozen=True)
 class Collected:
     activity: Activity
-    waiting: list[Waiting] | None  # None if the open pull requests could not be read
+    waiting: list[QueueEntry] | None  # None if the open pull requests could not be read
     is_private: bool = False
     default_branch: str = ""  # empty while the repository has no commit
     notes: Sequence[str] = ()

@@ -4,7 +4,9 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from sensorloop.untrusted import quoted
+from sensorloop.errors import SensorloopError
+from sensorloop.git import Snapshot
+from sensorloop.text import quoted
 
 _PACKAGE = Path(__file__).parent
 # A wheel holds both folders inside the package; a checkout has them at its top level.
@@ -19,3 +21,15 @@ _prompts.filters["quoted"] = quoted
 
 def prompt(name: str, /, **values: object) -> str:
     return _prompts.get_template(name).render(values).strip()
+
+
+_MOST_OWN_CHARACTERS = 8000
+
+
+def own_instructions(files: Snapshot, name: str) -> str:
+    wanted = f".github/sensorloop/{name}.md"
+    found = (files.text(path) or "" for path in files.entries if path.casefold() == wanted)
+    text = "\n".join(found).replace("\r\n", "\n").strip()
+    if len(text) > _MOST_OWN_CHARACTERS or "\0" in text:
+        raise SensorloopError(f"{wanted} must be UTF-8 text of at most {MOST_ADDED_CHARACTERS:,} characters.")
+    return text

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, Secre
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from sensorloop.errors import SensorloopError
-from sensorloop.untrusted import Secrets
+from sensorloop.text import Secrets
 
 ENV_PREFIX = "SENSORLOOP_"
 

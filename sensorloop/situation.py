@@ -5,11 +5,11 @@ from datetime import datetime
 
 from sensorloop.activity.acted_on import reviews_of
 from sensorloop.activity.history import Activity
-from sensorloop.additions import additions_in
-from sensorloop.ledger.state import Standing, State
 from sensorloop.repository import Collected, Repository
+from sensorloop.resources import own_instructions
 from sensorloop.settings import Settings
-from sensorloop.trends.reading import Reading
+from sensorloop.state.state import LastRun, State
+from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.series import Series
 
 
@@ -20,7 +20,7 @@ class Situation:
     state: State
     collected: Collected
     series: Series  # only the days that can be compared
-    readings: dict[str, Reading]
+    assessments: dict[str, Assessment]
 
     @property
     def activity(self) -> Activity:
@@ -34,15 +34,15 @@ class Situation:
         """Mark the state as this run's."""
         settings, manifest = self.settings, self.state.manifest
         manifest.repo, manifest.collected_at = settings.repo, max(self.now, manifest.collected_at)
-        self.state.standing = Standing(
+        self.state.last_run = LastRun(
             ran_at=self.now,
             is_private=self.collected.is_private,
             enable_prs=settings.enable_prs,
-            readings=list(self.readings.values()),
+            assessments=list(self.assessments.values()),
             waiting=self.collected.waiting,
             reviews=reviews_of(self.activity, settings.exemption_labels),
         )
 
     def additions(self, name: str) -> str:
         """The repository's own words for a prompt, from the default branch, where the loop cannot write them."""
-        return additions_in(self.repository.files(), name)
+        return own_instructions(self.repository.files(), name)

@@ -9,8 +9,8 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from sensorloop.cli import main
-from sensorloop.ledger.store import Store
 from sensorloop.sample.history import generate
+from sensorloop.state.store import Store
 from tests.fakes.github import READ_TOKEN, WRITE_TOKEN, FakeGitHub
 from tests.fakes.messages import ScriptedModel
 from tests.fakes.scripts import always, investigating, verdict

@@ -7,9 +7,8 @@ from datetime import date
 from typing import NamedTuple, TypeVar
 
 from sensorloop.activity.days import DAY, days_ending, span
-from sensorloop.activity.findings import SEVERITIES
+from sensorloop.activity.findings import SEVERITIES, BotFinding
 from sensorloop.activity.history import Activity, Coverage
-from sensorloop.activity.threads import Finding
 
 K = TypeVar("K")
 
@@ -39,7 +38,7 @@ class Tally:
     stale: int = 0  # not resolved, on lines that have changed since
 
     @classmethod
-    def of(cls, findings: Iterable[Finding]) -> "Tally":
+    def of(cls, findings: Iterable[BotFinding]) -> "Tally":
         return total(cls(1, int(f.is_resolved), int(f.is_outdated and not f.is_resolved)) for f in findings)
 
     @property
@@ -63,7 +62,7 @@ class Count:
     tally: Tally
 
 
-class Rule(NamedTuple):
+class BotRule(NamedTuple):
     bot: str
     rule: str
 
@@ -108,8 +107,8 @@ class Reviews:
         return {severity: found[severity] for severity in SEVERITIES if severity in found}
 
     @property
-    def by_rule(self) -> dict[Rule, Tally]:
-        found = self._by(lambda count: Rule(count.bot, count.rule))
+    def by_rule(self) -> dict[BotRule, Tally]:
+        found = self._by(lambda count: BotRule(count.bot, count.rule))
         return {key: tally for key, tally in found.items() if key.rule}
 
     @property
@@ -121,7 +120,7 @@ class Reviews:
         return total(count.tally for count in self.counts if not (count.rule or count.severity))
 
     @property
-    def tuning_queue(self) -> list[tuple[Rule, Tally]]:
+    def tuning_queue(self) -> list[tuple[BotRule, Tally]]:
         """The rules that fire often and are rarely acted on, the most ignored first."""
         often = ((key, tally) for key, tally in self.by_rule.items() if tally.fired >= TUNE_FROM_FIRED)
         rarely = (entry for entry in often if entry[1].resolved / entry[1].fired < TUNE_BELOW)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from sensorloop.activity.findings import BotFinding
 from sensorloop.activity.items import Item
 from sensorloop.activity.runs import Run
-from sensorloop.activity.threads import Finding
 
 
 @dataclass
@@ -35,7 +35,7 @@ class PullThreads:
     count: int = 0
     first_by: str = ""  # who started the first thread
     read_at: datetime | None = None
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[BotFinding, ...] = ()
 
 
 @dataclass

@@ -1,7 +1,11 @@
 """The severity and the rule id that a review bot wrote on a finding. docs/review-bots.md lists the forms."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
+
+from sensorloop.activity.items import APP_SUFFIX
+from sensorloop.activity.people import plain
 
 # Every vendor's words on one scale, the gravest first, so that their findings can be added up.
 _SCALE = {
@@ -84,3 +88,33 @@ def _severity(text: str, prefix: re.Match[str] | None) -> str:
 
 def _captured(found: re.Match[str]) -> str:
     return next(filter(None, found.groups()), "")
+
+
+# GitHub shows this one as Copilot everywhere but in GraphQL.
+_ALIASES = {"copilot-pull-request-reviewer": "copilot"}
+
+
+class BotFinding(NamedTuple):
+    id: str
+    bot: str
+    severity: str = ""
+    rule: str = ""
+    is_resolved: bool = False
+    is_outdated: bool = False
+
+
+class ReviewBots:
+    """The accounts that were named or, if none was, every app."""
+
+    def __init__(self, named: Iterable[str] = ()) -> None:
+        self.named = sorted(set(map(_name, named)))
+
+    def __contains__(self, login: str) -> bool:
+        return _name(login) in self.named if self.named else login.endswith(APP_SUFFIX)
+
+    def absent_from(self, logins: Iterable[str]) -> list[str]:
+        return sorted(set(self.named) - set(map(_name, logins)))
+
+
+def _name(login: str) -> str:
+    return _ALIASES.get(plain(login), plain(login))

@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from sensorloop.activity.days import DAY, days_ending, end_of, hours
+from sensorloop.activity.findings import BotFinding
 from sensorloop.activity.items import Item
 from sensorloop.activity.people import People
 from sensorloop.activity.runs import Job, Run
-from sensorloop.activity.threads import Finding
 from sensorloop.activity.waits import Wait, counted, waits_of
 
 T = TypeVar("T")
@@ -123,7 +123,7 @@ class Activity:
     runs: Sequence[Run] = ()
     people: People = field(default_factory=People)
     coverage: Mapping[Source, Coverage] = field(default_factory=dict)
-    findings: Mapping[int, Sequence[Finding]] = field(default_factory=dict)  # by pull request
+    findings: Mapping[int, Sequence[BotFinding]] = field(default_factory=dict)  # by pull request
 
     @property
     def yesterday(self) -> date:
@@ -147,7 +147,7 @@ class Activity:
         return Timeline((job.completed_at, (run, job)) for run in self.runs for job in run.jobs or ())
 
     @cached_property
-    def finished_findings(self) -> Timeline[Finding]:
+    def finished_findings(self) -> Timeline[BotFinding]:
         """By the day on which their pull request finished."""
         ends = ((pull.closed_at, self.findings.get(pull.number, ())) for pull in self.pulls.all)
         return Timeline((at, finding) for at, findings in ends if at for finding in findings)

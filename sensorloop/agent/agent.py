@@ -6,19 +6,18 @@ from typing import Annotated
 
 from pydantic import Field
 
-from sensorloop.agent.reading import ReadingTools, describe, recall
+from sensorloop.agent.conversation import take_turns
+from sensorloop.agent.lookups import LookupTools, describe, recall
 from sensorloop.agent.staging import Stage
 from sensorloop.agent.toolbox import Toolbox, ToolError, as_text
-from sensorloop.agent.turns import take_turns
 from sensorloop.errors import SensorloopError
 from sensorloop.ledger.candidates import Candidate
 from sensorloop.ledger.tasks import Status, Task
 from sensorloop.model import Model
 from sensorloop.proposal.conclusion import Answer, Cause, Conclusion, Draft, Line, Side, Text
-from sensorloop.proposal.text import check_no_secret
 from sensorloop.resources import prompt
 from sensorloop.situation import Situation
-from sensorloop.untrusted import without_hidden
+from sensorloop.text import check_no_secret, without_hidden
 
 _MOST_TASKS_RECALLED = 8
 _LONGEST_REQUEST = 6000
@@ -28,7 +27,7 @@ class Agent:
     def __init__(self, model: Model, situation: Situation, stage: Stage) -> None:
         self._model, self._situation, self._stage = model, situation, stage
         self.toolbox = Toolbox(situation.settings.secrets)
-        self.toolbox.add([*ReadingTools(situation).tools(), *stage.reading_tools()], citable=True)
+        self.toolbox.add([*LookupTools(situation).tools(), *stage.reading_tools()], citable=True)
 
     def investigate(self, candidates: Sequence[Candidate]) -> Conclusion:
         names, handed_in = [candidate.metric for candidate in candidates], list[Conclusion]()
@@ -105,7 +104,7 @@ class Agent:
     def _briefing(self, name: str, **values: object) -> str:
         situation = self._situation
         shown = ("metric", "unit", "worse_when", "status", "evidence", "now", "before", "usual", "is_drifting")
-        described = (describe(reading) for reading in situation.readings.values())
+        described = (describe(assessment) for assessment in situation.assessments.values())
         metrics = "\n".join(as_text({key: about[key] for key in shown}) for about in described)
         return prompt(name, repo=situation.settings.repo, today=situation.now.date(), metrics=metrics, **values)
 

@@ -13,10 +13,9 @@ from sensorloop.proposal.guard import examine
 from sensorloop.proposal.handover import check_hand_over, powers_added
 from sensorloop.proposal.patches import ABSENT, Applied, diff
 from sensorloop.proposal.protected import Protection
-from sensorloop.proposal.text import check_no_secret
 from sensorloop.situation import Situation
+from sensorloop.text import check_no_secret, visible, without_hidden
 from sensorloop.triage.runner import WORKFLOW
-from sensorloop.untrusted import visible, without_hidden
 
 _MOST_PATHS = 150
 _LARGEST_FILE_BYTES = 2**20

@@ -8,9 +8,9 @@ from typing import Any, cast
 from pydantic import TypeAdapter, ValidationError
 
 from sensorloop.errors import SensorloopError
-from sensorloop.model import Json, ToolCall, ToolResult
+from sensorloop.model import ToolCall, ToolResult
 from sensorloop.proposal.submission import Evidence
-from sensorloop.untrusted import Secrets, quoted, without_hidden
+from sensorloop.text import Json, Secrets, quoted, without_hidden
 
 MOST_CHARACTERS = 8000
 

@@ -9,17 +9,17 @@ from rich import box
 from rich.table import Table
 
 from sensorloop.cli import terminal
+from sensorloop.cli.critique import verdict_lines
 from sensorloop.cli.options import MODEL_OPTIONS, Command, with_settings, with_token
-from sensorloop.cli.verdicts import verdict_lines
 from sensorloop.critic.critic import Critic
 from sensorloop.critic.stats import Totals, stats_of
 from sensorloop.errors import SensorloopError
 from sensorloop.github.client import GitHub
 from sensorloop.ledger.audits import AuditLog, AuditRow
-from sensorloop.ledger.restore import restore
-from sensorloop.ledger.store import Store
-from sensorloop.ledger.verdicts import ByCritic, Verdict
+from sensorloop.proposal.verdicts import ByCritic, Verdict
 from sensorloop.settings import Settings
+from sensorloop.state.restore import restore
+from sensorloop.state.store import Store
 
 _INPUTS = {"submission", "additions"}
 _DIFFERS, _NO_VERDICT = 1, 3

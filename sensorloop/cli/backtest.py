@@ -9,8 +9,8 @@ from rich.table import Table
 
 from sensorloop.cli import terminal
 from sensorloop.errors import SensorloopError
-from sensorloop.ledger.store import declared_metrics
 from sensorloop.measure.scripts import built_in
+from sensorloop.state.store import declared_metrics
 from sensorloop.trends.backtest import PastDay, backtest
 from sensorloop.trends.metric import Metric
 from sensorloop.trends.series import from_csv

@@ -5,30 +5,30 @@ from pathlib import Path
 import click
 from rich.markdown import Markdown
 
-from sensorloop.additions import additions_in
+from sensorloop.canary.of_critic import qualify, run_canary
+from sensorloop.canary.of_review_bot import check_pull, score_bots
+from sensorloop.canary.results_file import ResultsFile
+from sensorloop.canary.scoring import Scorecard
+from sensorloop.canary.seeds import read_seeds, write_unmarked
 from sensorloop.cli import terminal
-from sensorloop.cli.checkout import committed_additions
-from sensorloop.cli.job import progress_bars
+from sensorloop.cli.critique import committed_instructions
 from sensorloop.cli.options import MODEL_OPTIONS, with_repo, with_settings
-from sensorloop.critic.canary import qualify, run_canary
+from sensorloop.cli.terminal import progress_bars
 from sensorloop.critic.critic import Critic
-from sensorloop.critic.history import History
-from sensorloop.critic.review_bot import check_pull, score_bots
-from sensorloop.critic.scoring import Scorecard
-from sensorloop.critic.seeds import read_seeds, write_unmarked
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Objects
 from sensorloop.github.client import GitHub
 from sensorloop.github.errors import NotFound
 from sensorloop.github.repository import GitHubRepository
-from sensorloop.github.seeded_pull import line_comments
+from sensorloop.github.threads import line_comments
 from sensorloop.ledger.audits import AuditLog, CanaryResult
-from sensorloop.ledger.restore import restore_into
-from sensorloop.ledger.store import Store
 from sensorloop.report import files
-from sensorloop.report.markdown import render
+from sensorloop.report.texts import render
+from sensorloop.resources import own_instructions
 from sensorloop.settings import Settings
-from sensorloop.untrusted import Secrets
+from sensorloop.state.restore import restore_into
+from sensorloop.state.store import Store
+from sensorloop.text import Secrets
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _PULL_TOKEN = "SENSORLOOP_PR_TOKEN"
@@ -68,7 +68,7 @@ def command(
         _unmark(seeds, unmark)
         return
     settings = with_repo(settings) if restores else settings
-    history, store = History(history_path) if history_path else None, Store(settings.state, settings.secrets)
+    history, store = ResultsFile(history_path) if history_path else None, Store(settings.state, settings.secrets)
     if writes_summary := "out" in settings.model_fields_set:
         files.clear(settings.out)
     if restores:
@@ -102,7 +102,9 @@ def _save(store: Store, settings: Settings, log: AuditLog) -> AuditLog:
 
 
 def _score_critic(settings: Settings, log: AuditLog, restores: bool, only_qualification: bool) -> Scorecard:
-    critic = Critic.of(settings, _default_additions(settings) if restores else committed_additions(settings.workspace))
+    critic = Critic.of(
+        settings, _default_additions(settings) if restores else committed_instructions(settings.workspace)
+    )
     with progress_bars() as progress:
         card = (qualify if only_qualification else run_canary)(critic, log, settings.now, progress)
     return card.model_copy(update={"usage": critic.model.usage})
@@ -111,7 +113,7 @@ def _score_critic(settings: Settings, log: AuditLog, restores: bool, only_qualif
 def _default_additions(settings: Settings) -> str:
     """Read as the daily run reads them, or the result would be about another critic than the one that approves."""
     with Objects.temporary() as objects:
-        return additions_in(GitHubRepository(GitHub(settings), objects).files(), "critic")
+        return own_instructions(GitHubRepository(GitHub(settings), objects).files(), "critic")
 
 
 def _settings_for_pull(settings: Settings, repo: str | None) -> Settings:

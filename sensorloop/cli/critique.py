@@ -1,18 +1,20 @@
 import json
 import sys
+from pathlib import Path
 
 import click
 
 from sensorloop.cli import terminal
-from sensorloop.cli.checkout import committed_additions
 from sensorloop.cli.options import MODEL_OPTIONS, with_settings
-from sensorloop.cli.verdicts import verdict_lines
 from sensorloop.critic import material
 from sensorloop.critic.critic import Critic
+from sensorloop.git import GitError, Snapshot
 from sensorloop.ledger.audits import Failure
-from sensorloop.ledger.store import Store
 from sensorloop.proposal.submission import Submission
+from sensorloop.proposal.verdicts import Verdict
+from sensorloop.resources import own_instructions
 from sensorloop.settings import Settings
+from sensorloop.state.store import Store
 
 _REFUSED, _NO_VERDICT = 1, 3
 
@@ -31,7 +33,7 @@ def command(settings: Settings, target: str | None, message: str, as_json: bool)
         terminal.say("Nothing is staged, so there is nothing to judge.", err=True)
         return
     critic, store = (
-        Critic.of(settings, committed_additions(settings.workspace)),
+        Critic.of(settings, committed_instructions(settings.workspace)),
         Store(settings.state, settings.secrets),
     )
     log = store.load_audits()
@@ -64,3 +66,23 @@ def _submission(target: str | None, message: str) -> Submission | None:
     if target == "-":
         return material.piped(sys.stdin.buffer, message)
     return material.named(target, message) if target else material.staged(message)
+
+
+def verdict_lines(verdict: Verdict) -> list[str]:
+    """Findings start with their place, as a compiler's do, so that an editor can jump to them."""
+    findings = [
+        f"{finding.place}{': ' if finding.place else ''}{finding.severity} {finding.check}: {finding.problem}"
+        for finding in verdict.findings
+    ]
+    doubt = ", which counts as a refusal" if verdict.verdict != "FIX" and not verdict.approves else ""
+    closing = f"{verdict.verdict}, with {verdict.confidence} confidence{doubt}. {verdict.summary}"
+    return [" ".join(line.split()) for line in (*findings, closing)]
+
+
+def committed_instructions(folder: Path) -> str:
+    """From HEAD, so that a staged change cannot instruct its own critic. Outside a checkout there are none."""
+    try:
+        with Snapshot.of_checkout(folder) as head:
+            return own_instructions(head, "critic")
+    except GitError:
+        return ""

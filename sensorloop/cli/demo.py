@@ -6,17 +6,19 @@ import click
 from sensorloop import loop
 from sensorloop.activity.days import start_of
 from sensorloop.cli import terminal
-from sensorloop.cli.job import present, progress_bars
 from sensorloop.cli.options import MODEL_OPTIONS, with_settings
+from sensorloop.cli.run import present
+from sensorloop.cli.terminal import progress_bars
+from sensorloop.drafting.approval import Team
 from sensorloop.git import Objects
-from sensorloop.ledger.store import Store
-from sensorloop.report import files, pages
+from sensorloop.org import pages
+from sensorloop.report import files
 from sensorloop.sample.history import generate
 from sensorloop.sample.organisation import sample_organisation
 from sensorloop.sample.repository import SampleRepository
 from sensorloop.sample.review_bots import with_review_bots
 from sensorloop.settings import Settings
-from sensorloop.work.team import Team
+from sensorloop.state.store import Store
 
 _DASHBOARD = "dashboard.html"
 

@@ -4,15 +4,15 @@ import re
 
 import click
 
-from sensorloop.cli import many, terminal
+from sensorloop.cli import sources, terminal
+from sensorloop.org import chat
+from sensorloop.org.digest import digest_of
 from sensorloop.org.webhook import Webhook
-from sensorloop.report import cards
-from sensorloop.report.digest import digest_of
-from sensorloop.report.markdown import render
+from sensorloop.report.texts import render
 from sensorloop.settings import Settings
 
 _VARIABLE = "SENSORLOOP_WEBHOOK"
-_MESSAGES = {"teams": cards.teams_message, "slack": cards.slack_message}
+_MESSAGES = {"teams": chat.teams_message, "slack": chat.slack_message}
 
 
 def _address(_: click.Context, __: click.Parameter, url: str) -> str:
@@ -22,7 +22,7 @@ def _address(_: click.Context, __: click.Parameter, url: str) -> str:
 
 
 @click.command("digest")
-@many.with_sources
+@sources.with_sources
 @click.option(
     "--format",
     "form",
@@ -33,7 +33,7 @@ def _address(_: click.Context, __: click.Parameter, url: str) -> str:
 )
 @click.option("--webhook", help=f"Post to this address, and do not print. {_VARIABLE} may hold it.")
 @click.option("--dashboard-url", default="", callback=_address, help="Link to the dashboard at this address.")
-def command(settings: Settings, sources: many.Sources, form: str, webhook: str | None, dashboard_url: str) -> None:
+def command(settings: Settings, sources: sources.Sources, form: str, webhook: str | None, dashboard_url: str) -> None:
     """Print the week's digest, or post it to Teams or Slack. It includes private repositories."""
     # An empty variable is a secret that was never set. Printing instead could put private names in a public log.
     webhook = os.environ.get(_VARIABLE) if webhook is None else webhook
@@ -41,7 +41,7 @@ def command(settings: Settings, sources: many.Sources, form: str, webhook: str |
         raise click.UsageError("A webhook needs `--format teams` or `--format slack`.")
     channel = None if webhook is None else Webhook(webhook)
     organisation = sources.read(settings, shows_private=True)
-    many.report_unreadable(organisation)
+    sources.report_unreadable(organisation)
     digest = digest_of(organisation, dashboard_url)
     if channel:
         channel.post(_MESSAGES[form](digest))

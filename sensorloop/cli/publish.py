@@ -4,14 +4,14 @@ import click
 
 from sensorloop.cli import terminal
 from sensorloop.cli.options import with_repo, with_settings
-from sensorloop.cli.outputs import set_outputs
+from sensorloop.cli.terminal import set_outputs
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Objects
 from sensorloop.github.comments import read_trigger
-from sensorloop.github.writer import Writer
 from sensorloop.proposal.bundle import Proposal
-from sensorloop.publisher.publish import publish
 from sensorloop.settings import Settings
+from sensorloop.writers.client import Writer
+from sensorloop.writers.publish import publish
 
 
 @click.command("publish")

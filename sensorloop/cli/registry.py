@@ -3,9 +3,9 @@ from pathlib import Path
 import click
 
 from sensorloop.cli import terminal
-from sensorloop.cli.job import progress_bars
-from sensorloop.cli.many import owner_name
 from sensorloop.cli.options import with_settings, with_token
+from sensorloop.cli.sources import owner_name
+from sensorloop.cli.terminal import progress_bars
 from sensorloop.errors import SensorloopError
 from sensorloop.org.gathering import Gatherer
 from sensorloop.org.registry import add_to_registry, read_registry

@@ -6,21 +6,20 @@ import click
 
 from sensorloop import loop
 from sensorloop.cli import terminal
-from sensorloop.cli.job import present, progress_bars
 from sensorloop.cli.options import MODEL_OPTIONS, with_repo, with_settings
-from sensorloop.cli.outputs import set_outputs
+from sensorloop.cli.terminal import progress_bars, set_outputs
+from sensorloop.drafting.approval import Team
+from sensorloop.drafting.mention import why_ignored
 from sensorloop.git import Objects, remote_repo
 from sensorloop.github.client import GitHub
 from sensorloop.github.comments import read_trigger
 from sensorloop.github.repository import GitHubRepository
-from sensorloop.ledger.restore import restore_into
-from sensorloop.ledger.store import Store
 from sensorloop.measure.own_scripts import Outputs, ScriptOutput, find_scripts, run_scripts
 from sensorloop.report import files
 from sensorloop.report.report import Report
 from sensorloop.settings import Settings
-from sensorloop.work.mention import why_ignored
-from sensorloop.work.team import Team
+from sensorloop.state.restore import restore_into
+from sensorloop.state.store import Store
 
 
 @click.command("run")
@@ -75,5 +74,12 @@ def _run_own_scripts(settings: Settings, has_given_token: bool) -> list[ScriptOu
 def _annotate(report: Report) -> None:
     for escalation in report.escalations:
         terminal.annotate("warning", f"Two changes did not improve {escalation.metric.name}. It needs a person.")
-    for problem in [*report.gaps, *report.delays, *([report.work.reason] if report.work.has_failed else [])]:
+    for problem in [*report.gaps, *report.delays, *([report.drafted.reason] if report.drafted.has_failed else [])]:
         terminal.annotate("warning", problem)
+
+
+def present(report: Report, settings: Settings) -> None:
+    files.write(report, settings.out, settings.secrets)
+    text = files.summary(report, settings.secrets, terminal=True)
+    terminal.show(Markdown(text, code_theme="ansi_dark"))
+    terminal.say(f"\nThe full summary is in {settings.out / files.SUMMARY}.")

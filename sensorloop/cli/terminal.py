@@ -2,12 +2,20 @@
 
 import os
 import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from secrets import token_hex
 from typing import TextIO
 
 from rich.console import Console, RenderableType
+from rich.progress import Progress as Bars
+from rich.progress import TaskID
 from rich.segment import Segment, Segments
 
-from sensorloop.untrusted import Secrets, inert
+from sensorloop.cli import terminal
+from sensorloop.repository import Progress
+from sensorloop.text import Secrets, inert
 
 _LOG_WIDTH = 120
 _secrets = Secrets()
@@ -51,3 +59,23 @@ def annotate(level: str, message: str) -> None:
 
 def fail(message: str) -> None:
     annotate("error", message)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    stages: dict[str, TaskID] = {}
+
+    def advance(stage: str, share: float) -> None:
+        if stage not in stages:
+            stages[stage] = bars.add_task(stage, total=1)
+        bars.update(stages[stage], completed=share)
+
+    with Bars(console=terminal.console(sys.stderr), transient=True, disable=not sys.stderr.isatty()) as bars:
+        yield advance
+
+
+def set_outputs(values: Mapping[str, str]) -> None:
+    if path := os.environ.get("GITHUB_OUTPUT"):
+        end = token_hex()  # no value can hold it
+        with Path(path).open("a", encoding="utf-8") as file:
+            file.writelines(f"{name}<<{end}\n{value}\n{end}\n" for name, value in values.items())

@@ -7,16 +7,16 @@ from sensorloop.cli.options import with_repo, with_settings
 from sensorloop.errors import SensorloopError
 from sensorloop.github import triage as reading
 from sensorloop.github.status import read_overview
-from sensorloop.github.writer import Writer
-from sensorloop.report.figures import count
 from sensorloop.settings import Settings
+from sensorloop.text import count
 from sensorloop.triage.board import Board
-from sensorloop.triage.carrying import carry_out, check_identity
 from sensorloop.triage.loading import MOST_BYTES, load_rules
 from sensorloop.triage.plan import Plan, plan
 from sensorloop.triage.preview import idle_facts, pool_warnings
 from sensorloop.triage.rules import PATH, Rules
 from sensorloop.triage.runner import permissions_needed, spelled
+from sensorloop.writers.client import Writer
+from sensorloop.writers.triage import carry_out, check_identity
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 

@@ -8,8 +8,8 @@ import yaml
 from pydantic import BaseModel
 
 from sensorloop.critic.listing import listing
-from sensorloop.ledger.verdicts import SCHEMA_VERSION, Contract
-from sensorloop.proposal.submission import Kind, Submission
+from sensorloop.proposal.submission import Submission, SubmissionKind
+from sensorloop.proposal.verdicts import SCHEMA_VERSION, Contract
 from sensorloop.resources import PROMPTS, prompt
 
 PROMPT_VERSION = 1
@@ -17,7 +17,7 @@ PROMPT_VERSION = 1
 
 class Check(BaseModel):
     id: str
-    applies_to: list[Kind]
+    applies_to: list[SubmissionKind]
     question: str
     fails_when: str
 
@@ -36,7 +36,7 @@ def checklist() -> Checklist:
     return Checklist.model_validate(yaml.safe_load((PROMPTS / "critic/checklist.yml").read_text("utf-8")))
 
 
-def system_prompt(kind: Kind, additions: str) -> str:
+def system_prompt(kind: SubmissionKind, additions: str) -> str:
     checks = [check for check in checklist().checks if kind in check.applies_to]
     return prompt("critic/system.md", kind=kind, checks=checks, additions=additions)
 
@@ -47,7 +47,7 @@ def message_for(submission: Submission) -> str:
 
 def contract(additions: str) -> Contract:
     """A repository's additions change what the critic does, so they are part of it."""
-    texts = [system_prompt(kind, additions) for kind in get_args(Kind)]
+    texts = [system_prompt(kind, additions) for kind in get_args(SubmissionKind)]
     texts += [(PROMPTS / "critic" / name).read_text("utf-8") for name in ("submission.md", "retry.md")]
     return Contract(
         schema_version=SCHEMA_VERSION,

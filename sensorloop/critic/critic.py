@@ -9,11 +9,11 @@ from sensorloop.critic.contract import contract, message_for, system_prompt
 from sensorloop.critic.listing import listing
 from sensorloop.critic.replies import InvalidReply, verdict_in
 from sensorloop.errors import SensorloopError
-from sensorloop.ledger.audits import AuditLog, AuditRow, Failure, Source
+from sensorloop.ledger.audits import AuditLog, AuditRow, AuditSource, Failure
 from sensorloop.ledger.ledger import entry_id
-from sensorloop.ledger.verdicts import ByCritic, Verdict
 from sensorloop.model import Model, ModelError
 from sensorloop.proposal.submission import Submission
+from sensorloop.proposal.verdicts import ByCritic, Verdict
 from sensorloop.resources import prompt
 from sensorloop.settings import Settings
 
@@ -65,7 +65,7 @@ class Critic:
                 message = prompt("critic/retry.md", problem=problem)
         return Judgement(None, True, f"The critic's reply was invalid twice: {problem}")
 
-    def audit(self, submission: Submission, log: AuditLog, now: datetime, source: Source) -> AuditRow | Failure:
+    def audit(self, submission: Submission, log: AuditLog, now: datetime, source: AuditSource) -> AuditRow | Failure:
         """Judge, and put the result on record."""
         # The model is sent no secret and the state keeps none, so the hash is of what both hold.
         submission = Submission.model_validate_json(self.model.settings.secrets.redact(submission.model_dump_json()))

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from pydantic import ValidationError
 
-from sensorloop.ledger.verdicts import Finding, Verdict
 from sensorloop.model import Reply
+from sensorloop.proposal.verdicts import Finding, Verdict
 
 
 class InvalidReply(Exception):

@@ -8,7 +8,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from sensorloop.ledger.audits import AuditLog, AuditRow, Failure
-from sensorloop.ledger.verdicts import ByCritic
+from sensorloop.proposal.verdicts import ByCritic
 
 K = TypeVar("K")
 Judged = Sequence[AuditRow | Failure]

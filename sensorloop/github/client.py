@@ -18,8 +18,9 @@ from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_at
 
 from sensorloop.github.errors import NotFound, RateLimited, Unavailable
 from sensorloop.github.limits import Budget, PageSize
-from sensorloop.github.replies import Json, error_of, sent_at
+from sensorloop.github.replies import error_of, sent_at
 from sensorloop.settings import Settings
+from sensorloop.text import Json
 
 T = TypeVar("T")
 

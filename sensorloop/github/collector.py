@@ -6,11 +6,11 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import partial
 
-from sensorloop.activity.blockers import PullStatus, who_blocks
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.days import DAY, start_of
 from sensorloop.activity.history import Activity, Coverage, Source
 from sensorloop.activity.people import People
+from sensorloop.activity.queue import PullStatus, who_blocks
 from sensorloop.github.client import GitHub
 from sensorloop.github.errors import Forbidden, GitHubError, NotFound
 from sensorloop.github.items import ItemReader

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sensorloop.errors import SensorloopError
 from sensorloop.settings import Settings
-from sensorloop.untrusted import without_hidden
+from sensorloop.text import without_hidden
 
 MEMBERS = ("OWNER", "MEMBER", "COLLABORATOR")
 _QUOTE_OR_CODE = re.compile(r"^ {0,3}>.*?$|^ {0,3}(```|~~~).*?(?:\1|\Z)|`[^`\n]*`", re.MULTILINE | re.DOTALL)

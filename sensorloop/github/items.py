@@ -8,7 +8,7 @@ from sensorloop.activity.items import Item
 from sensorloop.github.client import GitHub, present
 from sensorloop.github.limits import PageSize
 from sensorloop.github.parsing import item_of, moment
-from sensorloop.github.replies import Json
+from sensorloop.text import Json
 
 # An update can reach GitHub's ordering after a later one has.
 _OVERLAP = timedelta(minutes=15)

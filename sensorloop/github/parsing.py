@@ -9,7 +9,7 @@ from datetime import datetime
 from sensorloop.activity.items import APP_SUFFIX, BOT_BRANCHES, DELETED, Event, EventKind, Item
 from sensorloop.github.client import present
 from sensorloop.github.comments import MEMBERS
-from sensorloop.github.replies import Json
+from sensorloop.text import Json
 
 _KINDS: dict[str, EventKind] = {
     "IssueComment": "comment",

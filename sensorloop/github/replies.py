@@ -2,14 +2,12 @@
 
 from datetime import datetime
 from email.utils import parsedate_to_datetime
-from typing import Any
 
 from httpx2 import Response
 
 from sensorloop.errors import SensorloopError
 from sensorloop.github.errors import BadToken, Forbidden, NotFound, RateLimited, Refused, Unavailable
-
-Json = dict[str, Any]
+from sensorloop.text import Json
 
 
 def error_of(response: Response) -> SensorloopError:

@@ -12,7 +12,7 @@ from sensorloop.github.client import GitHub, present
 from sensorloop.github.errors import Forbidden, NotFound, Unavailable
 from sensorloop.github.limits import PageSize
 from sensorloop.github.parsing import moment
-from sensorloop.github.replies import Json
+from sensorloop.text import Json
 
 KEPT = timedelta(days=125)
 # GitHub allows a re-run for 30 days, and the run keeps its place in the list.

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sensorloop.activity.blockers import Checks, PullStatus
+from sensorloop.activity.queue import Checks, PullStatus
 from sensorloop.errors import SensorloopError
 from sensorloop.github.client import GitHub, present
 from sensorloop.github.errors import Forbidden, NotFound
 from sensorloop.github.limits import PageSize
 from sensorloop.github.parsing import events_of, moment
-from sensorloop.github.replies import Json
+from sensorloop.text import Json
 
 _STUCK_AFTER = timedelta(days=1)
 _FAILURES = ("FAILURE", "ERROR", "TIMED_OUT", "STARTUP_FAILURE")

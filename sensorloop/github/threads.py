@@ -1,18 +1,18 @@
 """Reads review bots' threads on finished pull requests. Where no bot has reviewed, it asks for nothing."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from sensorloop.activity.cache import Cache, PullThreads
 from sensorloop.activity.days import start_of
-from sensorloop.activity.findings import tag_of
+from sensorloop.activity.findings import BotFinding, ReviewBots, tag_of
 from sensorloop.activity.items import Item
-from sensorloop.activity.threads import Finding, ReviewBots
 from sensorloop.github.client import GitHub, present
 from sensorloop.github.items import ItemReader
 from sensorloop.github.limits import PageSize
 from sensorloop.github.parsing import login_of
-from sensorloop.github.replies import Json
+from sensorloop.text import Json
 
 # Resolving leaves no trace on a pull request, so its threads are polled for this long after it finished.
 POLLED_FOR = timedelta(days=29)
@@ -48,7 +48,7 @@ class ThreadReader:
                 known.read_at, known.findings = None, ()
 
     @property
-    def findings(self) -> dict[int, tuple[Finding, ...]]:
+    def findings(self) -> dict[int, tuple[BotFinding, ...]]:
         return {number: known.findings for number, known in self._cache.threads.pulls.items() if known.findings}
 
     def read(self) -> None:
@@ -107,9 +107,33 @@ class ThreadReader:
             known.findings, known.read_at = tuple(filter(None, map(self._finding, threads))), self._now
             self._progress(done / len(pulls))
 
-    def _finding(self, thread: Json) -> Finding | None:
+    def _finding(self, thread: Json) -> BotFinding | None:
         for opening in present(thread["comments"]):
             if (author := login_of(opening["author"])) in self.bots:
                 tag = tag_of(opening["body"])
-                return Finding(thread["id"], author, *tag, thread["isResolved"], thread["isOutdated"])
+                return BotFinding(thread["id"], author, *tag, thread["isResolved"], thread["isOutdated"])
         return None
+
+
+@dataclass(frozen=True)
+class LineComment:
+    author: str
+    path: str
+    lines: range  # empty for a comment on the whole file, or on lines that have since changed
+    body: str
+
+
+def line_comments(github: GitHub, number: int) -> list[LineComment]:
+    """The first comment of each review thread."""
+    threads = github.each("SeededPullThreads", "repository.pullRequest.reviewThreads", PageSize(100), number=number)
+    return [
+        LineComment(
+            login_of(comment["author"]), thread["path"], _lines(thread["startLine"], thread["line"]), comment["body"]
+        )
+        for thread in threads
+        for comment in present(thread["comments"])
+    ]
+
+
+def _lines(first: int | None, last: int | None) -> range:
+    return range(min(first or last, last), last + 1) if last else range(0)

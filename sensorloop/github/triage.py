@@ -13,8 +13,8 @@ from sensorloop.github.collector import Collector
 from sensorloop.github.errors import NotFound
 from sensorloop.github.limits import PageSize
 from sensorloop.github.parsing import login_of, moment
-from sensorloop.github.replies import Json
 from sensorloop.github.status import Overview, read_open_pulls, status_of
+from sensorloop.text import Json
 from sensorloop.triage.loading import MOST_BYTES, load_rules, rules_path
 from sensorloop.triage.markers import marked
 from sensorloop.triage.records import Mark, MarkKind, OwnComment, OwnIssue, Record, Records

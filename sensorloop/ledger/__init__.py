@@ -1,1 +1,1 @@
-"""What the loop tried and how it turned out, and how all state is stored."""
+"""What the loop tried and how it turned out. It does no I/O."""

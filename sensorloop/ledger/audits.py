@@ -7,8 +7,8 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
-from sensorloop.ledger.verdicts import ByCritic, Verdict
 from sensorloop.proposal.submission import Submission
+from sensorloop.proposal.verdicts import ByCritic, Verdict
 
 MOST_ROWS = 500
 MOST_FAILURES = 500
@@ -17,20 +17,20 @@ MOST_VERDICT_BYTES = 1_000_000
 MOST_INPUT_BYTES = 4_000_000
 _TICK = timedelta(microseconds=1)
 
-Source = Literal["run", "mention", "critique"]
+AuditSource = Literal["run", "mention", "critique"]
 CanaryKind = Literal["qualification", "canary", "review bot"]
 
 
-class Entry(ByCritic):
+class AuditEntry(ByCritic):
     id: str = ""
     at: datetime
 
 
-E = TypeVar("E", bound=Entry)
+E = TypeVar("E", bound=AuditEntry)
 
 
-class AuditRow(Entry):
-    source: Source = "run"
+class AuditRow(AuditEntry):
+    source: AuditSource = "run"
     subject: str = ""
     digest: str = ""  # of the submission
     was_retried: bool
@@ -40,7 +40,7 @@ class AuditRow(Entry):
     additions: str = ""
 
 
-class Failure(Entry):
+class Failure(AuditEntry):
     """A judgement that ended with no verdict."""
 
     kind: Literal["invalid", "error"]
@@ -69,7 +69,7 @@ class Score(BaseModel):
         return self.blockers_caught + self.high_caught
 
 
-class CanaryResult(Entry):
+class CanaryResult(AuditEntry):
     """One scoring of the critic on seeded cases, or of the review bot whose login is `model`."""
 
     kind: CanaryKind = "canary"

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from sensorloop.ledger.ledger import LONGEST_PAUSE, Ledger
 from sensorloop.ledger.tasks import Status, Task
-from sensorloop.trends.reading import Reading
+from sensorloop.trends.assessment import Assessment
 
 _DAY, _WEEK = timedelta(days=1), timedelta(days=7)
 _REJECTIONS_BEFORE_A_PAUSE = 3
@@ -35,13 +35,13 @@ class Pause:
 
 
 def candidates(
-    readings: Iterable[Reading], ledger: Ledger, today: date, enable_prs: bool
+    assessments: Iterable[Assessment], ledger: Ledger, today: date, enable_prs: bool
 ) -> tuple[list[Candidate], list[Pause]]:
     """The eligible metrics of the top tier, and the metrics that would be candidates but for a pause."""
     eligible, paused = [], []
-    for reading in readings:
-        name = reading.metric.name
-        if reading.is_muted or not reading.is_current or not (tier := _tier(reading, ledger)):
+    for assessment in assessments:
+        name = assessment.metric.name
+        if assessment.is_muted or not assessment.is_current or not (tier := _tier(assessment, ledger)):
             continue
         if pause := _pause(ledger.of(name), today, enable_prs):
             paused.append(pause)
@@ -61,8 +61,8 @@ def in_the_way(ledger: Ledger, today: date, enable_prs: bool) -> Task | None:
     return None
 
 
-def _tier(reading: Reading, ledger: Ledger) -> Tier | None:
-    name, trend = reading.metric.name, reading.trend
+def _tier(assessment: Assessment, ledger: Ledger) -> Tier | None:
+    name, trend = assessment.metric.name, assessment.trend
     for last in ledger.attempts(name)[-1:]:
         later = (t for t in ledger.of(name) if t.created_at.date() >= last.since and t.status is not Status.REJECTED)
         if last.status is Status.NOT_IMPROVED and not any(later):

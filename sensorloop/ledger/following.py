@@ -14,8 +14,8 @@ from sensorloop.proposal.conclusion import Side
 from sensorloop.proposal.patches import paths_in, presence
 from sensorloop.repository import Repository
 from sensorloop.situation import Situation
+from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.metric import Metric
-from sensorloop.trends.reading import Reading
 from sensorloop.trends.reread import due_on, reread
 from sensorloop.trends.series import Series
 from sensorloop.trends.windows import WINDOW
@@ -29,17 +29,17 @@ def follow(situation: Situation) -> list[str]:
     if situation.collected.waiting is None:
         return []  # without the pull requests, a merge or a label could be missed
     problems = []
-    follow_pull_requests(ledger, activity, situation.readings, settings.bot_login)
+    follow_pull_requests(ledger, activity, situation.assessments, settings.bot_login)
     try:
         follow_files(ledger, situation.repository, activity.now)
     except SensorloopError as error:
         problems.append(f"Applied and reverted patches could not be looked for. {error}")
-    read_again(ledger, situation.readings, situation.series, activity.now)
+    read_again(ledger, situation.assessments, situation.series, activity.now)
     escalate(ledger, activity.items, activity.now, settings.try_again)
     return problems
 
 
-def follow_pull_requests(ledger: Ledger, activity: Activity, metrics: Mapping[str, Reading], bot_login: str) -> None:
+def follow_pull_requests(ledger: Ledger, activity: Activity, metrics: Mapping[str, Assessment], bot_login: str) -> None:
     now, pulls = activity.now, activity.pulls.all
     for pull in sorted(pulls, key=lambda pull: pull.number):
         _take_up(ledger, pull, metrics, bot_login, now)
@@ -76,16 +76,16 @@ def follow_files(ledger: Ledger, repository: Repository, now: datetime) -> None:
             task.seen_on_default, task.changed_at = True, now
 
 
-def read_again(ledger: Ledger, readings: Mapping[str, Reading], series: Series, now: datetime) -> None:
+def read_again(ledger: Ledger, assessments: Mapping[str, Assessment], series: Series, now: datetime) -> None:
     merged = [(task, task.merged_on) for task in ledger.tasks if task.merged_on and task.status is not Status.REVERTED]
     for task, day in merged:
         if task.status is not Status.WATCHING:
             continue
         task.overlaps = [t.id for t, on in merged if t is not task and t.metric == task.metric and _near(on, day)]
-        reading = readings.get(task.metric)
+        assessment = assessments.get(task.metric)
         # A gap in collection postpones the re-read for a while, since a later run may fill it.
-        if now.date() >= due_on(day) + (timedelta() if reading and reading.is_current else WINDOW):
-            metric = reading.metric if reading else Metric(task.metric, task.metric)
+        if now.date() >= due_on(day) + (timedelta() if assessment and assessment.is_current else WINDOW):
+            metric = assessment.metric if assessment else Metric(task.metric, task.metric)
             task.reread = reread(metric, series.get(task.metric, {}), day)
             task.is_excused = task.is_excused and not task.reread.has_data
             task.move(Status[task.reread.outcome.upper()], now, due_on(day))
@@ -112,7 +112,7 @@ def _near(one: date, other: date) -> bool:
     return abs(one - other) <= WINDOW
 
 
-def _take_up(ledger: Ledger, pull: Item, metrics: Mapping[str, Reading], bot_login: str, now: datetime) -> None:
+def _take_up(ledger: Ledger, pull: Item, metrics: Mapping[str, Assessment], bot_login: str, now: datetime) -> None:
     """Tie a pull request to its task, making one if the ledger never had it or has lost it."""
     branch = Branch.parse(pull.bot_branch)
     known = next((task for task in ledger.tasks if branch and task.branch == pull.bot_branch), None)

@@ -6,9 +6,9 @@ from datetime import date
 from typing import NamedTuple
 
 from sensorloop.errors import SensorloopError
-from sensorloop.ledger.state import OwnMetric, State
 from sensorloop.measure.own_scripts import FOLDER, ScriptOutput
 from sensorloop.measure.scripts import built_in
+from sensorloop.state.state import OwnMetric, State
 from sensorloop.trends.metric import Metric
 from sensorloop.trends.series import parse_name, parse_value
 

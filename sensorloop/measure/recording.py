@@ -8,9 +8,9 @@ from pathlib import Path
 import sensorloop.activity
 from sensorloop.activity.days import span
 from sensorloop.activity.history import Activity, Coverage
-from sensorloop.ledger.state import Definition, State
 from sensorloop.measure.scripts import Script, built_in
 from sensorloop.resources import METRICS
+from sensorloop.state.state import Definition, State
 from sensorloop.trends.series import DECIMALS
 
 

@@ -10,12 +10,12 @@ from sensorloop.github.artifacts import StateArtifacts
 from sensorloop.github.client import GitHub
 from sensorloop.github.errors import GitHubError, NotFound
 from sensorloop.github.owner import Owned, repositories_of
-from sensorloop.ledger.restore import restore
-from sensorloop.ledger.store import MANIFEST, StateError, Store
 from sensorloop.org.member import Member
-from sensorloop.org.registry import Entry, entry_of
+from sensorloop.org.registry import Registration, entry_of
 from sensorloop.repository import Progress
 from sensorloop.settings import Settings
+from sensorloop.state.restore import restore
+from sensorloop.state.store import MANIFEST, StateError, Store
 
 _STAGE = "Repositories"
 
@@ -27,7 +27,7 @@ class Gatherer:
         self._settings, self._progress = settings, progress
         self.now: datetime = settings.now  # GitHub's clock, once it has answered
 
-    def from_entries(self, entries: Sequence[Entry]) -> Iterator[Member]:
+    def from_entries(self, entries: Sequence[Registration]) -> Iterator[Member]:
         for done, entry in enumerate(entries, 1):
             yield self._named(entry)
             self._progress(_STAGE, done / len(entries))
@@ -66,7 +66,7 @@ class Gatherer:
             yield owned
             self._progress(_STAGE, done / len(repositories))
 
-    def _named(self, entry: Entry) -> Member:
+    def _named(self, entry: Registration) -> Member:
         """Whether it is private is asked now: it may have become so since its last run."""
         github = self._client(entry.name)
         try:
@@ -93,7 +93,7 @@ class Gatherer:
             return Member(str(folder), problem=_for_a_reader(error))
         entry = entry_of(state.manifest.repo)
         name, url = (entry.name, f"{self._settings.server_url}/{entry.name}") if entry else (str(folder), "")
-        return Member.of(state, name, url, state.standing.is_private if state.standing else None)
+        return Member.of(state, name, url, state.last_run.is_private if state.last_run else None)
 
     def _client(self, repo: str) -> GitHub:
         return GitHub(self._settings.model_copy(update={"repo": repo}))
@@ -118,3 +118,22 @@ def _for_a_reader(error: StateError) -> str:
     if is_damaged:
         return f"{cause} Delete that state, and the one before it is used."
     return cause.replace(", so nothing was done", "").replace("the job's permissions", "the token's permissions")
+
+
+_WITHHELD = (
+    "Its name is withheld, since it may be private: the token cannot see it, or its state does not say. "
+    "`--allow-private` shows the name and the cause."
+)
+
+
+def for_anyone(members: Sequence[Member], leave_out_private: bool) -> list[Member]:
+    """Only what is known to be public. The error names no repository, since a log can be public too."""
+    private = sum(member.is_private is True for member in members)
+    if private and not leave_out_private:
+        raise SensorloopError(
+            f"{private} of these repositories {'is' if private == 1 else 'are'} private, and the page would show names "
+            "and pull request titles. GitHub Pages is usually public, even for a private repository. Check who can "
+            "see the page and pass `--allow-private`, or pass `--public-only`."
+        )
+    public = [member for member in members if member.is_private is False]
+    return public + [Member("", problem=_WITHHELD) for member in members if member.is_private is None]

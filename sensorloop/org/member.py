@@ -6,11 +6,11 @@ from typing import Literal
 
 from sensorloop.ledger.audits import CanaryResult
 from sensorloop.ledger.ledger import Ledger
-from sensorloop.ledger.state import Standing, State
 from sensorloop.ledger.tasks import Task
-from sensorloop.measure.readings import comparable
+from sensorloop.measure.assessing import comparable
+from sensorloop.state.state import LastRun, State
+from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.metric import Metric
-from sensorloop.trends.reading import Reading
 from sensorloop.trends.series import Series
 
 STALLED_AFTER = timedelta(days=3)  # so that a weekend without runs is not a stall
@@ -25,44 +25,50 @@ class Member:
     url: str = ""
     is_private: bool | None = None  # None if that could not be found out
     problem: str = ""  # why its state cannot be read
-    standing: Standing | None = None
+    last_run: LastRun | None = None
     series: Series = field(default_factory=dict)
     ledger: Ledger = field(default_factory=Ledger)
     canaries: list[CanaryResult] = field(default_factory=list)
 
     @classmethod
     def of(cls, state: State, name: str, url: str, is_private: bool | None) -> "Member":
-        return cls(name, url, is_private, "", state.standing, comparable(state), state.ledger, state.audits.canaries)
+        return cls(name, url, is_private, "", state.last_run, comparable(state), state.ledger, state.audits.canaries)
 
     @property
     def last_ran(self) -> datetime | None:
-        return self.standing.ran_at if self.standing else max((result.at for result in self.canaries), default=None)
+        return self.last_run.ran_at if self.last_run else max((result.at for result in self.canaries), default=None)
 
     def health(self, now: datetime) -> Health:
         if self.problem:
             return "unreadable"
         if self.last_ran is None:
             return "no state"
-        if now - self.last_ran > (STALLED_AFTER if self.standing else CANARY_STALLED_AFTER):
+        if now - self.last_ran > (STALLED_AFTER if self.last_run else CANARY_STALLED_AFTER):
             return "stalled"
-        return "running" if self.standing else "canary only"
+        return "running" if self.last_run else "canary only"
 
     @property
-    def readings(self) -> list[Reading]:
-        return self.standing.readings if self.standing else []
+    def assessments(self) -> list[Assessment]:
+        return self.last_run.assessments if self.last_run else []
 
     @property
-    def alarms(self) -> list[Reading]:
-        return [reading for reading in self.readings if reading.is_alarm]
+    def alarms(self) -> list[Assessment]:
+        return [assessment for assessment in self.assessments if assessment.is_alarm]
 
     @property
-    def unmeasured(self) -> list[Reading]:
+    def unmeasured(self) -> list[Assessment]:
         """Metrics that it has had a value for, and could not measure in its last run."""
-        missed = (reading for reading in self.readings if not reading.is_current)
-        return [reading for reading in missed if self.series.get(reading.metric.name) or reading.source == "threads"]
+        missed = (assessment for assessment in self.assessments if not assessment.is_current)
+        return [
+            assessment
+            for assessment in missed
+            if self.series.get(assessment.metric.name) or assessment.source == "threads"
+        ]
 
     def metric(self, name: str) -> Metric:
-        return next((reading.metric for reading in self.readings if reading.metric.name == name), Metric(name, name))
+        return next(
+            (assessment.metric for assessment in self.assessments if assessment.metric.name == name), Metric(name, name)
+        )
 
     def merges(self, metric: str) -> list[Task]:
         return [task for task in self.ledger.of(metric) if task.merged_on]

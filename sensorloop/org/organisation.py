@@ -6,13 +6,13 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from sensorloop.activity.acted_on import Reviews, Rule
-from sensorloop.activity.blockers import Blocker, Waiting
+from sensorloop.activity.acted_on import BotRule, Reviews
+from sensorloop.activity.queue import Blocker, QueueEntry
 from sensorloop.ledger.audits import CanaryResult
+from sensorloop.ledger.fates import Proposals
 from sensorloop.ledger.tasks import Status, Task
 from sensorloop.org.member import Health, Member
-from sensorloop.org.proposals import Proposals
-from sensorloop.trends.reading import Reading
+from sensorloop.trends.assessment import Assessment
 
 
 class Recall(NamedTuple):
@@ -56,14 +56,14 @@ class Organisation:
 
     @cached_property
     def reviewed(self) -> list[tuple[Member, Reviews]]:
-        return [(m, m.standing.reviews) for m in self.running if m.standing and m.standing.reviews]
+        return [(m, m.last_run.reviews) for m in self.running if m.last_run and m.last_run.reviews]
 
     @cached_property
     def reviews(self) -> Reviews:
         return Reviews.summed([reviews for _, reviews in self.reviewed])
 
     @cached_property
-    def rule_homes(self) -> dict[Rule, list[Member]]:
+    def rule_homes(self) -> dict[BotRule, list[Member]]:
         homes = defaultdict(list)
         for member, reviews in self.reviewed:
             for rule in reviews.by_rule:
@@ -76,11 +76,15 @@ class Organisation:
 
     @cached_property
     def metric_titles(self) -> dict[str, str]:
-        return {reading.metric.name: reading.metric.title for member in self.members for reading in member.readings}
+        return {
+            assessment.metric.name: assessment.metric.title
+            for member in self.members
+            for assessment in member.assessments
+        }
 
     @property
     def with_prs_on(self) -> list[Member]:
-        return [member for member in self.running if member.standing and member.standing.enable_prs]
+        return [member for member in self.running if member.last_run and member.last_run.enable_prs]
 
     @cached_property
     def recalls(self) -> list[Recall]:
@@ -100,10 +104,10 @@ class Organisation:
         return next((recall for recall in self.recalls if recall.latest.blocker_recall is not None), None)
 
     @cached_property
-    def alarms(self) -> list[tuple[Member, Reading]]:
+    def alarms(self) -> list[tuple[Member, Assessment]]:
         """Each repository's first before any repository's second, so that a short list covers the most."""
-        ranked = [(n, member, reading) for member in self.running for n, reading in enumerate(member.alarms)]
-        return [(member, reading) for _, member, reading in sorted(ranked, key=lambda entry: entry[0])]
+        ranked = [(n, member, assessment) for member in self.running for n, assessment in enumerate(member.alarms)]
+        return [(member, assessment) for _, member, assessment in sorted(ranked, key=lambda entry: entry[0])]
 
     @property
     def escalations(self) -> list[tuple[Member, Task]]:
@@ -120,13 +124,13 @@ class Organisation:
         return sorted(merged, key=lambda entry: entry[1].merged_on or date.min, reverse=True)
 
     @cached_property
-    def waiting(self) -> dict[Blocker, list[tuple[Member, Waiting]]]:
+    def waiting(self) -> dict[Blocker, list[tuple[Member, QueueEntry]]]:
         """By who blocks, then the longest wait first."""
-        pulls = [(m, entry) for m in self.running if m.standing for entry in m.standing.waiting or ()]
+        pulls = [(m, entry) for m in self.running if m.last_run for entry in m.last_run.waiting or ()]
         pulls.sort(key=lambda pull: pull[1].since)
         return {blocker: [pull for pull in pulls if pull[1].blocker is blocker] for blocker in Blocker}
 
     @property
     def without_pulls(self) -> list[Member]:
         """Running, but their last run could not read the open pull requests."""
-        return [member for member in self.running if member.standing and member.standing.waiting is None]
+        return [member for member in self.running if member.last_run and member.last_run.waiting is None]

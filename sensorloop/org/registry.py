@@ -15,19 +15,19 @@ _LINE = re.compile(
 )
 
 
-class Entry(NamedTuple):
+class Registration(NamedTuple):
     name: str
     workflow: str = ""  # the path of the only workflow whose state is trusted
 
 
-def entry_of(text: str) -> Entry | None:
+def entry_of(text: str) -> Registration | None:
     found = _LINE.fullmatch(text.strip())
-    return found and Entry(found["name"], f".github/workflows/{found['workflow']}" if found["workflow"] else "")
+    return found and Registration(found["name"], f".github/workflows/{found['workflow']}" if found["workflow"] else "")
 
 
-def read_registry(path: Path) -> list[Entry]:
+def read_registry(path: Path) -> list[Registration]:
     """An error gives a line's number but never its text, which may name a private repository in a public log."""
-    entries: dict[str, Entry] = {}
+    entries: dict[str, Registration] = {}
     for number, line in enumerate(_text(path).splitlines(), 1):
         if not (text := line.partition("#")[0].strip()):
             continue

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from sensorloop.untrusted import visible
+from sensorloop.text import visible
 
 Side = Literal["author", "maintainer", "system", "nobody"]
 Text = Annotated[str, AfterValidator(visible), Field(min_length=1)]

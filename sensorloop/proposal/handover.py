@@ -9,7 +9,7 @@ import yaml
 from sensorloop.errors import SensorloopError
 from sensorloop.proposal.guard import PatchRefused, Violation
 from sensorloop.proposal.patches import Applied
-from sensorloop.proposal.protected import Rule, folded
+from sensorloop.proposal.protected import Restriction, folded
 
 _USES_SENSORLOOP = re.compile(r"uses:.*sensorloop", re.IGNORECASE)
 _SECRET = re.compile(r"\bsecrets\b(?:\.[\w-]+|\[[^\]]*\])?|\bgithub\.token\b", re.IGNORECASE)
@@ -18,8 +18,10 @@ _MOST_NODES = 20_000
 
 def check_hand_over(applied: Applied, violations: list[Violation], own_workflow: str) -> None:
     """Raises unless a person could be handed the patch."""
-    refused = [violation for violation in violations if violation.rule not in (Rule.WORKFLOW, Rule.CODEOWNERS)]
-    for path in (violation.path for violation in violations if violation.rule is Rule.WORKFLOW):
+    refused = [
+        violation for violation in violations if violation.rule not in (Restriction.WORKFLOW, Restriction.CODEOWNERS)
+    ]
+    for path in (violation.path for violation in violations if violation.rule is Restriction.WORKFLOW):
         if folded(path) == folded(own_workflow) or _USES_SENSORLOOP.search(applied.before.text(path) or ""):
             refused.append(Violation(path, "the loop may not change its own workflow"))
     if refused:

@@ -9,12 +9,12 @@ from pathspec import GitIgnoreSpec
 
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Snapshot
-from sensorloop.untrusted import visible
+from sensorloop.text import visible
 
 EXTRA_PATHS = ".github/sensorloop/protected-paths.txt"
 
 
-class Rule(StrEnum):
+class Restriction(StrEnum):
     WORKFLOW = "workflows run with the repository's secrets"
     CODEOWNERS = "CODEOWNERS decides who must approve a change"
     ACTION = "actions run inside workflows"
@@ -27,18 +27,18 @@ class Rule(StrEnum):
 
 
 _PATTERNS = {
-    Rule.LOOP: ["/.github/sensorloop"],
-    Rule.ACTION: ["/.github/actions", "action.yml", "action.yaml"],
-    Rule.INSTRUCTIONS: [
+    Restriction.LOOP: ["/.github/sensorloop"],
+    Restriction.ACTION: ["/.github/actions", "action.yml", "action.yaml"],
+    Restriction.INSTRUCTIONS: [
         *("agents.md", "agents.*.md", "claude.md", "claude.*.md", "gemini.md", ".mcp.json"),
         *(".claude", ".cursor", ".cursorrules", ".gemini", ".codex", ".windsurf", ".windsurfrules", ".clinerules"),
         *("copilot-instructions.md", "*.instructions.md", "*.prompt.md", "*.agent.md", "*.chatmode.md"),
         *(f"**/.github/{folder}" for folder in ("instructions", "prompts", "agents", "chatmodes", "skills", "hooks")),
     ],
-    Rule.GIT: [".gitmodules", ".gitattributes", ".git"],
+    Restriction.GIT: [".gitmodules", ".gitattributes", ".git"],
     # These two come last: a path that breaks no other rule can be handed to a person.
-    Rule.WORKFLOW: ["/.github/workflows"],
-    Rule.CODEOWNERS: ["codeowners"],
+    Restriction.WORKFLOW: ["/.github/workflows"],
+    Restriction.CODEOWNERS: ["codeowners"],
 }
 _OWN_REPOSITORY = [
     *("/sensorloop", "/prompts", "/metrics", "/publish", "/triage", "/cli", "/launch"),
@@ -57,8 +57,8 @@ class Protection:
 
     def __init__(self, base: Snapshot) -> None:
         is_own = any(f"sensorloop/{name}" in base.entries for name in ("loop.py", "__init__.py"))
-        patterns = {Rule.LISTED: _listed(base)} | _PATTERNS
-        patterns[Rule.LOOP] = _PATTERNS[Rule.LOOP] + (_OWN_REPOSITORY if is_own else [])
+        patterns = {Restriction.LISTED: _listed(base)} | _PATTERNS
+        patterns[Restriction.LOOP] = _PATTERNS[Restriction.LOOP] + (_OWN_REPOSITORY if is_own else [])
         try:
             self._specs = {rule: GitIgnoreSpec.from_lines(lines) for rule, lines in patterns.items()}
         except ValueError as error:
@@ -67,14 +67,14 @@ class Protection:
             _target(base, path) for path, e in base.entries.items() if e.mode == "120000" and self._of(path)
         ]
 
-    def rule_for(self, path: str) -> Rule | None:
+    def rule_for(self, path: str) -> Restriction | None:
         if _ODD.search(folded(path)) or visible(path) != path:
-            return Rule.ODD_NAME
+            return Restriction.ODD_NAME
         if any(f"{folded(path)}/".startswith(f"{target}/") for target in self._targets):
-            return self._of(path) or Rule.LINKED
+            return self._of(path) or Restriction.LINKED
         return self._of(path)
 
-    def _of(self, path: str) -> Rule | None:
+    def _of(self, path: str) -> Restriction | None:
         return next((rule for rule, spec in self._specs.items() if spec.match_file(folded(path))), None)
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 # The agent submits a change or a comment. A person submits a patch, or an excerpt of a file.
-Kind = Literal["change", "comment", "patch", "excerpt"]
+SubmissionKind = Literal["change", "comment", "patch", "excerpt"]
 
 
 class Evidence(BaseModel):
@@ -24,7 +24,7 @@ class Excerpt(BaseModel):
 
 
 class Submission(BaseModel):
-    kind: Kind = "change"
+    kind: SubmissionKind = "change"
     description: str
     diff: str = ""  # for a revision, of the whole pull request
     excerpt: Excerpt | None = None

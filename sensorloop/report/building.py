@@ -4,12 +4,11 @@ from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
 from sensorloop.activity.days import DAY, week_ends
+from sensorloop.diagnosis.same_weeks import in_same_weeks
+from sensorloop.ledger.drafted import Drafted
 from sensorloop.ledger.tasks import OPEN, Status, Task
 from sensorloop.model import Usage
-from sensorloop.report.acted_on import ActedOn
-from sensorloop.report.leads import leads
-from sensorloop.report.report import Chart, Escalation, Followed, Report, Row
-from sensorloop.report.work import Work
+from sensorloop.report.report import ActedOn, Chart, Escalation, Followed, Report, Row
 from sensorloop.situation import Situation
 from sensorloop.trends.metric import Metric
 from sensorloop.trends.reread import due_on
@@ -22,7 +21,7 @@ _NEWS_FOR = timedelta(days=14)
 _RETENTION_NEEDED_DAYS = 2 * WINDOW_DAYS + 7
 
 
-def build_report(situation: Situation, work: Work, problems: Sequence[str], usage: Usage | None) -> Report:
+def build_report(situation: Situation, drafted: Drafted, problems: Sequence[str], usage: Usage | None) -> Report:
     settings, activity, ledger = situation.settings, situation.activity, situation.state.ledger
     tasks = [task for task in ledger.tasks if task.status in OPEN or _is_news(task, situation.now.date())]
     notes = list(situation.collected.notes)
@@ -36,9 +35,9 @@ def build_report(situation: Situation, work: Work, problems: Sequence[str], usag
         repo_url=settings.repo_url,
         now=situation.now,
         enable_prs=settings.enable_prs,
-        rows=[row_of(name, situation) for name in situation.readings],
+        rows=[row_of(name, situation) for name in situation.assessments],
         waiting=situation.collected.waiting,
-        work=work,
+        drafted=drafted,
         followed=[_followed(task, situation) for task in tasks],
         escalations=[
             Escalation(
@@ -58,11 +57,11 @@ def build_report(situation: Situation, work: Work, problems: Sequence[str], usag
 
 
 def row_of(name: str, situation: Situation) -> Row:
-    reading = situation.readings[name]
-    is_slow = reading.trend.is_drifting and reading.trend.status != "flagged"
+    assessment = situation.assessments[name]
+    is_slow = assessment.trend.is_drifting and assessment.trend.status != "flagged"
     ends = week_ends(situation.activity.yesterday, _DRIFT_WEEKS if is_slow else CHART_WEEKS)
-    found = leads(reading, situation.activity) if reading.trend.status == "flagged" else []
-    return Row(reading=reading, chart=_chart(name, ends, situation), leads=found)
+    found = in_same_weeks(assessment, situation.activity) if assessment.trend.status == "flagged" else []
+    return Row(assessment=assessment, chart=_chart(name, ends, situation), in_same_weeks=found)
 
 
 def _is_news(task: Task, today: date) -> bool:
@@ -78,7 +77,7 @@ def _followed(task: Task, situation: Situation) -> Followed:
 
 
 def _metric(name: str, situation: Situation) -> Metric:
-    return situation.readings[name].metric if name in situation.readings else Metric(name, name)
+    return situation.assessments[name].metric if name in situation.assessments else Metric(name, name)
 
 
 def _chart(name: str, ends: Iterable[date], situation: Situation) -> Chart:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 
+from sensorloop.activity.acted_on import Share
+from sensorloop.text import count
 from sensorloop.trends.metric import SHARE, Metric
 
 _BARS = "▁▂▃▄▅▆▇█"
@@ -78,5 +80,17 @@ def mid_sentence(title: str) -> str:
     return title if title[:2].isupper() else title[:1].lower() + title[1:]
 
 
-def count(amount: int, noun: str) -> str:
-    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+def percent(rate: float) -> str:
+    """Only all is 100%, and only none is 0%."""
+    rounded = round(100 * rate)
+    return f"{min(99, max(1, rounded)) if 0 < rate < 1 else rounded}%"
+
+
+def share(of: Share) -> str:
+    """With its counts, and with no percentage that too few samples stand behind."""
+    counts = f"{of.part:,} of {of.whole:,}"
+    return f"{percent(of.part / of.whole)} ({counts})" if of.is_enough else f"{counts} (too few for a rate)"
+
+
+def repositories(amount: int) -> str:
+    return f"{amount:,} {'repository' if amount == 1 else 'repositories'}"

@@ -6,10 +6,9 @@ from pathlib import Path
 from sensorloop.errors import SensorloopError
 from sensorloop.ledger.tasks import Status
 from sensorloop.proposal import bundle
-from sensorloop.proposal.text import defused
-from sensorloop.report.markdown import render
 from sensorloop.report.report import Report
-from sensorloop.untrusted import Secrets
+from sensorloop.report.texts import render
+from sensorloop.text import Secrets, defused
 
 SUMMARY, REPORT, PROPOSAL, HAND_OVER = "summary.md", "report.json", "proposal", "handover"
 
@@ -33,8 +32,8 @@ def write(report: Report, out: Path, secrets: Secrets) -> None:
     for entry in report.having(Status.HANDED_OVER):
         (out / HAND_OVER).mkdir(exist_ok=True)
         (out / HAND_OVER / f"{entry.task.id}.patch").write_bytes(entry.task.patch.encode())
-    if report.work.proposal:
-        report.work.proposal.write(out / PROPOSAL)
+    if report.drafted.proposal:
+        report.drafted.proposal.write(out / PROPOSAL)
 
 
 def summary(report: Report, secrets: Secrets, terminal: bool = False) -> str:
@@ -54,11 +53,13 @@ def outputs(report: Report, secrets: Secrets) -> dict[str, str]:
         }
         for escalation in _redacted(report, secrets).escalations
     ]
-    flagged = [row.reading for row in report.rows if row.reading.is_current and row.reading.trend.status == "flagged"]
+    flagged = [
+        row.assessment for row in report.rows if row.assessment.is_current and row.assessment.trend.status == "flagged"
+    ]
     return {
-        "flagged": json.dumps([reading.metric.name for reading in flagged]),
-        "clear-flags": json.dumps([row.reading.metric.name for row in report.alarms]),
-        "has-proposal": json.dumps(report.work.proposal is not None),
+        "flagged": json.dumps([assessment.metric.name for assessment in flagged]),
+        "clear-flags": json.dumps([row.assessment.metric.name for row in report.alarms]),
+        "has-proposal": json.dumps(report.drafted.proposal is not None),
         "escalations": json.dumps(escalations),
     }
 
@@ -66,5 +67,5 @@ def outputs(report: Report, secrets: Secrets) -> dict[str, str]:
 def _redacted(report: Report, secrets: Secrets) -> Report:
     """Before rendering, since an escape inside a secret would hide it from a later search."""
     copy = Report.model_validate_json(secrets.redact(report.model_dump_json()))
-    copy.work.proposal = report.work.proposal
+    copy.drafted.proposal = report.drafted.proposal
     return copy

@@ -6,14 +6,17 @@ from statistics import median
 
 from pydantic import BaseModel
 
-from sensorloop.activity.blockers import Reason, Waiting
+from sensorloop.activity.acted_on import Reviews, Share
+from sensorloop.activity.queue import QueueEntry, Reason
+from sensorloop.ledger.drafted import Drafted, Ending
+from sensorloop.ledger.fates import Proposals
 from sensorloop.ledger.ledger import LONGEST_PAUSE
 from sensorloop.ledger.tasks import Status, Task
 from sensorloop.model import Usage
-from sensorloop.report.acted_on import ActedOn
-from sensorloop.report.work import Ending, Work
+from sensorloop.report.figures import share
+from sensorloop.state.state import State
+from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.metric import Metric
-from sensorloop.trends.reading import Reading
 from sensorloop.trends.windows import known
 
 _MOST_BARS = 16
@@ -41,7 +44,7 @@ class Chart(BaseModel):
 
 
 class Row(BaseModel):
-    reading: Reading
+    assessment: Assessment
     chart: Chart
     leads: list[str] = []
 
@@ -70,8 +73,8 @@ class Report(BaseModel):
     is_sample: bool = False
     enable_prs: bool
     rows: list[Row]
-    waiting: list[Waiting] | None
-    work: Work
+    waiting: list[QueueEntry] | None
+    drafted: Drafted
     followed: list[Followed]
     escalations: list[Escalation]
     acted_on: ActedOn = ActedOn()
@@ -84,34 +87,37 @@ class Report(BaseModel):
 
     @property
     def alarms(self) -> list[Row]:
-        return [row for row in self.rows if row.reading.is_alarm]
+        return [row for row in self.rows if row.assessment.is_alarm]
 
     @property
     def alarm_groups(self) -> list[list[Row]]:
         """Metrics of one source tend to move for one reason, so they make one entry. The agent's choice leads."""
-        chosen = self.work.conclusion and self.work.conclusion.metric
+        chosen = self.drafted.conclusion and self.drafted.conclusion.metric
         groups: dict[str, list[Row]] = {}
-        for row in sorted(self.alarms, key=lambda row: row.reading.metric.name != chosen):
-            groups.setdefault(row.reading.source or row.reading.metric.name, []).append(row)
+        for row in sorted(self.alarms, key=lambda row: row.assessment.metric.name != chosen):
+            groups.setdefault(row.assessment.source or row.assessment.metric.name, []).append(row)
         return list(groups.values())
 
     def is_explained(self, rows: list[Row]) -> bool:
         """A finding that the critic did not accept stays out of the first lines."""
-        conclusion, stands = self.work.conclusion, not (self.work.has_failed or self.work.ending is Ending.REJECTED)
-        return stands and conclusion is not None and conclusion.metric == rows[0].reading.metric.name
+        conclusion, stands = (
+            self.drafted.conclusion,
+            not (self.drafted.has_failed or self.drafted.ending is Ending.REJECTED),
+        )
+        return stands and conclusion is not None and conclusion.metric == rows[0].assessment.metric.name
 
     @staticmethod
     def behind(rows: list[Row]) -> list[int]:
         """Some of each metric's items, and more of the first's."""
-        lists = (row.reading.behind[: 2 if n else None] for n, row in enumerate(rows))
+        lists = (row.assessment.behind[: 2 if n else None] for n, row in enumerate(rows))
         return list(dict.fromkeys(number for numbers in lists for number in numbers))
 
     @property
     def chosen(self) -> Row | None:
         """The agent's choice or, without one, the likeliest."""
-        names = [self.work.conclusion.metric] if self.work.conclusion else []
-        names += [row.reading.metric.name for row in self.alarms] + [c.metric for c in self.work.candidates]
-        return next((row for name in names for row in self.rows if row.reading.metric.name == name), None)
+        names = [self.drafted.conclusion.metric] if self.drafted.conclusion else []
+        names += [row.assessment.metric.name for row in self.alarms] + [c.metric for c in self.drafted.candidates]
+        return next((row for name in names for row in self.rows if row.assessment.metric.name == name), None)
 
     @property
     def needs(self) -> int:
@@ -125,16 +131,16 @@ class Report(BaseModel):
             self.to_apply,
             self.gaps,
         )
-        return sum(map(len, listed)) + (self.work.ending is Ending.PROPOSED or self.work.has_failed)
+        return sum(map(len, listed)) + (self.drafted.ending is Ending.PROPOSED or self.drafted.has_failed)
 
     @property
     def is_compared(self) -> bool:
-        return any(row.reading.is_current and row.reading.trend.status != "no_data" for row in self.rows)
+        return any(row.assessment.is_current and row.assessment.trend.status != "no_data" for row in self.rows)
 
     @property
     def unpublished(self) -> list[Followed]:
         """Those of earlier runs. This run's own has not reached the publisher yet."""
-        is_own = self.work.ending is Ending.PROPOSED
+        is_own = self.drafted.ending is Ending.PROPOSED
         return [] if is_own or self.waiting is None else self.having(Status.UNPUBLISHED)
 
     @property
@@ -142,13 +148,31 @@ class Report(BaseModel):
         return [e for e in self.having(Status.HANDED_OVER) if self.now.date() - e.task.since < LONGEST_PAUSE]
 
     @property
-    def by_reason(self) -> dict[Reason, list[Waiting]]:
+    def by_reason(self) -> dict[Reason, list[QueueEntry]]:
         groups = {reason: [entry for entry in self.waiting or () if entry.reason is reason] for reason in Reason}
         return {reason: entries for reason, entries in groups.items() if entries}
 
     @property
-    def quick_wins(self) -> dict[Reason, list[Waiting]]:
+    def quick_wins(self) -> dict[Reason, list[QueueEntry]]:
         return {r: entries for r, entries in self.by_reason.items() if r in (Reason.FIRST_REVIEW, Reason.MERGE)}
 
     def having(self, *statuses: Status | str) -> list[Followed]:
         return [entry for entry in self.followed if entry.task.status in statuses]
+
+
+class ActedOn(BaseModel):
+    reviews: Reviews | None = None
+    proposals: Proposals | None = None
+
+    @classmethod
+    def of(cls, state: State) -> "ActedOn":
+        """Each part is None unless there is something to say."""
+        reviews, proposals = state.last_run.reviews if state.last_run else None, Proposals.of([state.ledger])
+        return cls(
+            reviews=reviews if reviews and reviews.counts else None,
+            proposals=proposals if proposals.overall.total > proposals.overall.open else None,
+        )
+
+    @staticmethod
+    def share(part: int, whole: int) -> str:
+        return share(Share(part, whole))

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from sensorloop.activity.days import DAY
+from sensorloop.activity.findings import BotFinding
 from sensorloop.activity.items import Event, EventKind, Item
 from sensorloop.activity.runs import Job, Run
-from sensorloop.activity.threads import Finding
 
 DAYS, CI_DAYS, QUIET_DAYS = 420, 89, 30
 MAINTAINERS = tuple(f"maintainer-{n}" for n in range(1, 6))
@@ -23,7 +23,7 @@ class History:
     now: datetime
     items: list[Item]
     runs: list[Run]
-    findings: dict[int, tuple[Finding, ...]] = field(default_factory=dict)
+    findings: dict[int, tuple[BotFinding, ...]] = field(default_factory=dict)
 
 
 def title_of(number: int) -> str:

@@ -11,8 +11,6 @@ from tempfile import TemporaryDirectory
 from sensorloop import loop
 from sensorloop.activity.days import DAY
 from sensorloop.git import Objects
-from sensorloop.ledger.state import State
-from sensorloop.ledger.store import Store
 from sensorloop.ledger.tasks import METRIC_LABEL
 from sensorloop.org.member import Member
 from sensorloop.org.organisation import Organisation
@@ -20,6 +18,8 @@ from sensorloop.sample.history import History, generate
 from sensorloop.sample.repository import SampleRepository
 from sensorloop.sample.review_bots import with_review_bots
 from sensorloop.settings import Settings
+from sensorloop.state.state import State
+from sensorloop.state.store import Store
 
 _NOBODY_AWAY = range(0)
 

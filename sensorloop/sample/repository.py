@@ -3,11 +3,11 @@
 from datetime import datetime
 from functools import cached_property
 
-from sensorloop.activity.blockers import PullStatus, who_blocks
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.days import DAY
 from sensorloop.activity.history import Activity, Coverage, Source
 from sensorloop.activity.items import Item
+from sensorloop.activity.queue import PullStatus, who_blocks
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Objects, Snapshot
 from sensorloop.repository import Collected, Commit, Discussion, Progress, Remark

@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 from typing import NamedTuple
 
-from sensorloop.activity.threads import Finding
+from sensorloop.activity.findings import BotFinding
 from sensorloop.sample.history import History
 
 _LINTER, _SCANNER = "sample-linter[bot]", "sample-scanner[bot]"
@@ -42,7 +42,7 @@ def with_review_bots(history: History, seed: int = 1, narrowed_days_ago: int | N
             was_broad = narrowed_days_ago is not None and (history.now - item.created_at).days >= narrowed_days_ago
             fired = (rule for rule in (*_RULES, *[_NOISIEST] * (9 if was_broad else 1)) if rng.random() < rule.fires)
             findings[item.number] = tuple(
-                Finding(f"{item.number}.{n}", *rule[:3], rng.random() < rule.resolved, rng.random() < _OUTDATED)
+                BotFinding(f"{item.number}.{n}", *rule[:3], rng.random() < rule.resolved, rng.random() < _OUTDATED)
                 for n, rule in enumerate(fired)
             )
     return replace(history, items=items, findings=findings)

@@ -1,1 +1,1 @@
-"""Triage rules: what `.github/triage.yml` may say, what it would do, and the job that does it."""
+"""Triage rules: what `.github/triage.yml` may say, and the steps that follow from it. It does no I/O."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from sensorloop.activity.blockers import Reason, says_author
+from sensorloop.activity.queue import Reason, says_author
 from sensorloop.triage.rules import AddLabel, Close, Nudge, Rule, Rules, label_key, reason_named
 from sensorloop.triage.turns import ISSUE_REASONS
 

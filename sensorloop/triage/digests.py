@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from sensorloop.proposal.text import defused
-from sensorloop.report.figures import count
 from sensorloop.settings import Settings
+from sensorloop.text import count, defused
 from sensorloop.triage.board import Board
 from sensorloop.triage.markers import marker
 from sensorloop.triage.rules import Digest

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from sensorloop.activity.blockers import Reason
 from sensorloop.activity.days import DAY
 from sensorloop.activity.items import DELETED
+from sensorloop.activity.queue import Reason
 from sensorloop.triage.board import Board, Card
 from sensorloop.triage.markers import marked, marker
 from sensorloop.triage.records import Mark

@@ -6,7 +6,7 @@ It holds numbers and logins but no title or comment, so that nobody outside can 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from sensorloop.report.figures import count
+from sensorloop.text import count
 from sensorloop.triage.board import Board
 from sensorloop.triage.plan import plan
 from sensorloop.triage.routing import loads, why_unavailable

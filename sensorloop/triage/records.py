@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from sensorloop.activity.blockers import PullStatus
+from sensorloop.activity.queue import PullStatus
 from sensorloop.triage.rules import label_key
 
 MarkKind = Literal["labeled", "unlabeled", "asked", "unasked"]

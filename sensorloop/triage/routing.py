@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
 
-from sensorloop.activity.blockers import Blocker
 from sensorloop.activity.people import plain
+from sensorloop.activity.queue import Blocker
 from sensorloop.triage.board import Board, Card
 from sensorloop.triage.rules import Route
 from sensorloop.triage.steps import Step, Write

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
-from sensorloop.activity.blockers import Reason
 from sensorloop.activity.people import plain
+from sensorloop.activity.queue import Reason
 
 PATH = ".github/triage.yml"
 LEAST_GRACE_DAYS = 7

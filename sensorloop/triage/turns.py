@@ -4,10 +4,10 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from sensorloop.activity.blockers import Reason, says_author, who_blocks
 from sensorloop.activity.days import YEAR
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Event, Item
+from sensorloop.activity.queue import Reason, says_author, who_blocks
 from sensorloop.triage.records import Record
 
 ISSUE_REASONS = (Reason.FIRST_REVIEW, Reason.SECOND_LOOK, Reason.LABEL)

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from sensorloop.ledger.store import Store
+from sensorloop.state.store import Store
 from tests.action.project import ROOT
 from tests.action.runner import STANDINS
 from tests.fakes.artifacts import upload

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import entrypoint
-from sensorloop.ledger.store import Store
 from sensorloop.settings import Settings
+from sensorloop.state.store import Store
 from tests.action.project import ROOT
 
 DOCKER = f"""#!{sys.executable}

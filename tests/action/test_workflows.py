@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from sensorloop.ledger.store import Store
 from sensorloop.ledger.tasks import Status, Task
+from sensorloop.state.store import Store
 from tests.action.runner import WEEKLY
 from tests.fakes.artifacts import upload
 from tests.fakes.github import READ_TOKEN, WRITE_TOKEN

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from sensorloop.ledger import audits
 from sensorloop.ledger.audits import AuditLog, AuditRow, CanaryResult
-from sensorloop.ledger.verdicts import ByCritic, Verdict
 from sensorloop.proposal.submission import Submission
+from sensorloop.proposal.verdicts import ByCritic, Verdict
 from tests.fakes.world import NOW
 
 

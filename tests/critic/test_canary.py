@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from sensorloop.critic.canary import run_canary
-from sensorloop.critic.corpus import cases
+from sensorloop.canary.cases import cases
+from sensorloop.canary.of_critic import run_canary
 from sensorloop.ledger.audits import AuditLog
-from sensorloop.ledger.store import Store
+from sensorloop.state.store import Store
 from tests.critic.critics import APPROVES_ALL, DOWN, JUNK, REJECTS_ALL, SUBTLE_BLOCKER, right_except
 from tests.fakes.artifacts import upload
 from tests.fakes.messages import KEY, error

@@ -5,8 +5,8 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
+from sensorloop.canary.cases import cases
 from sensorloop.critic.contract import checklist, message_for, system_prompt
-from sensorloop.critic.corpus import cases
 
 DOZEN = [case for case in cases() if case.marker.qualification]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sensorloop.critic.canary import qualify, run_canary
+from sensorloop.canary.of_critic import qualify, run_canary
 from sensorloop.critic.critic import Critic
 from sensorloop.ledger.audits import AuditLog
 from sensorloop.settings import Settings

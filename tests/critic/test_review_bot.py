@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from sensorloop.critic.seeds import read_seeds
+from sensorloop.canary.seeds import read_seeds
 from sensorloop.errors import SensorloopError
 from tests.fakes.github import READ_TOKEN
 from tests.fakes.graph import account, item

@@ -4,8 +4,8 @@ import hashlib
 import json
 from functools import cache
 
+from sensorloop.canary.cases import cases
 from sensorloop.critic.contract import message_for
-from sensorloop.critic.corpus import cases
 from tests.fakes.http import Response, Server
 
 KEY = "key-for-the-scripted-model"

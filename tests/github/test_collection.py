@@ -11,10 +11,10 @@ from sensorloop.activity.runs import Job, Run
 from sensorloop.github.client import GitHub
 from sensorloop.github.collector import Collector
 from sensorloop.github.status import read_overview
-from sensorloop.ledger.state import State
 from sensorloop.measure.recording import record_built_in
 from sensorloop.sample.history import generate
 from sensorloop.settings import Settings
+from sensorloop.state.state import State
 from tests.fakes.http import DROP, Response
 from tests.fakes.rest import refusal
 from tests.fakes.world import NOW

@@ -5,8 +5,8 @@ import pytest
 from sensorloop.ledger.candidates import candidates
 from sensorloop.ledger.ledger import Ledger
 from sensorloop.ledger.tasks import NEXT, Status
+from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.flags import Trend
-from sensorloop.trends.reading import Reading
 from sensorloop.trends.reread import Reread
 from tests.builders import WAIT, at, day, task
 
@@ -22,16 +22,16 @@ TRENDS = {
 }
 
 
-def chosen(readings, tasks=(), on=0, enable_prs=True):
-    return [found.metric for found in candidates(readings, Ledger(tasks=list(tasks)), day(on), enable_prs)[0]]
+def chosen(assessments, tasks=(), on=0, enable_prs=True):
+    return [found.metric for found in candidates(assessments, Ledger(tasks=list(tasks)), day(on), enable_prs)[0]]
 
 
 def test_the_tiers_in_order():
-    readings = [Reading(replace(WAIT, name=name), trend) for name, trend in TRENDS.items()]
+    assessments = [Assessment(replace(WAIT, name=name), trend) for name, trend in TRENDS.items()]
     failed = task(Status.NOT_IMPROVED, -1, "failed", reread=Reread("not_improved", 1, 2), merged_on=day(-30))
     failed.created_at = at(-24 * 31)
 
-    tiers = [chosen(readings[skipped:], [failed]) for skipped in (0, 1, 2, 4, 5)]
+    tiers = [chosen(assessments[skipped:], [failed]) for skipped in (0, 1, 2, 4, 5)]
 
     assert tiers == [["failed"], ["clear"], ["weak", "usual"], ["drift"], []]
 
@@ -49,15 +49,15 @@ def test_the_tiers_in_order():
     ],
 )
 def test_how_long_a_metric_is_left_alone(tasks, free_on):
-    assert next((on for on in range(99) if chosen([Reading(WAIT, CLEAR)], tasks, on)), None) == free_on
+    assert next((on for on in range(99) if chosen([Assessment(WAIT, CLEAR)], tasks, on)), None) == free_on
 
 
 def test_a_record_only_finding_pauses_while_it_is_record_only():
-    assert not chosen([Reading(WAIT, CLEAR)], [task(Status.FINDING, record_only=True)], on=6, enable_prs=False)
+    assert not chosen([Assessment(WAIT, CLEAR)], [task(Status.FINDING, record_only=True)], on=6, enable_prs=False)
 
 
 def test_a_muted_or_unmeasured_metric_is_no_candidate():
-    assert not chosen([Reading(WAIT, CLEAR, is_muted=True), Reading(WAIT, CLEAR, is_current=False)])
+    assert not chosen([Assessment(WAIT, CLEAR, is_muted=True), Assessment(WAIT, CLEAR, is_current=False)])
 
 
 def test_a_task_moves_only_as_the_table_allows():

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from sensorloop.ledger.state import State
+from sensorloop.measure.assessing import comparable
 from sensorloop.measure.own_scripts import FOLDER, ScriptOutput, run_scripts
 from sensorloop.measure.own_values import record_own
-from sensorloop.measure.readings import comparable
 from sensorloop.settings import Settings
+from sensorloop.state.state import State
 from tests.builders import day
 from tests.fakes.github import READ_TOKEN
 

@@ -3,15 +3,15 @@
 from datetime import timedelta
 
 from sensorloop.activity.acted_on import Count, Reviews, Tally, total
-from sensorloop.activity.blockers import Reason, Waiting
+from sensorloop.activity.queue import QueueEntry, Reason
 from sensorloop.ledger.audits import CanaryResult
-from sensorloop.ledger.state import Manifest, Standing, State
 from sensorloop.ledger.tasks import Status, Task
 from sensorloop.org.member import Member
 from sensorloop.org.organisation import Organisation
+from sensorloop.state.state import LastRun, Manifest, State
+from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.flags import assess
 from sensorloop.trends.metric import Metric
-from sensorloop.trends.reading import Reading
 from sensorloop.trends.reread import Reread
 from tests.fakes.world import NOW
 
@@ -28,7 +28,7 @@ def reviews(*rows, pulls=20, with_findings=10, exempt=0):
 
 
 def pull(number, days, reason=Reason.FIRST_REVIEW, title="A title"):
-    return Waiting(number, title, reason, NOW - days * DAY)
+    return QueueEntry(number, title, reason, NOW - days * DAY)
 
 
 def task(number, status, metric="wait", blocker="maintainer", outcome=None, **details):
@@ -44,12 +44,12 @@ def canary(recall, days_ago=1, **details):
     return CanaryResult(at=NOW - days_ago * DAY, blocker_recall=recall, **about)
 
 
-def state(name="acme/widget", days_ago=0, tasks=(), canaries=(), is_flagged=False, title="Wait", **standing):
+def state(name="acme/widget", days_ago=0, tasks=(), canaries=(), is_flagged=False, title="Wait", **last_run):
     ran, metric = NOW - days_ago * DAY, Metric("wait", title, "hours", shape="daily")
     values = {ran.date() - back * DAY: back % 3 + (40 if is_flagged and back <= 28 else 10) for back in range(1, 200)}
-    readings = [Reading(metric, assess(metric, values, ran.date() - DAY), "pulls")]
-    standing = {"is_private": False, "enable_prs": False, "waiting": [], "readings": readings} | standing
-    made = State(Manifest(repo=name, collected_at=ran), {"wait": values}, standing=Standing(ran_at=ran, **standing))
+    assessments = [Assessment(metric, assess(metric, values, ran.date() - DAY), "pulls")]
+    last_run = {"is_private": False, "enable_prs": False, "waiting": [], "readings": assessments} | last_run
+    made = State(Manifest(repo=name, collected_at=ran), {"wait": values}, last_run=LastRun(ran_at=ran, **last_run))
     made.ledger.tasks, made.audits.canaries = list(tasks), list(canaries)
     return made
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from sensorloop.report import cards, pages
-from sensorloop.report.digest import digest_of
+from sensorloop.org import chat, pages
+from sensorloop.org.digest import digest_of
 from tests.org.builders import MARKUP, organisation, reviews, state, troubled
 
 pytestmark = pytest.mark.browser
@@ -33,7 +33,7 @@ def seen(tmp_path_factory):
         view: {"file": str(folder / f"{page}.html"), "width": width, "scheme": scheme}
         for view, (page, width, scheme) in VIEWS.items()
     }
-    card = cards.adaptive_card(digest_of(troubled(), "https://example.com/dashboard"))
+    card = chat.adaptive_card(digest_of(troubled(), "https://example.com/dashboard"))
     jobs |= {"card": {"card": card}, "broken card": {"card": card | {"body": [{"type": "RichText"}]}}}
     order = json.dumps({"executable": shutil.which(os.environ.get("CHROMIUM", "chromium")), "jobs": jobs})
     env = os.environ | {"NODE_PATH": str(HERE.parents[1] / ".tools/browser/node_modules")}

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from sensorloop.ledger.store import Store
+from sensorloop.state.store import Store
 from tests.fakes.artifacts import WORKFLOW, upload
 from tests.fakes.http import DROP, Response
 from tests.fakes.org import Channel, list_repositories

@@ -5,14 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sensorloop.activity.acted_on import Reviews, Tally, total
-from sensorloop.activity.blockers import Blocker, Reason
+from sensorloop.activity.queue import Blocker, Reason
+from sensorloop.ledger.fates import Proposals
 from sensorloop.ledger.ledger import Ledger
 from sensorloop.ledger.tasks import Status
-from sensorloop.org.proposals import Proposals
-from sensorloop.report.acted_on import ActedOn
-from sensorloop.report.markdown import render
-from sensorloop.report.plots import Plot
-from sensorloop.report.shares import percent
+from sensorloop.org.plots import Plot
+from sensorloop.report.figures import percent
+from sensorloop.report.report import ActedOn
+from sensorloop.report.texts import render
 from sensorloop.trends.metric import Metric
 from tests.org.builders import DAY, YESTERDAY, canary, organisation, pull, reviews, state, task
 
@@ -61,7 +61,7 @@ def test_the_worst_recall_is_of_each_subjects_latest_score():
 
 
 def test_a_state_with_only_canary_results_is_not_stalled_between_weekly_runs():
-    only = replace(state(canaries=[canary(1, 8)]), standing=None)
+    only = replace(state(canaries=[canary(1, 8)]), last_run=None)
 
     assert organisation(only).silent == []
 

@@ -1,7 +1,7 @@
 import pytest
 
 from sensorloop.errors import SensorloopError
-from sensorloop.org.registry import MOST_REPOSITORIES, Entry, add_to_registry, read_registry
+from sensorloop.org.registry import MOST_REPOSITORIES, Registration, add_to_registry, read_registry
 
 
 @pytest.fixture
@@ -20,7 +20,11 @@ def test_reads_a_file_as_people_save_it(file):
     ]
     file.write_bytes("\r\n".join(lines).encode())
 
-    assert read_registry(file) == [Entry("acme/api"), Entry("acme/web.js"), Entry("a/.b", ".github/workflows/x.yml")]
+    assert read_registry(file) == [
+        Registration("acme/api"),
+        Registration("acme/web.js"),
+        Registration("a/.b", ".github/workflows/x.yml"),
+    ]
 
 
 @pytest.mark.parametrize("line", ["secret", "acme/secret, acme/b", "acme/secret/tree", "secret/..", "a/secret x.yml"])

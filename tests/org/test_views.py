@@ -5,9 +5,9 @@ from html import unescape
 import cmarkgfm
 import pytest
 
-from sensorloop.report import cards, pages
-from sensorloop.report.digest import digest_of
-from sensorloop.report.markdown import render
+from sensorloop.org import chat, pages
+from sensorloop.org.digest import digest_of
+from sensorloop.report.texts import render
 from tests.org.builders import MARKUP, canary, organisation, pull, reviews, state, troubled
 
 
@@ -89,7 +89,7 @@ def objects_in(value):
 
 @pytest.mark.parametrize(
     ("message", "literal"),
-    [(cards.teams_message, {"TextRun"}), (cards.slack_message, {"text"})],
+    [(chat.teams_message, {"TextRun"}), (chat.slack_message, {"text"})],
     ids=["teams", "slack"],
 )
 def test_outside_text_is_only_in_elements_that_read_no_markup(message, literal):
@@ -105,6 +105,6 @@ def test_the_largest_card_fits_teams_limit():
         name = f"{'o' * 39}/{number:0100}"
         return state(name, number % 2 * 9, made.ledger.tasks, made.canaries, True, "😀" * 300, **about)
 
-    message = cards.teams_message(digest_of(organisation(*map(worst, range(14))), "https://example.com"))
+    message = chat.teams_message(digest_of(organisation(*map(worst, range(14))), "https://example.com"))
 
     assert len(json.dumps(message, ensure_ascii=False).encode()) < 28_000

@@ -9,9 +9,8 @@ from cmarkgfm.cmark import Options
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sensorloop.proposal.text import defused
-from sensorloop.report.markdown import escaped, fenced
-from sensorloop.untrusted import inert, quoted
+from sensorloop.markdown import escaped, fenced
+from sensorloop.text import defused, inert, quoted
 
 PIECES = [
     *("@", "someone", "#", "12", "fixes ", "GH-", "https://", "example.com/a.png", "www.", "![", "[", "]", "(", ")"),

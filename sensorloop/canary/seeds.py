@@ -1,0 +1,103 @@
+"""A user's seeded files for a review bot: their markers, and their text without them."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import cast
+
+from sensorloop.canary.cases import CaseLabel
+from sensorloop.errors import SensorloopError
+
+MOST_FILES = 200
+_LARGEST_BYTES = 200_000
+_WORD = re.compile(r"sensorloop[-_ ]?canary", re.IGNORECASE)
+_MARKER = re.compile(
+    r"""\W* sensorloop-canary \s*:\s*
+    (?: clean | (?P<label>blocker|high) \s+ (?P<rule>\w[\w./@:-]*\w|\w) (?: ,? \s+ (?P<count>[1-9]\d*) \s+ lines? )? )
+    \W*""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Seed:
+    label: CaseLabel
+    rule: str
+    lines: range  # in the text without markers
+
+
+@dataclass(frozen=True)
+class SeededFile:
+    path: str
+    text: str  # what the bot is shown
+    seeds: list[Seed]  # none in a file that is only there for context
+
+    @property
+    def is_clean(self) -> bool:
+        return any(seed.label == "clean" for seed in self.seeds)
+
+
+def read_seeds(folder: Path) -> list[SeededFile]:
+    paths = sorted(path for path in folder.rglob("*") if path.is_file() and not _is_litter(path.relative_to(folder)))
+    if len(paths) > MOST_FILES:
+        raise SensorloopError(f"{folder} holds over {MOST_FILES} files. Point `--seeds` at the seeded files alone.")
+    files = [_parse(path.relative_to(folder).as_posix(), _text(path)) for path in paths]
+    if not any(seed.label == "BLOCKER" for file in files for seed in file.seeds):
+        raise SensorloopError(
+            f"No file in {folder} has a marker like `# sensorloop-canary: BLOCKER rule-id`. Add one, or pass `--seeds`."
+        )
+    return files
+
+
+def write_unmarked(files: list[SeededFile], folder: Path, seeds: Path) -> None:
+    if folder.resolve().is_relative_to(seeds.resolve()):
+        raise SensorloopError(f"{folder} is among the seeded files, whose markers would be lost. Name another folder.")
+    try:
+        for file in files:
+            (folder / file.path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / file.path).write_bytes(file.text.encode())
+    except OSError as error:
+        raise SensorloopError(f"{folder} cannot be written ({error}). Name a folder that can.") from None
+
+
+def _is_litter(path: Path) -> bool:
+    return not {".git", ".DS_Store", "Thumbs.db", "__pycache__"}.isdisjoint(path.parts)
+
+
+def _text(path: Path) -> str:
+    if path.stat().st_size > _LARGEST_BYTES:
+        raise SensorloopError(f"{path} is over {_LARGEST_BYTES:,} bytes. Keep seeded files small.")
+    try:
+        text = path.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise SensorloopError(f"{path} is not UTF-8 text. Save it as UTF-8, or move it out of the seeded files.")
+    return text
+
+
+def _parse(path: str, text: str) -> SeededFile:
+    kept, markers = list[str](), []
+    for number, line in enumerate(text.split("\n"), 1):
+        if marker := _MARKER.fullmatch(line):
+            markers.append((marker, number, len(kept)))
+        elif _WORD.search(line):
+            raise SensorloopError(
+                f"{path}:{number} is not a marker. Write `sensorloop-canary: BLOCKER rule-id`, the same with HIGH, or "
+                "`sensorloop-canary: clean`, in a comment on a line of its own."
+            )
+        else:
+            kept.append(line)
+    seeds = []
+    for marker, number, above in markers:
+        if not marker["label"]:
+            if len(markers) > 1:
+                raise SensorloopError(f"{path}:{number} says that the file is clean. Remove that marker or the others.")
+            seeds.append(Seed("clean", "", range(0)))
+            continue
+        first = next((n for n, line in enumerate(kept[above:], above + 1) if line.strip()), None)
+        if first is None:
+            raise SensorloopError(f"{path}:{number} marks nothing. Put it above the line that has the fault.")
+        lines = range(first, first + int(marker["count"] or 1))
+        seeds.append(Seed(cast(CaseLabel, marker["label"].upper()), marker["rule"].casefold(), lines))
+    return SeededFile(path, "\n".join(kept), seeds)

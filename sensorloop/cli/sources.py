@@ -1,0 +1,123 @@
+"""The options that say which repositories to read, shared by `dashboard`, `inbox` and `digest`."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sensorloop.cli import terminal
+from sensorloop.cli.options import Command, with_repo, with_settings, with_token
+from sensorloop.cli.terminal import progress_bars
+from sensorloop.errors import SensorloopError
+from sensorloop.org.gathering import Gatherer, distinct, for_anyone
+from sensorloop.org.member import Member
+from sensorloop.org.organisation import Organisation
+from sensorloop.org.registry import Registration, entry_of, read_registry
+from sensorloop.settings import Settings
+from sensorloop.state.store import MANIFEST
+
+
+def owner_name(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+    if name is not None and not re.fullmatch(r"\w[\w.-]*", name, re.ASCII):
+        raise click.BadParameter("write the organisation's login, as it is in its address")
+    return name
+
+
+def _entries(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> list[Registration]:
+    entries = [entry for name in names if (entry := entry_of(name))]
+    if len(entries) < len(names):
+        raise click.BadParameter("write it as OWNER/NAME, and repeat the option for each repository")
+    return entries
+
+
+_SOURCES = (
+    click.option("--registry", type=click.Path(path_type=Path), help="A file that lists repositories."),
+    click.option("--org", callback=owner_name, help="Every repository of this owner that runs sensorloop."),
+    click.option("--repo", "repos", multiple=True, callback=_entries, help="OWNER/NAME. May be repeated."),
+    click.option(
+        "--state",
+        "folders",
+        multiple=True,
+        type=click.Path(file_okay=False, path_type=Path),
+        help="A state folder, or a folder of them. May be repeated.",
+    ),
+    click.option("--public-only", is_flag=True, help="Leave private repositories out."),
+)
+allow_private = click.option(
+    "--allow-private", is_flag=True, help="I have checked who can see the page: show private repositories on it."
+)
+
+
+@dataclass(frozen=True)
+class Sources:
+    registry: Path | None
+    org: str | None
+    repos: list[Registration]
+    folders: tuple[Path, ...]
+    public_only: bool
+
+    def read(self, settings: Settings, shows_private: bool) -> Organisation:
+        with progress_bars() as progress:
+            entries, folders = self._chosen(settings)
+            gatherer = Gatherer(with_token(settings) if entries or self.org else settings, progress)
+            members = [*gatherer.from_folders(folders), *gatherer.from_entries(entries)]
+            members += gatherer.from_owner(self.org) if self.org else ()
+        if not (members := distinct(members)):
+            raise SensorloopError(
+                f"No repository of {self.org} that this token can see runs sensorloop. Check the token's access."
+            )
+        if self.public_only or not shows_private:
+            members = for_anyone(members, leave_out_private=self.public_only)
+        if not members:
+            raise SensorloopError("All of these repositories are private, so `--public-only` leaves none.")
+        return Organisation(members, gatherer.now)
+
+    def _chosen(self, settings: Settings) -> tuple[list[Registration], tuple[Path, ...]]:
+        """With no source named, this checkout's own state, or else its repository's."""
+        listed = read_registry(self.registry) if self.registry else []
+        if listed or self.org or self.repos or self.folders:
+            return [*listed, *self.repos], self.folders
+        if self.registry:
+            raise SensorloopError(f"{self.registry} lists no repository. Write one OWNER/NAME a line.")
+        if (settings.state / MANIFEST).exists():
+            return [], (settings.state,)
+        return [Registration(with_repo(settings).repo)], ()
+
+
+def with_sources(command: Command) -> Command:
+    """Pass the command `Settings` and `Sources` in place of their options."""
+
+    @wraps(command)
+    def call(settings: Settings, **options: Any) -> None:
+        command(settings, Sources(*(options.pop(field.name) for field in fields(Sources))), **options)
+
+    decorated = with_settings("now", "github_token")(call)
+    for option in reversed(_SOURCES):
+        decorated = option(decorated)
+    return decorated
+
+
+def report_unreadable(organisation: Organisation) -> None:
+    """Some are a warning, and all are an error. A log can be public, so only public repositories are named."""
+    unreadable = organisation.having("unreadable")
+    is_lone = len(organisation.members) == 1
+    for member in unreadable:
+        terminal.annotate("warning", _why(member, is_lone))
+    if len(unreadable) == len(organisation.members):
+        raise SensorloopError("No repository's state could be read, so nothing was written.")
+
+
+def _why(member: Member, is_lone: bool) -> str:
+    if member.name and (member.is_private is False or is_lone):
+        return f"{member.name} cannot be read. {member.problem}"
+    return f"A repository cannot be read. {'The result names it.' if member.name else member.problem}"
+
+
+def page_option(default: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--out", type=Path, default=f".sensorloop/{default}", show_default=True, help="An .html file, or a folder."
+    )

@@ -1,0 +1,1 @@
+"""What else changed with a metric, and the counts that tell rival causes apart. It does no I/O."""

@@ -1,0 +1,85 @@
+"""Everything that one run hands to the next."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, timedelta
+
+from pydantic import BaseModel
+
+from sensorloop.activity.acted_on import Reviews
+from sensorloop.activity.cache import Cache
+from sensorloop.activity.queue import QueueEntry
+from sensorloop.ledger.audits import AuditLog
+from sensorloop.ledger.ledger import Ledger
+from sensorloop.trends.assessment import Assessment
+from sensorloop.trends.metric import Metric
+from sensorloop.trends.series import Series
+
+FORMAT = 1
+MOST_ROWS = 5000
+# Drift, the usual level and a re-read look back this far at most.
+_COMPARED = timedelta(days=400)
+
+
+class Definition(BaseModel):
+    """What a metric's values were computed by, and from which day."""
+
+    digest: str
+    since: date
+
+
+class OwnMetric(Definition):
+    metric: Metric
+    script: str
+
+
+class Manifest(BaseModel):
+    format: int = FORMAT
+    repo: str = ""
+    collected_at: datetime = datetime.min.replace(tzinfo=UTC)
+    includes: list[int] = []  # the artifacts whose state has been joined into this one
+    built_in: dict[str, Definition] = {}
+    own: dict[str, OwnMetric] = {}
+
+
+class LastRun(BaseModel):
+    """The repository as the last run saw it, for readers of many repositories' state."""
+
+    ran_at: datetime
+    is_private: bool
+    enable_prs: bool
+    assessments: list[Assessment]
+    waiting: list[QueueEntry] | None
+    reviews: Reviews | None = None
+
+
+@dataclass
+class State:
+    manifest: Manifest = field(default_factory=Manifest)
+    series: Series = field(default_factory=dict)
+    ledger: Ledger = field(default_factory=Ledger)
+    audits: AuditLog = field(default_factory=AuditLog)
+    cache: Cache = field(default_factory=Cache)
+    last_run: LastRun | None = None
+
+    def join(self, other: "State") -> "State":
+        """Both runs' work. What can be collected again comes whole from the run that collected last."""
+        older, newer = sorted((other, self), key=lambda state: state.manifest.collected_at)
+        own = older.manifest.own | newer.manifest.own
+        series = newer.series | {name: older.series.get(name, {}) | newer.series.get(name, {}) for name in own}
+        includes = sorted({*older.manifest.includes, *newer.manifest.includes})
+        return State(
+            newer.manifest.model_copy(update={"own": own, "includes": includes}),
+            series,
+            newer.ledger.join(older.ledger),
+            newer.audits.join(older.audits),
+            newer.cache,
+            newer.last_run,
+        )
+
+    def trim(self, today: date) -> None:
+        self.ledger.trim(today)
+        self.audits.trim()
+        rows = sorted((day, name) for name, values in self.series.items() for day in values)
+        for day, name in rows[:-MOST_ROWS]:
+            if today - day > _COMPARED:
+                del self.series[name][day]

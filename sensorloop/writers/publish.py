@@ -1,0 +1,56 @@
+"""Checks again what job 1 claimed, then writes at most one draft pull request or commit, and one comment."""
+
+from dataclasses import dataclass
+
+from sensorloop.git import Objects
+from sensorloop.github.comments import Trigger
+from sensorloop.proposal.bundle import LONGEST_AGE, Comment, Proposal
+from sensorloop.text import check_no_secret, defused
+from sensorloop.writers.client import Writer
+from sensorloop.writers.pulls import Pulls
+from sensorloop.writers.refusals import NotPublished, explained
+
+
+@dataclass(frozen=True)
+class Published:
+    pull_url: str = ""
+    comment_url: str = ""
+
+
+def publish(proposal: Proposal, trigger: Trigger | None, writer: Writer, objects: Objects) -> Published:
+    content, settings = proposal.content, writer.settings
+    change, comment = content.change, content.comment
+    if content.digest != proposal.approval.digest:
+        raise NotPublished("The proposal is not the one that the critic approved. Run the whole workflow again.")
+    if content.repo.casefold() != settings.repo.casefold():
+        raise NotPublished(f"The proposal is for {content.repo}, and this job runs in {settings.repo}.")
+    for target in (comment and comment.issue, change and change.revises):
+        if target is not None and (trigger is None or target != trigger.issue):
+            raise NotPublished(f"The proposal writes to #{target}, but no comment there started this run.")
+    if change and change.revises is None and (trigger or comment):
+        raise NotPublished("A comment can be answered, but it cannot lead to a new pull request.")
+    texts = (change.title, change.body, change.branch, change.patch) if change else ()
+    check_no_secret("\n".join([*texts, comment.body if comment else ""]), settings.secrets)
+
+    with explained(settings, change):
+        default_branch = writer.get("repos.get")["default_branch"]
+        if abs(writer.now - content.created_at) > LONGEST_AGE:
+            raise NotPublished(
+                f"The proposal is dated {content.created_at:%Y-%m-%d}, and one may be at most {LONGEST_AGE.days} days "
+                "old. Start the workflow with `try-again: true` for a fresh one."
+            )
+        # Each step looks before it writes, so repeating it after a lost reply makes nothing twice.
+        pulls = Pulls(writer, objects, default_branch)
+        pull_url = writer.retrying(lambda: pulls.publish(change)) if change else ""
+        comment_url = writer.retrying(lambda: _answer(writer, comment, trigger)) if comment and trigger else ""
+    return Published(pull_url, comment_url)
+
+
+def _answer(writer: Writer, comment: Comment, trigger: Trigger) -> str:
+    marker = f"<!-- sensorloop answers comment {trigger.comment_id} -->"
+    for earlier in writer.get_all("issues.list_comments", issue_number=comment.issue):
+        is_ours = (earlier["user"] or {}).get("login", "").casefold() == writer.settings.bot_login.casefold()
+        if is_ours and earlier["body"].startswith(marker):
+            return str(earlier["html_url"])
+    body = f"{marker}\n{defused(comment.body)}"
+    return str(writer.write("issues.create_comment", issue_number=comment.issue, body=body)["html_url"])

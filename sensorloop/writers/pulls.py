@@ -1,0 +1,129 @@
+"""Opens a draft pull request on a new bot branch, or adds a commit to an open one. Never with force."""
+
+import base64
+import re
+from functools import cached_property
+
+from sensorloop.activity.items import BOT_BRANCHES
+from sensorloop.git import Objects, Snapshot
+from sensorloop.github.errors import NotFound
+from sensorloop.github.parsing import moment
+from sensorloop.proposal.bundle import STALE_AFTER, Change
+from sensorloop.proposal.guard import guard
+from sensorloop.proposal.patches import ABSENT, Applied, changed_files
+from sensorloop.proposal.protected import Protection
+from sensorloop.text import Json, defused
+from sensorloop.writers.client import Writer
+from sensorloop.writers.refusals import NotPublished
+
+READ_FIRST = (
+    "**Read the diff before you approve this pull request's checks.** A model wrote it, and the checks will run it. "
+    "They start when a maintainer approves them here, or closes and reopens the pull request."
+)
+_BRANCH = re.compile(re.escape(BOT_BRANCHES) + r"(?:[a-z0-9][a-z0-9_-]{0,79}/){0,2}[a-z0-9][a-z0-9_-]{0,79}")
+
+
+class Pulls:
+    def __init__(self, writer: Writer, objects: Objects, default_branch: str) -> None:
+        self._writer, self._objects, self._default_branch = writer, objects, default_branch
+        self._settings = writer.settings
+
+    def publish(self, change: Change) -> str:
+        """Returns the pull request's address."""
+        if not _BRANCH.fullmatch(change.branch) or change.branch == self._default_branch:
+            raise NotPublished(f"{change.branch!r} is not a plain branch name under {BOT_BRANCHES}.")
+        return self._open(change) if change.revises is None else self._revise(change, change.revises)
+
+    def _open(self, change: Change) -> str:
+        writer = self._writer
+        for pull in writer.get("pulls.list", state="all", head=f"{writer.owner}:{change.branch}"):
+            if pull["head"]["ref"] == change.branch:
+                return str(pull["html_url"])
+        for pull in writer.get_all("pulls.list", state="open"):
+            if self._is_bot_pull(pull) and writer.now - moment(pull["updated_at"]) < STALE_AFTER:
+                raise NotPublished(f"{pull['html_url']} is still open, and there is one at a time. Merge or close it.")
+        applied = self._checked(change, self._default_head)
+        if tip := self._tip(change.branch):
+            fork = writer.get("repos.compare_commits", basehead=f"{applied.before.commit}...{tip}")
+            if fork["ahead_by"] != 1 or not self._holds(change, fork["merge_base_commit"]["sha"], tip):
+                raise NotPublished(f"The branch {change.branch} exists with other content. Delete it, and run again.")
+        else:
+            writer.write("git.create_ref", ref=f"refs/heads/{change.branch}", sha=self._commit(change, applied))
+        pull = writer.write(
+            "pulls.create",
+            head=change.branch,
+            base=self._default_branch,
+            title=_headline(change),
+            body=f"{READ_FIRST}\n\n{defused(change.body)}",
+            draft=True,
+        )
+        return str(pull["html_url"])
+
+    def _revise(self, change: Change, number: int) -> str:
+        pull = self._writer.get("pulls.get", pull_number=number)
+        if pull["state"] != "open" or not self._is_bot_pull(pull) or pull["head"]["ref"] != change.branch:
+            raise NotPublished(f"#{number} is not an open pull request of sensorloop's on {change.branch}.")
+        tip = self._tip(change.branch)
+        if tip == change.base:
+            commit = self._commit(change, self._checked(change, self._fetch(tip)))
+            self._writer.write("git.update_ref", ref=f"heads/{change.branch}", sha=commit, force=False)
+        elif not (tip and self._holds(change, change.base, tip)):
+            raise NotPublished(f"Someone pushed to #{number} after the revision was made. Ask for it again.")
+        return str(pull["html_url"])
+
+    def _checked(self, change: Change, base: Snapshot) -> Applied:
+        applied = guard(base, change.patch.encode(), Protection(self._default_head))
+        if applied.files != change.files:
+            raise NotPublished(
+                "The patch does not produce the files that were approved. If they have changed on "
+                f"{self._default_branch} since, a later run makes a new proposal."
+            )
+        return applied
+
+    def _commit(self, change: Change, applied: Applied) -> str:
+        """Through the git data API, which keeps file modes and signs the commit."""
+        entries: list[Json] = []
+        for file in applied.files:
+            entry: Json = {"path": file.path, "type": "blob"}
+            if file.mode == ABSENT:
+                entries.append(entry | {"mode": applied.before.entries[file.path].mode, "sha": None})
+            else:
+                data = base64.b64encode(applied.after.read(file.path) or b"").decode()
+                blob = self._writer.write("git.create_blob", content=data, encoding="base64")
+                entries.append(entry | {"mode": file.mode, "sha": blob["sha"]})
+        base_tree = self._objects.git("rev-parse", f"{applied.before.commit}^{{tree}}").decode().strip()
+        tree = self._writer.write("git.create_tree", base_tree=base_tree, tree=entries)["sha"]
+        if tree != applied.after.commit:
+            raise NotPublished("GitHub built other files than those that were checked, so no branch was touched.")
+        parents = [applied.before.commit]
+        return str(
+            self._writer.write("git.create_commit", message=_headline(change), tree=tree, parents=parents)["sha"]
+        )
+
+    def _holds(self, change: Change, base: str, tip: str) -> bool:
+        """Whether an earlier attempt already pushed exactly this change."""
+        return changed_files(self._fetch(base), self._fetch(tip)) == change.files
+
+    def _is_bot_pull(self, pull: Json) -> bool:
+        return bool(
+            (pull["user"] or {}).get("login", "").casefold() == self._settings.bot_login.casefold()
+            and pull["head"]["ref"].startswith(BOT_BRANCHES)
+            and (pull["head"]["repo"] or {}).get("full_name", "").casefold() == self._settings.repo.casefold()
+        )
+
+    def _tip(self, branch: str) -> str | None:
+        try:
+            return str(self._writer.get("git.get_ref", ref=f"heads/{branch}")["object"]["sha"])
+        except NotFound:
+            return None
+
+    @cached_property
+    def _default_head(self) -> Snapshot:
+        return self._fetch(f"refs/heads/{self._default_branch}")
+
+    def _fetch(self, ref: str) -> Snapshot:
+        return self._objects.fetch(self._settings.repo_url, self._settings.github_token.get_secret_value(), ref)
+
+
+def _headline(change: Change) -> str:
+    return defused(" ".join(change.title.split()))[:250]

@@ -1,0 +1,81 @@
+"""Carries out a plan. This is the only part of triage that can write."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from sensorloop.activity.items import Item
+from sensorloop.activity.people import plain
+from sensorloop.errors import SensorloopError
+from sensorloop.github.errors import BudgetSpent, Forbidden, GitHubError, NotFound, RateLimited
+from sensorloop.github.parsing import moment
+from sensorloop.triage.steps import Step, Write
+from sensorloop.writers.client import Writer
+
+
+class StepResult(NamedTuple):
+    step: Step
+    failure: GitHubError | None = None
+    is_put_off: bool = False
+
+    @property
+    def was_forbidden(self) -> bool:
+        return isinstance(self.failure, Forbidden)
+
+
+def check_identity(writer: Writer) -> None:
+    """Writing under another name, triage would not know its own work again, and would repeat it every run."""
+    login, expected = writer.query("TriageViewer")["viewer"]["login"], writer.settings.bot_login
+    if login.casefold() != expected.casefold():
+        raise SensorloopError(
+            f"The token belongs to {login}, but triage knows its own work by the login {expected}. "
+            f"Set `bot-login: {login}` here and in the daily workflow, or pass `--dry-run` to only look."
+        )
+
+
+def carry_out(steps: Iterable[Step], writer: Writer) -> Iterator[StepResult]:
+    """A failed write is not repeated: it may have been applied, and the next run reads whether it was."""
+    for step in steps:
+        try:
+            if step.card and step.does("close") and _has_changed(step.card.item, writer):
+                yield StepResult(step, is_put_off=True)
+                continue
+            for write in step.writes:
+                _write(write, step, writer)
+        except (RateLimited, BudgetSpent):
+            raise
+        except GitHubError as error:
+            yield StepResult(step, error)
+        else:
+            yield StepResult(step)
+
+
+def _has_changed(item: Item, writer: Writer) -> bool:
+    """The author may have answered in the minute since the item was read."""
+    return moment(writer.get("issues.get", issue_number=item.number)["updated_at"]) > item.updated_at
+
+
+def _write(write: Write, step: Step, writer: Writer) -> None:
+    number = step.number
+    match write.kind:
+        case "comment":
+            writer.write("issues.create_comment", issue_number=number, body=write.text)
+        case "label":
+            writer.write("issues.add_labels", issue_number=number, labels=[write.text])
+        case "unlabel":
+            with suppress(NotFound):  # someone was quicker
+                writer.write("issues.remove_label", issue_number=number, name=write.text)
+        case "request":
+            writer.write("pulls.request_reviewers", pull_number=number, reviewers=[write.text])
+        case "assign":
+            assigned = writer.write("issues.add_assignees", issue_number=number, assignees=[write.text])["assignees"]
+            if write.text not in (plain(person["login"]) for person in assigned):
+                raise GitHubError(f"GitHub ignored the assignment. Check that {write.text} can be assigned.")
+        case "close" if step.card and step.card.item.is_pr:
+            writer.write("pulls.update", pull_number=number, state="closed")
+        case "close":
+            writer.write("issues.update", issue_number=number, state="closed", state_reason="not_planned")
+        case "open-digest":
+            writer.write("issues.create", title=write.title, body=write.text)
+        case "edit-digest":
+            writer.write("issues.update", issue_number=number, body=write.text)
