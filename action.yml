@@ -43,6 +43,8 @@ inputs:
     description: Most uncached input and output tokens in one investigation.
   max-minutes:
     description: Longest time for one investigation, or for one verdict.
+  transcripts:
+    description: Keep the agent's and the critic's conversations, which hold outside text, with the report.
   task:
     description: "`run` for the daily job, or `canary` to score the critic on the seeded cases."
     default: run
@@ -132,6 +134,7 @@ runs:
         SENSORLOOP_MAX_TURNS: ${{ inputs.max-turns }}
         SENSORLOOP_MAX_TOKENS: ${{ inputs.max-tokens }}
         SENSORLOOP_MAX_MINUTES: ${{ inputs.max-minutes }}
+        SENSORLOOP_TRANSCRIPTS: ${{ inputs.transcripts }}
       # exec, so that a cancelled run gets the signal and saves what it has collected.
       run: exec bash "$GITHUB_ACTION_PATH/launch/run.sh" "$TASK"
 

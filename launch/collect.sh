@@ -11,6 +11,8 @@ if [[ -f outputs ]]; then
 fi
 if [[ -f out/summary.md ]]; then
   cat out/summary.md >>"$GITHUB_STEP_SUMMARY"
+fi
+if [[ -f out/summary.md || -d out/transcripts ]]; then
   echo has-report=true >>"$GITHUB_OUTPUT"
 fi
 # The manifest is written last, and never after a failed restore.

@@ -17,7 +17,7 @@ options=(
   --rm --pull never --user "$(id -u):$(id -g)" --cap-drop ALL --security-opt no-new-privileges
   --volume "$GITHUB_WORKSPACE:/workspace:ro" --env GITHUB_WORKSPACE=/workspace
 )
-variables=(GITHUB_{ACTIONS,REPOSITORY,API_URL,GRAPHQL_URL,SERVER_URL} {HTTP,HTTPS,NO}_PROXY {http,https,no}_proxy)
+variables=(RUNNER_DEBUG GITHUB_{ACTIONS,REPOSITORY,API_URL,GRAPHQL_URL,SERVER_URL} {HTTP,HTTPS,NO}_PROXY {http,https,no}_proxy)
 
 if [[ $task == own-metrics ]]; then
   options+=(--memory 2g --pids-limit 512)

@@ -1,21 +1,22 @@
-"""Job 1, top to bottom. It writes nothing to GitHub."""
+"""Job 1, top to bottom. Each step returns a value that no later step edits, and none writes to GitHub."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from sensorloop.drafting.approval import Team
-from sensorloop.drafting.daily import work_on_worst_trend
-from sensorloop.drafting.mention import answer_mention
+from sensorloop.activity.acted_on import reviews_of
+from sensorloop.agent.dossier import Dossier
+from sensorloop.drafting.drafting import draft
+from sensorloop.following import follow_changes
 from sensorloop.github.comments import Trigger
-from sensorloop.ledger.following import follow
-from sensorloop.measure.assessing import assess_metrics, check_muted, comparable
-from sensorloop.measure.own_scripts import ScriptOutput
+from sensorloop.measure.assessing import assess_metrics, check_muted
+from sensorloop.measure.own_scripts import ScriptOutput, find_scripts
 from sensorloop.measure.own_values import record_own
 from sensorloop.measure.recording import record_built_in
 from sensorloop.report.building import build_report
 from sensorloop.report.report import Report
 from sensorloop.repository import Progress, Repository
 from sensorloop.settings import Settings
-from sensorloop.situation import Situation
+from sensorloop.state.state import LastRun
 from sensorloop.state.store import Store
 
 
@@ -23,26 +24,31 @@ def run(
     settings: Settings,
     repository: Repository,
     store: Store,
-    team: Team | None,
     progress: Progress,
     own_outputs: Sequence[ScriptOutput] = (),
     trigger: Trigger | None = None,
 ) -> Report:
-    state = store.load(settings.repo)
-    with store.checkpoints(state.cache, progress) as progress:
-        collected = repository.collect(state.cache, progress)
+    stored = store.load(settings.repo)
 
-    record_built_in(state, collected.activity)
-    problems = record_own(state, own_outputs, collected.activity.yesterday)
-    assessments = assess_metrics(state, collected.activity, settings.mute_metrics)
-    situation = Situation(settings, repository, state, collected, comparable(state), assessments)
+    with store.checkpoints(stored.cache, progress) as progress:
+        collected = repository.collect(stored.cache, progress)
+    activity = collected.activity
 
-    problems += follow(situation)
-    situation.stamp()
-    store.save(state)  # the day's numbers survive whatever the model does
-    if not problems:  # a script that failed has not named its metrics
-        check_muted(state, settings.mute_metrics)
+    recorded, script_gaps = record_own(record_built_in(stored, activity), own_outputs, activity.yesterday)
+    series = recorded.comparable
+    assessments = assess_metrics(recorded, activity, settings.mute_metrics)
+    reviews = reviews_of(activity, settings.exemption_labels)
 
-    drafted = answer_mention(trigger, situation, team) if trigger else work_on_worst_trend(situation, team)
-    store.save(state, with_cache=False)
-    return build_report(situation, drafted, problems, team.usage if team else None)
+    followed = follow_changes(recorded.ledger, collected, assessments, series, repository, settings)
+
+    # The day's numbers survive whatever the model does.
+    last_run = LastRun.of(collected, assessments.values(), reviews, settings)
+    measured = store.save(replace(recorded, ledger=followed.ledger, last_run=last_run))
+    mute_gaps = check_muted(measured, settings.mute_metrics, bool(own_outputs or find_scripts(settings.workspace)))
+
+    dossier = Dossier(activity, collected.waiting, series, assessments, reviews, measured.ledger)
+    drafted, ledger, audits = draft(dossier, measured.audits, repository, settings, trigger)
+    state = store.save(replace(measured, ledger=ledger, audits=audits), with_cache=False)
+
+    gaps = [*script_gaps, *followed.gaps, *mute_gaps]
+    return build_report(state, collected, drafted, gaps, repository.requests, settings)

@@ -1,7 +1,10 @@
 """The Messages API. No other module imports anthropic, and its errors stop here."""
 
+import itertools
+import json
+import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -10,12 +13,14 @@ import httpx2
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt, stop_before_delay
 
 from sensorloop.errors import SensorloopError
-from sensorloop.settings import Settings
+from sensorloop.settings import TRANSCRIPTS, Settings
 
 if TYPE_CHECKING:
     import anthropic
 
 from sensorloop.text import Json
+
+log = logging.getLogger(__name__)
 
 _CLAUDE_API = "https://api.anthropic.com"
 _MOST_TOKENS_A_REPLY = 16_000  # thinking counts too
@@ -72,9 +77,9 @@ class Reply:
 
 
 class Model:
-    def __init__(self, name: str, settings: Settings, sleep: Callable[[float], None] | None = None) -> None:
-        self.name, self.settings, self.usage = name, settings, Usage()
-        self._sleep = sleep or time.sleep
+    def __init__(self, name: str, settings: Settings, role: str = "agent") -> None:
+        self.name, self.settings, self.role, self.usage = name, settings, role, Usage()
+        self._numbers = itertools.count(1)
 
     def converse(self, system: str, tools: Sequence[Json] = (), schema: Json | None = None) -> "Conversation":
         """`schema` asks for a JSON reply. Local servers ignore it, so validate what comes back."""
@@ -89,12 +94,13 @@ class Model:
             fixed["cache_control"] = _CACHE
         if schema:
             fixed["output_config"] = {"format": {"type": "json_schema", "schema": transform_schema(schema)}}
-        return Conversation(self, fixed, time.monotonic() + self.settings.max_minutes * 60)
+        deadline = time.monotonic() + self.settings.max_minutes * 60
+        return Conversation(self, f"{self.role}-{next(self._numbers)}", fixed, deadline)
 
     def create(self, request: Json, deadline: float) -> "anthropic.types.Message":
         # The SDK's own retries would obey a retry-after of any length.
         stop = stop_after_attempt(_ATTEMPTS) | stop_before_delay(deadline - time.monotonic())
-        retrying = Retrying(self._sleep, stop, _pause, retry_if_exception_type(_Outage), reraise=True)
+        retrying = Retrying(time.sleep, stop, _pause, retry_if_exception_type(_Outage), reraise=True)
         return retrying(self._create_once, request, deadline)
 
     def _create_once(self, request: Json, deadline: float) -> "anthropic.types.Message":
@@ -153,6 +159,7 @@ class Conversation:
     """Append-only: thinking blocks are bound to everything that came before them."""
 
     model: Model
+    name: str
     fixed: Json
     deadline: float
     messages: list[Any] = field(default_factory=list)
@@ -166,7 +173,12 @@ class Conversation:
         ]
         content += [{"type": "text", "text": redact(text)}] if text else []
         self.messages.append({"role": "user", "content": content})
-        message = self.model.create(self.fixed | {"messages": self.messages}, self.deadline)
+        try:
+            message = self.model.create(self.fixed | {"messages": self.messages}, self.deadline)
+        except ModelError as error:
+            self._write_transcript({"error": str(error)})
+            raise
+        self._write_transcript(message.to_dict(mode="json", warnings=False))
         self._count(message)
         if fault := _CUT_SHORT.get(message.stop_reason or ""):
             return Reply(fault=fault)
@@ -176,14 +188,25 @@ class Conversation:
             self.messages.append(message.to_param())
         return Reply(said, calls)
 
+    def _write_transcript(self, last: Json) -> None:
+        """After every reply, so that a run which fails or is cancelled leaves it too."""
+        settings = self.model.settings
+        if settings.transcripts:
+            text = json.dumps(self.fixed | {"messages": self.messages, "last": last}, indent=1, default=dict)
+            (settings.out / TRANSCRIPTS).mkdir(parents=True, exist_ok=True)
+            (settings.out / TRANSCRIPTS / f"{self.name}.json").write_text(settings.secrets.redact(text), "utf-8")
+
     def _count(self, message: "anthropic.types.Message") -> None:
         names = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
         fresh, stored, cached, output = (getattr(message.usage, name, None) or 0 for name in names)
         used = Usage(1, fresh + stored, cached, output)
+        log.info("%s: %s stopped for %s, after %s", self.name, self.model.name, message.stop_reason, used)
         self.usage += used
         self.model.usage += used
 
 
 def _pause(state: RetryCallState) -> float:
     error = state.outcome and state.outcome.exception()
-    return getattr(error, "seconds", None) or 2.0**state.attempt_number
+    seconds = getattr(error, "seconds", None) or 2.0**state.attempt_number
+    log.info("waiting %g s to ask again. %s", seconds, error)
+    return seconds

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.history import Activity
@@ -14,6 +14,7 @@ from sensorloop.triage.rules import Rules
 
 # Called with a stage's name and the share of it that is done.
 Progress = Callable[[str, float], None]
+Access = Literal["none", "triage", "write"]
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,6 @@ class Collected:
     activity: Activity
     waiting: list[QueueEntry] | None  # None if the open pull requests could not be read
     is_private: bool = False
-    default_branch: str = ""  # empty while the repository has no commit
     notes: Sequence[str] = ()
 
 
@@ -45,6 +45,9 @@ class Repository(Protocol):
     @property
     def requests(self) -> int: ...
 
+    @property
+    def has_commit(self) -> bool: ...
+
     def collect(self, cache: Cache, progress: Progress) -> Collected:
         """Bring the cache up to date."""
 
@@ -59,9 +62,7 @@ class Repository(Protocol):
     def pull_files(self, number: int) -> tuple[Snapshot, Snapshot]:
         """Where a pull request left the default branch, and its head."""
 
-    def can_write(self, login: str) -> bool: ...
-
-    def can_triage(self, login: str) -> bool: ...
+    def access(self, login: str) -> Access: ...
 
     def triage_records(self, rules: Rules, activity: Activity, bot_login: str) -> Records:
         """What these rules need to know of the open items, including what `bot_login` has done to them."""

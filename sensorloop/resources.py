@@ -27,9 +27,10 @@ _MOST_OWN_CHARACTERS = 8000
 
 
 def own_instructions(files: Snapshot, name: str) -> str:
+    """A repository's own words for a prompt. They are read from a commit, in a folder that the loop cannot write."""
     wanted = f".github/sensorloop/{name}.md"
     found = (files.text(path) or "" for path in files.entries if path.casefold() == wanted)
     text = "\n".join(found).replace("\r\n", "\n").strip()
     if len(text) > _MOST_OWN_CHARACTERS or "\0" in text:
-        raise SensorloopError(f"{wanted} must be UTF-8 text of at most {MOST_ADDED_CHARACTERS:,} characters.")
+        raise SensorloopError(f"{wanted} must be UTF-8 text of at most {_MOST_OWN_CHARACTERS:,} characters.")
     return text

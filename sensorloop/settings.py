@@ -5,13 +5,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, SecretStr, TypeAdapter, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from sensorloop.errors import SensorloopError
 from sensorloop.text import Secrets
 
 ENV_PREFIX = "SENSORLOOP_"
+TRANSCRIPTS = "transcripts"  # a folder in `out`
 
 
 def _split(value: object) -> object:
@@ -59,6 +60,14 @@ Switch = Annotated[bool, BeforeValidator(lambda value: value.strip() if isinstan
 Url = Annotated[str, AfterValidator(_url)]
 
 
+def is_on(value: object) -> bool:
+    """A switch in a workflow file, read as the step itself would read it."""
+    try:
+        return bool(TypeAdapter(Switch).validate_python(value))
+    except ValidationError:
+        return False
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix=ENV_PREFIX, env_ignore_empty=True, str_strip_whitespace=True, validate_by_name=True, frozen=True
@@ -104,11 +113,15 @@ class Settings(BaseSettings):
     max_turns: int = Field(24, ge=1, description="Most model requests in one investigation.")
     max_tokens: int = Field(150_000, ge=1, description="Most uncached input and output tokens in one investigation.")
     max_minutes: float = Field(15, gt=0, description="Longest time for one investigation, or for one verdict.")
+    transcripts: Switch = Field(
+        False, description="Keep the agent's and the critic's conversations, which hold outside text, with the report."
+    )
 
     # Options of the command line alone
     repo: Annotated[str, AfterValidator(_repo)] = Field(
         "", validation_alias=_also("repo", "GITHUB_REPOSITORY"), description="OWNER/NAME. By default, the origin."
     )
+    dry_run: Switch = Field(False, description="Print what it would do, and write nothing.")
     state: Path = Field(Path(".sensorloop/state"), description="Folder for the series and the ledger.")
     out: Path = Field(Path(".sensorloop/out"), description="Folder for the summary, the report and any proposal.")
     now: Annotated[datetime, AfterValidator(_utc)] = Field(

@@ -11,6 +11,7 @@ from sensorloop.errors import SensorloopError
 Json = dict[str, Any]
 
 _HIDDEN_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|^ {0,3}\[(?://|comment)\]:.*?$", re.DOTALL | re.MULTILINE)
+_CLOSED_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->|^ {0,3}\[(?://|comment)\]:.*?$", re.DOTALL | re.MULTILINE)
 _OUR_TAG = re.compile(r"<(?=\s*/?\s*untrusted)", re.IGNORECASE)
 _NOT_PLAIN_ASCII = re.compile(r"[^\t\n -~]")
 # Selectors and fillers draw nothing, although Unicode classes them as marks and letters.
@@ -39,9 +40,10 @@ def spelled_out(text: str) -> str:
     )
 
 
-def without_hidden(text: str) -> str:
-    """What a reader of the rendered Markdown would see."""
-    return _HIDDEN_COMMENT.sub("[hidden comment removed]", visible(text))
+def without_hidden(text: str, *, is_file: bool = False) -> str:
+    """What a reader of the rendered Markdown would see. In a source file, an unclosed comment hides nothing."""
+    shown = (_CLOSED_COMMENT if is_file else _HIDDEN_COMMENT).sub("[hidden comment removed]", visible(text))
+    return shown.replace("<!--", "[unclosed comment mark]")
 
 
 def quoted(text: str, source: str, *, reveal: bool = False) -> str:

@@ -30,7 +30,9 @@ def pytest_addoption(parser):
 def isolated(monkeypatch, tmp_path):
     """No test sees this machine's keys, tokens, checkout or terminal width."""
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC", "GITHUB_", "GH_", "GIT_DIR", "GIT_INDEX", "SENSORLOOP_", "COLUMNS")):
+        if name.startswith(
+            ("ANTHROPIC", "GITHUB_", "GH_", "GIT_DIR", "GIT_INDEX", "SENSORLOOP_", "COLUMNS", "RUNNER_DEBUG")
+        ):
             monkeypatch.delenv(name)
     (tmp_path / "cwd").mkdir()
     monkeypatch.chdir(tmp_path / "cwd")

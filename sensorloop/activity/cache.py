@@ -1,7 +1,10 @@
 """What earlier runs collected, and how far they got. It is valid after every request, so any run can be resumed."""
 
-from dataclasses import dataclass, field
+import hashlib
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cache
+from typing import get_args
 
 from sensorloop.activity.findings import BotFinding
 from sensorloop.activity.items import Item
@@ -27,6 +30,7 @@ class RunCache:
     listed_at: datetime | None = None
     oldest: datetime | None = None
     has_older: bool = True
+    outdated: set[int] = field(default_factory=set)  # stored in an earlier shape, so read again if GitHub has them
 
 
 @dataclass
@@ -51,3 +55,23 @@ class Cache:
     pulls: ItemCache = field(default_factory=ItemCache)
     runs: RunCache = field(default_factory=RunCache)
     threads: ThreadCache = field(default_factory=ThreadCache)
+    shapes: dict[str, str] = field(default_factory=dict)  # of each part, when it was stored
+
+    def in_todays_shape(self) -> "Cache":
+        """A part whose fields have changed is collected again, since an added field would read as its default."""
+        shapes = {"items": _shape(Item), "runs": _shape(Run), "threads": _shape(PullThreads)}
+        changed, kept = {part for part in shapes if self.shapes.get(part) != shapes[part]}, replace(self, shapes=shapes)
+        if changed & {"items", "threads"}:
+            kept = replace(kept, issues=ItemCache(), pulls=ItemCache(), threads=ThreadCache())
+        if "runs" in changed:  # GitHub deletes old runs, so none is dropped
+            kept.runs = replace(self.runs, oldest=self.runs.listed_at, has_older=True, outdated=set(self.runs.runs))
+        return kept
+
+
+@cache
+def _shape(kind: object) -> str:
+    """A digest of the names of a type's fields, and of their types' fields in turn."""
+    if isinstance(kind, str):  # one value of a Literal
+        return kind
+    fields = [(name, _shape(part)) for name, part in getattr(kind, "__annotations__", {}).items()]
+    return hashlib.sha256(repr([fields, *map(_shape, get_args(kind))]).encode()).hexdigest()[:12]

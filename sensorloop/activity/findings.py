@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sensorloop.activity.items import APP_SUFFIX
-from sensorloop.activity.people import plain
+from sensorloop.activity.items import APP_SUFFIX, plain
 
 # Every vendor's words on one scale, the gravest first, so that their findings can be added up.
 _SCALE = {
@@ -107,14 +106,14 @@ class ReviewBots:
     """The accounts that were named or, if none was, every app."""
 
     def __init__(self, named: Iterable[str] = ()) -> None:
-        self.named = sorted(set(map(_name, named)))
+        self.named = sorted(set(map(bot_name, named)))
 
     def __contains__(self, login: str) -> bool:
-        return _name(login) in self.named if self.named else login.endswith(APP_SUFFIX)
+        return bot_name(login) in self.named if self.named else login.endswith(APP_SUFFIX)
 
     def absent_from(self, logins: Iterable[str]) -> list[str]:
-        return sorted(set(self.named) - set(map(_name, logins)))
+        return sorted(set(self.named) - set(map(bot_name, logins)))
 
 
-def _name(login: str) -> str:
+def bot_name(login: str) -> str:
     return _ALIASES.get(plain(login), plain(login))

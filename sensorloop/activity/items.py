@@ -12,6 +12,25 @@ FOREVER = datetime.max.replace(tzinfo=UTC)
 EventKind = Literal["comment", "review", "ready", "draft", "closed", "reopened", "merged"]
 
 
+def plain(login: str) -> str:
+    """A login however it was typed: in any letter case, with or without `@` and `[bot]`."""
+    return login.casefold().removeprefix("@").removesuffix(APP_SUFFIX)
+
+
+def is_account(login: str, typed: str) -> bool:
+    """Whether a login from GitHub is the one that a person typed. One typed with `[bot]` is never a user's."""
+    return plain(login) == plain(typed) and (login.endswith(APP_SUFFIX) or not typed.casefold().endswith(APP_SUFFIX))
+
+
+def bot_branch_of(head: str, is_in_this_repository: bool) -> str:
+    return head if is_in_this_repository and head.startswith(BOT_BRANCHES) else ""
+
+
+def is_bot_pull(author: str, bot_branch: str, bot_login: str) -> bool:
+    """Known by its author, its branch prefix and a head in this repository, all three."""
+    return bool(bot_branch) and is_account(author, bot_login)
+
+
 class Event(NamedTuple):
     kind: EventKind
     at: datetime
@@ -83,5 +102,4 @@ class Item:
         return name.casefold() in map(str.casefold, self.labels)
 
     def is_bot_pull(self, bot_login: str) -> bool:
-        """Known by its author, its branch prefix and a head in this repository, all three."""
-        return bool(self.bot_branch) and self.author.casefold() == bot_login.casefold()
+        return is_bot_pull(self.author, self.bot_branch, bot_login)

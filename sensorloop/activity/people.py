@@ -6,15 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from sensorloop.activity.days import YEAR
-from sensorloop.activity.items import APP_SUFFIX, DELETED, Item
+from sensorloop.activity.items import APP_SUFFIX, DELETED, Item, plain
 
 _INSTANT = timedelta(seconds=30)
 _INSTANT_COMMENTS_OF_A_BOT = 10
-
-
-def plain(login: str) -> str:
-    """A login however it was typed: in any letter case, with or without `@` and `[bot]`."""
-    return login.casefold().removeprefix("@").removesuffix(APP_SUFFIX)
 
 
 @dataclass(frozen=True)

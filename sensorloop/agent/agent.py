@@ -7,7 +7,8 @@ from typing import Annotated
 from pydantic import Field
 
 from sensorloop.agent.conversation import take_turns
-from sensorloop.agent.lookups import LookupTools, describe, recall
+from sensorloop.agent.dossier import Dossier, describe, recall
+from sensorloop.agent.lookups import LookupTools
 from sensorloop.agent.staging import Stage
 from sensorloop.agent.toolbox import Toolbox, ToolError, as_text
 from sensorloop.errors import SensorloopError
@@ -15,8 +16,8 @@ from sensorloop.ledger.candidates import Candidate
 from sensorloop.ledger.tasks import Status, Task
 from sensorloop.model import Model
 from sensorloop.proposal.conclusion import Answer, Cause, Conclusion, Draft, Line, Side, Text
-from sensorloop.resources import prompt
-from sensorloop.situation import Situation
+from sensorloop.repository import Repository
+from sensorloop.resources import own_instructions, prompt
 from sensorloop.text import check_no_secret, without_hidden
 
 _MOST_TASKS_RECALLED = 8
@@ -24,10 +25,10 @@ _LONGEST_REQUEST = 6000
 
 
 class Agent:
-    def __init__(self, model: Model, situation: Situation, stage: Stage) -> None:
-        self._model, self._situation, self._stage = model, situation, stage
-        self.toolbox = Toolbox(situation.settings.secrets)
-        self.toolbox.add([*LookupTools(situation).tools(), *stage.reading_tools()], citable=True)
+    def __init__(self, model: Model, dossier: Dossier, repository: Repository, stage: Stage) -> None:
+        self._model, self._dossier, self._repository, self._stage = model, dossier, repository, stage
+        self.toolbox = Toolbox(model.settings.secrets)
+        self.toolbox.add([*LookupTools(dossier, repository).tools(), *stage.lookup_tools()], citable=True)
 
     def investigate(self, candidates: Sequence[Candidate]) -> Conclusion:
         names, handed_in = [candidate.metric for candidate in candidates], list[Conclusion]()
@@ -59,12 +60,12 @@ class Agent:
                 change=change,
                 other_findings=list(other_findings),
             )
-            check_no_secret(conclusion.model_dump_json(), self._situation.settings.secrets)
+            check_no_secret(conclusion.model_dump_json(), self._model.settings.secrets)
             handed_in.append(conclusion)
             return "Done."
 
         self.toolbox.add([*self._stage.writing_tools(), conclude], citable=False)
-        earlier = [task for task in self._situation.state.ledger.tasks if task.metric in names]
+        earlier = [task for task in self._dossier.ledger.tasks if task.metric in names]
         briefing = self._briefing(
             "agent/investigate.md",
             candidates=candidates,
@@ -89,7 +90,7 @@ class Agent:
             if bool(commit_message.strip()) != bool(self._stage.patch):
                 raise ToolError("Give `commit_message` if files are staged, and only then.")
             self._stage.check_complete()
-            check_no_secret(f"{text}\n{commit_message}", self._situation.settings.secrets)
+            check_no_secret(f"{text}\n{commit_message}", self._model.settings.secrets)
             handed_in.append(Answer(text=text, evidence=list(evidence), commit_message=commit_message))
             return "Done."
 
@@ -99,21 +100,22 @@ class Agent:
         return take_turns(self._model, self._system(), briefing, self.toolbox, lambda: next(iter(handed_in), None))
 
     def _system(self) -> str:
-        return prompt("agent/system.md", additions=self._situation.additions("agent"))
+        return prompt("agent/system.md", instructions=own_instructions(self._repository.files(), "agent"))
 
     def _briefing(self, name: str, **values: object) -> str:
-        situation = self._situation
         shown = ("metric", "unit", "worse_when", "status", "evidence", "now", "before", "usual", "is_drifting")
-        described = (describe(assessment) for assessment in situation.assessments.values())
+        described = (describe(assessment) for assessment in self._dossier.assessments.values())
         metrics = "\n".join(as_text({key: about[key] for key in shown}) for about in described)
-        return prompt(name, repo=situation.settings.repo, today=situation.now.date(), metrics=metrics, **values)
+        return prompt(
+            name, repo=self._model.settings.repo, today=self._dossier.activity.now.date(), metrics=metrics, **values
+        )
 
     def _recall(self, task: Task) -> dict[str, object]:
         """With the last words on a declined pull request, which usually say why."""
         recalled = recall(task)
         if task.pull and task.status in (Status.DECLINED, Status.REVERTED):
             with suppress(SensorloopError):
-                _, *later = self._situation.repository.discussion(task.pull).remarks
-                spoken = [remark for remark in later if remark.author in self._situation.activity.people]
+                _, *later = self._repository.discussion(task.pull).remarks
+                spoken = [remark for remark in later if remark.author in self._dossier.activity.people]
                 recalled["last_comments"] = [f"{who}: {without_hidden(text)[:400]}" for who, _, text in spoken[-3:]]
         return recalled

@@ -9,13 +9,13 @@ from pydantic import Field
 
 from sensorloop.activity.days import DAY, week_ends
 from sensorloop.activity.history import Activity, Coverage, Items, Source
+from sensorloop.agent.dossier import Dossier, describe, recall
 from sensorloop.agent.toolbox import Tool, ToolError
 from sensorloop.diagnosis import breakdowns
 from sensorloop.diagnosis.breakdowns import Table
-from sensorloop.ledger.tasks import Task
 from sensorloop.measure.assessing import samples_behind
 from sensorloop.measure.scripts import Script, built_in
-from sensorloop.situation import Situation
+from sensorloop.repository import Repository
 from sensorloop.text import without_hidden
 from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.windows import WINDOW, known, level, window
@@ -25,8 +25,8 @@ _LONGEST_REMARK = 500
 
 
 class LookupTools:
-    def __init__(self, situation: Situation) -> None:
-        self._situation, self._activity = situation, situation.activity
+    def __init__(self, dossier: Dossier, repository: Repository) -> None:
+        self._dossier, self._repository, self._activity = dossier, repository, dossier.activity
 
     def tools(self) -> list[Tool]:
         return [
@@ -38,7 +38,7 @@ class LookupTools:
 
     def read_series(self, metric: str) -> Table:
         """A metric's trend, its usual level, the same four weeks a year ago, and its weekly medians."""
-        assessment, values = self._assessment(metric), self._situation.series.get(metric, {})
+        assessment, values = self._assessment(metric), self._dossier.series.get(metric, {})
         weeks = {end: known(window(values, end, 7)) for end in week_ends(self._activity.yesterday, 20)}
         return describe(assessment) | {
             "weeks_ending": {end: {"median": median(days), "days": len(days)} for end, days in weeks.items() if days}
@@ -80,7 +80,7 @@ class LookupTools:
 
     def review_findings(self) -> Table:
         """The review bots' findings of four weeks by bot, severity and rule, and their total in the four before."""
-        reviews = self._situation.state.last_run and self._situation.state.last_run.reviews
+        reviews = self._dossier.reviews
         if not reviews:
             raise ToolError("The review threads could not be read today.")
         ignored_most = sorted(reviews.counts, key=lambda count: -count.tally.ignored)[:_MOST_ITEMS]
@@ -88,7 +88,7 @@ class LookupTools:
 
     def who_blocks(self, blocker: Literal["all", "maintainer", "author", "system", "unclear"] = "all") -> Table:
         """Who has to act next on the open pull requests: totals, then those that have waited longest."""
-        waiting, now = self._situation.collected.waiting, self._activity.now
+        waiting, now = self._dossier.waiting, self._activity.now
         if waiting is None:
             raise ToolError("The open pull requests could not be read today.")
         chosen = [entry for entry in waiting if blocker in ("all", entry.blocker)][:_MOST_ITEMS]
@@ -120,7 +120,7 @@ class LookupTools:
 
     def read_conversation(self, number: Annotated[int, Field(gt=0, lt=2**31)]) -> Table:
         """One issue's or pull request's opening post and latest comments, shortened."""
-        title, (opening, *later) = self._situation.repository.discussion(number)
+        title, (opening, *later) = self._repository.discussion(number)
         remarks = [
             {"by": author, "on": at.date(), "text": without_hidden(text)[: _LONGEST_REMARK * (3 if n == 0 else 1)]}
             for n, (author, at, text) in enumerate([opening, *later[-10:]])
@@ -129,12 +129,12 @@ class LookupTools:
 
     def recent_commits(self, path: str = ".github") -> list[Table]:
         """Commits of the last ten weeks under a file or folder. Shows whether CI or config changed near the shift."""
-        commits = self._situation.repository.commits(path, self._activity.now - 2 * WINDOW - 14 * DAY)
+        commits = self._repository.commits(path, self._activity.now - 2 * WINDOW - 14 * DAY)
         return [{"on": commit.at.date(), "headline": commit.headline[:120]} for commit in commits]
 
     def read_ledger(self, metric: str | None = None) -> Table:
         """What was tried before, newest first, and why it was rejected, declined or did not help."""
-        ledger = self._situation.state.ledger
+        ledger = self._dossier.ledger
         tasks = ledger.of(metric) if metric else ledger.tasks
         return {
             "tasks": [recall(task) for task in tasks[::-1][:8]],
@@ -142,9 +142,9 @@ class LookupTools:
         }
 
     def _assessment(self, metric: str) -> Assessment:
-        if metric not in self._situation.assessments:
-            raise ToolError(f"The metrics are: {', '.join(self._situation.assessments)}.")
-        return self._situation.assessments[metric]
+        if metric not in self._dossier.assessments:
+            raise ToolError(f"The metrics are: {', '.join(self._dossier.assessments)}.")
+        return self._dossier.assessments[metric]
 
     def _script(self, metric: str) -> Script:
         if self._assessment(metric).source not in ("pulls", "issues"):
@@ -162,21 +162,3 @@ class LookupTools:
             since = f"They start on {coverage.first}." if coverage.first else ""
             raise ToolError(f"There are not {days} whole days of {source} to compare. {since} {coverage.gap}".strip())
         return self._activity
-
-
-def describe(assessment: Assessment) -> Table:
-    metric = assessment.metric
-    about: Table = {"metric": metric.name, "title": metric.title, "unit": metric.unit, "worse_when": metric.worse}
-    return (
-        about
-        | asdict(assessment.trend)
-        | ({"no_data_because": assessment.why_missing} if assessment.why_missing else {})
-    )
-
-
-def recall(task: Task) -> Table:
-    about: Table = {"metric": task.metric, "date": task.created_at.date(), "status": task.status, "title": task.title}
-    about |= {"finding": task.finding[:400], "reason": task.reason[:600], "pull_request": task.pull}
-    return {key: value for key, value in about.items() if value} | (
-        {"re_read": asdict(task.reread)} if task.reread else {}
-    )

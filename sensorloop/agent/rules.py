@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from sensorloop.activity.history import Activity
 from sensorloop.agent.toolbox import ToolError
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Snapshot
 from sensorloop.proposal.patches import Applied
+from sensorloop.repository import Repository
 from sensorloop.settings import Settings
-from sensorloop.situation import Situation
 from sensorloop.triage.board import Board
 from sensorloop.triage.loading import load_rules, rules_path
 from sensorloop.triage.preview import preview, runner_facts
@@ -17,8 +18,9 @@ from sensorloop.triage.runner import UNKNOWN_SOURCE, WORKFLOW, Runner, find_runn
 
 
 class RuleDesk:
-    def __init__(self, situation: Situation) -> None:
-        self._situation, self._default = situation, situation.repository.files()
+    def __init__(self, repository: Repository, activity: Activity, settings: Settings) -> None:
+        self._repository, self._activity, self._settings = repository, activity, settings
+        self._default = repository.files()
         self.runner = find_runner(self._default)
         self._previews: dict[tuple[Rules, str], list[str]] = {}
 
@@ -34,7 +36,7 @@ class RuleDesk:
     def rules_in(self, files: Snapshot) -> Rules:
         if not (path := rules_path(files.entries)):
             return Rules.none()
-        return load_rules(files.read(path) or b"", path, self._situation.settings.author_labels)
+        return load_rules(files.read(path) or b"", path, self._settings.author_labels)
 
     def workflow(self, staged: Snapshot) -> str:
         if self.runner:
@@ -43,7 +45,7 @@ class RuleDesk:
             raise ToolError(f"{WORKFLOW} exists, but does not run the rules. Say so in a finding.")
         if not (rules := self.rules_in(staged)).rules:
             raise ToolError(f"Stage a rule in {PATH} first: the workflow gets only the permissions that it needs.")
-        return workflow_for(rules, self._default, self._situation.settings)
+        return workflow_for(rules, self._default, self._settings)
 
     def check_takes_effect(self, applied: Applied) -> None:
         """A new rule that nothing would carry out is no change. An installed runner's gaps are only reported."""
@@ -68,16 +70,16 @@ class RuleDesk:
         return any(rules_path([path]) for path in changed) or bool(not self.runner and find_runner(applied.after))
 
     def _preview(self, rules: Rules, runner: Runner | None) -> list[str]:
-        situation, repository = self._situation, self._situation.repository
+        repository = self._repository
         for kind in sorted(rules.kinds):
-            coverage = situation.activity.coverage.get(kind)
+            coverage = self._activity.coverage.get(kind)
             if coverage is None or coverage.first is None:
                 raise ToolError(f"There are no {kind} to preview a rule on. {coverage.gap if coverage else ''}".strip())
         login = _login(runner)
         if (rules, login) not in self._previews:
-            settings = situation.settings.model_copy(update={"bot_login": login})
-            records = repository.triage_records(rules, situation.activity, login)
-            board = Board(rules, situation.activity, records, repository.can_triage, settings)
+            settings = self._settings.model_copy(update={"bot_login": login})
+            records = repository.triage_records(rules, self._activity, login)
+            board = Board(rules, self._activity, records, lambda who: repository.access(who) != "none", settings)
             self._previews[rules, login] = list(preview(board, self._running))
         return self._previews[rules, login]
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from sensorloop.activity.history import Activity
 from sensorloop.agent.rules import RuleDesk
 from sensorloop.agent.toolbox import MOST_CHARACTERS, Tool, ToolError
 from sensorloop.git import GitError, Snapshot
@@ -13,7 +14,8 @@ from sensorloop.proposal.guard import examine
 from sensorloop.proposal.handover import check_hand_over, powers_added
 from sensorloop.proposal.patches import ABSENT, Applied, diff
 from sensorloop.proposal.protected import Protection
-from sensorloop.situation import Situation
+from sensorloop.repository import Repository
+from sensorloop.settings import Settings
 from sensorloop.text import check_no_secret, visible, without_hidden
 from sensorloop.triage.runner import WORKFLOW
 
@@ -23,9 +25,11 @@ _LONGEST_PREVIEW = 5000
 
 
 class Stage:
-    def __init__(self, base: Snapshot, situation: Situation, may_hand_over: bool) -> None:
-        self.base, self._settings, self._may_hand_over = base, situation.settings, may_hand_over
-        self._protection, self._desk = Protection(situation.repository.files()), RuleDesk(situation)
+    def __init__(
+        self, base: Snapshot, repository: Repository, activity: Activity, settings: Settings, may_hand_over: bool
+    ) -> None:
+        self.base, self._settings, self._may_hand_over = base, settings, may_hand_over
+        self._protection, self._desk = Protection(repository.files()), RuleDesk(repository, activity, settings)
         self.applied: Applied | None = None
         self.patch = ""
         self.facts = ""  # what code knows of the change: what a workflow gains, and what a triage rule would do
@@ -35,7 +39,7 @@ class Stage:
     def has_runner(self) -> bool:
         return self._desk.runner is not None
 
-    def reading_tools(self) -> list[Tool]:
+    def lookup_tools(self) -> list[Tool]:
         return [self.list_files, self.read_file, self.triage_guide]
 
     def writing_tools(self) -> list[Tool]:
@@ -55,7 +59,7 @@ class Stage:
 
     def read_file(self, path: str, start_line: Annotated[int, Field(ge=1)] = 1) -> str:
         """A text file as committed, without your staged edits. A long one says at which line to continue."""
-        lines = without_hidden(_text(self.base, path)).splitlines(keepends=True)
+        lines = without_hidden(_text(self.base, path), is_file=True).splitlines(keepends=True)
         shown, room = list[str](), MOST_CHARACTERS - 100
         for number, line in enumerate(lines[start_line - 1 :], start_line):
             room -= len(line)

@@ -2,15 +2,18 @@
 
 import inspect
 import json
+import logging
 from collections.abc import Callable, Iterable
 from typing import Any, cast
 
 from pydantic import TypeAdapter, ValidationError
 
-from sensorloop.errors import SensorloopError
+from sensorloop.errors import SensorloopError, mistakes_in
 from sensorloop.model import ToolCall, ToolResult
 from sensorloop.proposal.submission import Evidence
 from sensorloop.text import Json, Secrets, quoted, without_hidden
+
+log = logging.getLogger(__name__)
 
 MOST_CHARACTERS = 8000
 
@@ -39,14 +42,14 @@ class Toolbox:
         ]
 
     def call(self, call: ToolCall) -> ToolResult:
+        log.info("the agent calls %.60s", call.name)
         try:
             if call.name not in self._tools or not isinstance(call.arguments, dict):
                 raise ToolError(f"Call one of these tools, with an object as its input: {', '.join(self._tools)}.")
             _, adapter, citable = self._tools[call.name]
             result = adapter.validate_python(call.arguments)
         except ValidationError as error:
-            problems = (f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors()[:10])
-            return ToolResult(call, "Invalid input. " + "; ".join(problems), is_error=True)
+            return ToolResult(call, f"Invalid input. {mistakes_in(error, 10)}", is_error=True)
         except SensorloopError as error:
             return ToolResult(call, quoted(str(error)[:MOST_CHARACTERS], "error"), is_error=True)
         text = self._secrets.redact(without_hidden(result) if isinstance(result, str) else as_text(result))

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from sensorloop.activity.findings import Tag, tag_of
+from sensorloop.activity.findings import Tag, bot_name, tag_of
 from sensorloop.activity.items import APP_SUFFIX
-from sensorloop.activity.people import plain
 from sensorloop.canary.scoring import CaseResult, Scorecard, scorecard
 from sensorloop.canary.seeds import Seed, SeededFile
 from sensorloop.errors import SensorloopError
@@ -42,8 +41,8 @@ def score_bots(
             "`--review-bots` to have its silence scored."
         )
     cards = []
-    for bot in sorted(set(map(plain, logins))):
-        own = [comment for comment in comments if plain(comment.author) == bot]
+    for bot in sorted(set(map(bot_name, logins))):
+        own = [comment for comment in comments if bot_name(comment.author) == bot]
         outcomes = [outcome for file in files if file.seeds for outcome in _outcomes(file, own)]
         cards.append(scorecard(ByCritic(model=bot), "review bot", now, outcomes))
     return cards

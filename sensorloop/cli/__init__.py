@@ -1,5 +1,6 @@
 """The `sensorloop` command."""
 
+import os
 import sys
 from importlib import import_module
 from io import TextIOWrapper
@@ -7,7 +8,7 @@ from typing import Any
 
 import click
 
-from sensorloop.cli.terminal import fail
+from sensorloop.cli.terminal import fail, start_log
 from sensorloop.errors import SensorloopError
 
 COMMANDS = (
@@ -28,6 +29,22 @@ COMMANDS = (
 )
 
 
+_VERBOSE = click.Option(
+    ["-v", "--verbose"],
+    is_flag=True,
+    expose_value=False,
+    callback=lambda _, __, is_given: start_log(is_given or os.environ.get("RUNNER_DEBUG") == "1"),
+    help="Log each request, retry and decision.",
+)
+
+
+def _with_verbose(command: click.Command) -> click.Command:
+    for leaf in command.commands.values() if isinstance(command, click.Group) else [command]:
+        if _VERBOSE not in leaf.params:
+            leaf.params.append(_VERBOSE)
+    return command
+
+
 class Commands(click.Group):
     """Each command is the `command` of the module of its name, imported when called: some imports take seconds."""
 
@@ -35,7 +52,9 @@ class Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        return import_module(f"{__name__}.{name.replace('-', '_')}").command if name in COMMANDS else None
+        if name not in COMMANDS:
+            return None
+        return _with_verbose(import_module(f"{__name__}.{name.replace('-', '_')}").command)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

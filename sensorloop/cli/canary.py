@@ -1,5 +1,6 @@
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -96,21 +97,20 @@ def command(
 def _save(store: Store, settings: Settings, log: AuditLog) -> AuditLog:
     """Into the state as it is now, since a daily run may have saved while the cases were judged."""
     state = store.load(settings.repo, with_cache=False)
-    state.manifest.repo, state.audits = state.manifest.repo or settings.repo, state.audits.join(log)
-    store.save(state, with_cache=False)
-    return state.audits
+    manifest = state.manifest.model_copy(update={"repo": state.manifest.repo or settings.repo})
+    return store.save(replace(state, manifest=manifest, audits=state.audits.join(log)), with_cache=False).audits
 
 
 def _score_critic(settings: Settings, log: AuditLog, restores: bool, only_qualification: bool) -> Scorecard:
     critic = Critic.of(
-        settings, _default_additions(settings) if restores else committed_instructions(settings.workspace)
+        settings, _default_instructions(settings) if restores else committed_instructions(settings.workspace)
     )
     with progress_bars() as progress:
         card = (qualify if only_qualification else run_canary)(critic, log, settings.now, progress)
     return card.model_copy(update={"usage": critic.model.usage})
 
 
-def _default_additions(settings: Settings) -> str:
+def _default_instructions(settings: Settings) -> str:
     """Read as the daily run reads them, or the result would be about another critic than the one that approves."""
     with Objects.temporary() as objects:
         return own_instructions(GitHubRepository(GitHub(settings), objects).files(), "critic")

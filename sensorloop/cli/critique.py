@@ -37,14 +37,14 @@ def command(settings: Settings, target: str | None, message: str, as_json: bool)
         Store(settings.state, settings.secrets),
     )
     log = store.load_audits()
-    standing = log.standing(critic.identity)
+    latest = log.latest_test(critic.identity)
     entry = critic.audit(submission, log, settings.now, "critique")
     store.save_audits(log)
     if "state" not in settings.model_fields_set:
         # The rows hold whatever was staged, which a hook must not leave for the next `git add` to find.
         (settings.state / ".gitignore").write_text("*\n", "utf-8")
     # A refusal is safe from anyone. An approval from a critic that failed its test must not open a gate.
-    is_void = standing is not None and standing.disqualifies
+    is_void = latest is not None and latest.disqualifies
     approves = not isinstance(entry, Failure) and entry.verdict.approves
     if as_json:
         row = entry.model_dump(mode="json", exclude={"submission", "additions"})
@@ -57,7 +57,7 @@ def command(settings: Settings, target: str | None, message: str, as_json: bool)
     if approves and is_void:
         terminal.fail("This critic is disqualified. Use another model, or run `sensorloop canary --qualification`.")
         sys.exit(_NO_VERDICT)
-    if approves and standing is None:
+    if approves and latest is None:
         terminal.annotate("note", "This critic is untested here. `sensorloop canary --qualification` tests it.")
     sys.exit(0 if approves else _REFUSED)
 

@@ -2,23 +2,23 @@ from pathlib import Path
 
 import click
 
-from sensorloop.cli import sources, terminal
+from sensorloop.cli import terminal
+from sensorloop.cli.sources import Sources, page_option, private_option, with_sources
 from sensorloop.org import pages
 from sensorloop.settings import Settings
 
 
 @click.command("dashboard")
-@sources.with_sources
-@sources.allow_private
-@sources.page_option("dashboard.html")
+@with_sources
+@private_option
+@page_option("dashboard.html")
 @click.option("--with-inbox", is_flag=True, help="Also write inbox.html beside it, and link the two.")
-def command(settings: Settings, sources: sources.Sources, allow_private: bool, out: Path, with_inbox: bool) -> None:
+def command(settings: Settings, sources: Sources, allow_private: bool, out: Path, with_inbox: bool) -> None:
     """Build one static page of what was acted on. With no source, it is of this checkout's repository."""
     path = pages.file_in(out, "index.html")
     if with_inbox and path.name == pages.INBOX:
         raise click.UsageError(f"--with-inbox writes {pages.INBOX}, so give --out another name.")
     organisation = sources.read(settings, shows_private=allow_private)
-    sources.report_unreadable(organisation)
     if with_inbox:
         pages.write_both(organisation, path)
     else:

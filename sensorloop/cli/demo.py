@@ -9,7 +9,6 @@ from sensorloop.cli import terminal
 from sensorloop.cli.options import MODEL_OPTIONS, with_settings
 from sensorloop.cli.run import present
 from sensorloop.cli.terminal import progress_bars
-from sensorloop.drafting.approval import Team
 from sensorloop.git import Objects
 from sensorloop.org import pages
 from sensorloop.report import files
@@ -35,7 +34,7 @@ def command(settings: Settings, out: Path) -> None:
     with Objects.temporary() as objects, TemporaryDirectory() as state, progress_bars() as progress:
         repository = SampleRepository(with_review_bots(generate(settings.now)), objects)
         store = Store(Path(state), settings.secrets)
-        report = loop.run(settings, repository, store, Team.of(settings), progress)
+        report = loop.run(settings, repository, store, progress)
         organisation = sample_organisation(store.load(with_cache=False), settings.now, objects)
     present(report.model_copy(update={"is_sample": True, "repo_url": ""}), settings)
     pages.write_both(organisation, out / _DASHBOARD)

@@ -4,7 +4,8 @@ import re
 
 import click
 
-from sensorloop.cli import sources, terminal
+from sensorloop.cli import terminal
+from sensorloop.cli.sources import Sources, with_sources
 from sensorloop.org import chat
 from sensorloop.org.digest import digest_of
 from sensorloop.org.webhook import Webhook
@@ -22,7 +23,7 @@ def _address(_: click.Context, __: click.Parameter, url: str) -> str:
 
 
 @click.command("digest")
-@sources.with_sources
+@with_sources
 @click.option(
     "--format",
     "form",
@@ -33,7 +34,7 @@ def _address(_: click.Context, __: click.Parameter, url: str) -> str:
 )
 @click.option("--webhook", help=f"Post to this address, and do not print. {_VARIABLE} may hold it.")
 @click.option("--dashboard-url", default="", callback=_address, help="Link to the dashboard at this address.")
-def command(settings: Settings, sources: sources.Sources, form: str, webhook: str | None, dashboard_url: str) -> None:
+def command(settings: Settings, sources: Sources, form: str, webhook: str | None, dashboard_url: str) -> None:
     """Print the week's digest, or post it to Teams or Slack. It includes private repositories."""
     # An empty variable is a secret that was never set. Printing instead could put private names in a public log.
     webhook = os.environ.get(_VARIABLE) if webhook is None else webhook
@@ -41,7 +42,6 @@ def command(settings: Settings, sources: sources.Sources, form: str, webhook: st
         raise click.UsageError("A webhook needs `--format teams` or `--format slack`.")
     channel = None if webhook is None else Webhook(webhook)
     organisation = sources.read(settings, shows_private=True)
-    sources.report_unreadable(organisation)
     digest = digest_of(organisation, dashboard_url)
     if channel:
         channel.post(_MESSAGES[form](digest))
@@ -49,4 +49,4 @@ def command(settings: Settings, sources: sources.Sources, form: str, webhook: st
     elif form in _MESSAGES:
         terminal.say(json.dumps(_MESSAGES[form](digest), indent=1))
     else:
-        terminal.say(render("org/digest.md.j2", digest=digest).rstrip())
+        terminal.say(render("digest.md.j2", digest=digest).rstrip())

@@ -3,12 +3,12 @@ import sys
 from pathlib import Path
 
 import click
+from rich.markdown import Markdown
 
 from sensorloop import loop
 from sensorloop.cli import terminal
 from sensorloop.cli.options import MODEL_OPTIONS, with_repo, with_settings
 from sensorloop.cli.terminal import progress_bars, set_outputs
-from sensorloop.drafting.approval import Team
 from sensorloop.drafting.mention import why_ignored
 from sensorloop.git import Objects, remote_repo
 from sensorloop.github.client import GitHub
@@ -53,7 +53,7 @@ def command(settings: Settings, own_metrics: Path | None, restores: bool) -> Non
         store = Store(settings.state, settings.secrets)
         if restores and not restore_into(store, github):
             terminal.say("No earlier run of this workflow left a state, so the history is rebuilt.")
-        report = loop.run(settings, repository, store, Team.of(settings), progress, own, trigger)
+        report = loop.run(settings, repository, store, progress, own, trigger)
     present(report, settings)
     set_outputs(files.outputs(report, settings.secrets))
     _annotate(report)

@@ -47,7 +47,7 @@ _SOURCES = (
     ),
     click.option("--public-only", is_flag=True, help="Leave private repositories out."),
 )
-allow_private = click.option(
+private_option = click.option(
     "--allow-private", is_flag=True, help="I have checked who can see the page: show private repositories on it."
 )
 
@@ -74,7 +74,9 @@ class Sources:
             members = for_anyone(members, leave_out_private=self.public_only)
         if not members:
             raise SensorloopError("All of these repositories are private, so `--public-only` leaves none.")
-        return Organisation(members, gatherer.now)
+        organisation = Organisation(members, gatherer.now)
+        _report_unreadable(organisation)
+        return organisation
 
     def _chosen(self, settings: Settings) -> tuple[list[Registration], tuple[Path, ...]]:
         """With no source named, this checkout's own state, or else its repository's."""
@@ -101,7 +103,7 @@ def with_sources(command: Command) -> Command:
     return decorated
 
 
-def report_unreadable(organisation: Organisation) -> None:
+def _report_unreadable(organisation: Organisation) -> None:
     """Some are a warning, and all are an error. A log can be public, so only public repositories are named."""
     unreadable = organisation.having("unreadable")
     is_lone = len(organisation.members) == 1

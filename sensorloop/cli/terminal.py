@@ -1,5 +1,6 @@
 """Everything that is printed passes through here, so that no secret or workflow command reaches a log."""
 
+import logging
 import os
 import sys
 from collections.abc import Iterator, Mapping
@@ -13,7 +14,6 @@ from rich.progress import Progress as Bars
 from rich.progress import TaskID
 from rich.segment import Segment, Segments
 
-from sensorloop.cli import terminal
 from sensorloop.repository import Progress
 from sensorloop.text import Secrets, inert
 
@@ -24,6 +24,19 @@ _secrets = Secrets()
 def hide(secrets: Secrets) -> None:
     global _secrets
     _secrets = secrets
+
+
+class _Log(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(self.format(record), err=True)
+
+
+def start_log(is_verbose: bool) -> None:
+    """Only our own: the libraries' debug logs print whole replies."""
+    log, handler = logging.getLogger("sensorloop"), _Log()
+    handler.setFormatter(logging.Formatter("%(relativeCreated)6d ms %(module)s: %(message)s"))
+    log.handlers = [handler]
+    log.setLevel(logging.DEBUG if is_verbose else logging.WARNING)
 
 
 def console(file: TextIO) -> Console:
@@ -70,7 +83,7 @@ def progress_bars() -> Iterator[Progress]:
             stages[stage] = bars.add_task(stage, total=1)
         bars.update(stages[stage], completed=share)
 
-    with Bars(console=terminal.console(sys.stderr), transient=True, disable=not sys.stderr.isatty()) as bars:
+    with Bars(console=console(sys.stderr), transient=True, disable=not sys.stderr.isatty()) as bars:
         yield advance
 
 

@@ -5,8 +5,9 @@ import click
 from sensorloop.cli import terminal
 from sensorloop.cli.options import with_repo, with_settings
 from sensorloop.errors import SensorloopError
-from sensorloop.github import triage as reading
+from sensorloop.github.owner import access_of
 from sensorloop.github.status import read_overview
+from sensorloop.github.triage import read_activity, read_records, read_rules
 from sensorloop.settings import Settings
 from sensorloop.text import count
 from sensorloop.triage.board import Board
@@ -22,33 +23,32 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("triage")
-@with_settings("repo", "now", "github_token", "bot_login", "ignore_users", "not_bots", "author_labels")
-@click.option("--dry-run", is_flag=True, envvar="SENSORLOOP_DRY_RUN", help="Print what it would do, and write nothing.")
+@with_settings("repo", "now", "github_token", "bot_login", "ignore_users", "not_bots", "author_labels", "dry_run")
 @click.option("--rules", "trial", type=_FILE, help="With --dry-run, try this file instead of the merged one.")
 @click.option("--check", type=_FILE, help="Only check this rules file, and print it as it is understood.")
-def command(settings: Settings, dry_run: bool, trial: Path | None, check: Path | None) -> None:
+def command(settings: Settings, trial: Path | None, check: Path | None) -> None:
     """Carry out the rules in .github/triage.yml, as merged on the default branch."""
     if check:
         _describe(_local(check, settings))
         return
-    if trial and not dry_run:
+    if trial and not settings.dry_run:
         raise SensorloopError("Only the default branch's rules are ever carried out. Add `--dry-run` to try a file.")
     rules = trial and _local(trial, settings)
     writer = Writer(with_repo(settings))
     overview = read_overview(writer)
-    rules = rules or reading.read_rules(writer, overview)
+    rules = rules or read_rules(writer, overview)
     if not (rules and rules.rules):
         terminal.say(f"There are no rules in {trial or f'{PATH} on the default branch'}, so there is nothing to do.")
         return
-    if not dry_run:
+    if not settings.dry_run:
         check_identity(writer)
-    activity = reading.read_activity(writer, overview, rules)
-    records = reading.read_records(writer, overview, rules, activity, settings.bot_login)
-    board = Board(rules, activity, records, lambda login: reading.can_triage(writer, login), writer.settings)
+    activity = read_activity(writer, overview, rules)
+    records = read_records(writer, overview, rules, activity, settings.bot_login)
+    board = Board(rules, activity, records, lambda login: access_of(writer, login) != "none", writer.settings)
     planned = plan(board)
     for warning in pool_warnings(board):
         terminal.annotate("warning", warning)
-    if dry_run:
+    if settings.dry_run:
         _rehearse(planned, rules)
     else:
         _perform(planned, rules, writer)

@@ -43,7 +43,7 @@ class Critic:
             raise SensorloopError(
                 "There is no model. Set ANTHROPIC_API_KEY, or point `--anthropic-base-url` at a local server."
             )
-        return cls(Model(settings.critic_model or settings.model, settings), additions)
+        return cls(Model(settings.critic_model or settings.model, settings, "critic"), additions)
 
     @cached_property
     def identity(self) -> ByCritic:

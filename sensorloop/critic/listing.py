@@ -5,15 +5,11 @@ import json
 import re
 from dataclasses import dataclass, field
 
+from unidiff.errors import UnidiffParseError
+from unidiff.patch import PatchSet
+
 from sensorloop.proposal.submission import Submission
 
-_HUNK = re.compile(r"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
-# A change of mode has only the `diff --git` line, and there both names are the same.
-_HEADER = re.compile(
-    r"""(?:---|\+\+\+|(?:rename|copy)\ (?:from|to))\ (?P<path>[^\t]+)
-    | diff\ --git\ "?a/(?P<same>.+?)"?\ (?P<second>"?b/(?P=same)"?)$""",
-    re.VERBOSE,
-)
 _READ = re.compile(r'read_file\(.*?"path": ("[^"\\]*")')
 
 
@@ -36,24 +32,21 @@ def listing(submission: Submission) -> Listing:
 
 
 def _of_diff(diff: str) -> Listing:
-    """Hunks are followed by their counts, so that a line of content cannot pass for a header."""
-    rows, last_lines, path = [], dict[str, int | None](), ""
-    number = old_left = new_left = 0
-    for line in diff.replace("\r\n", "\n").removesuffix("\n").split("\n") if diff else ():
-        mark, gutter = line[:1] or " ", ""
-        if (old_left > 0 or new_left > 0) and mark in " +-":
-            old_left, new_left = old_left - (mark != "+"), new_left - (mark != "-")
-            if mark != "-":
-                gutter, number = str(number), number + 1
-        elif hunk := _HUNK.match(line):
-            old, old_left, number, new_left = (int(part or 1) for part in hunk.groups())
-            last_lines[path] = max(old + old_left, number + new_left) - 1  # a removed line has only its old number
-        elif (header := _HEADER.match(line)) and header["path"] != "/dev/null":
-            path = _unquoted(header["path"] or header["second"])
-            path = path if line.startswith(("rename", "copy")) else re.sub("^[ab]/", "", path)
-            last_lines.setdefault(path, None)
-        rows.append(f"{gutter:>4} {line}")
-    return Listing("\n".join(rows), last_lines)
+    """One that cannot be parsed is shown whole, with no numbers and no files."""
+    rows = diff.replace("\r\n", "\n").removesuffix("\n").split("\n") if diff else []
+    try:
+        files = PatchSet(f"{row}\n" for row in rows)
+    except UnidiffParseError:
+        files = PatchSet("")
+    numbers, last_lines = dict[int | None, int | None](), dict[str, int | None]()
+    for file in files:
+        # A removed line has only its old number.
+        ends = (max(hunk.source_start + hunk.source_length, hunk.target_start + hunk.target_length) for hunk in file)
+        last = max((end - 1 for end in ends), default=None)
+        for name in (name for name in (file.source_file, file.target_file) if name != "/dev/null"):
+            last_lines[re.sub("^[ab]/", "", _unquoted(name))] = last
+        numbers |= {line.diff_line_no: line.target_line_no for hunk in file for line in hunk}
+    return Listing("\n".join(f"{numbers.get(n) or '':>4} {row}" for n, row in enumerate(rows, 1)), last_lines)
 
 
 def _unquoted(path: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from pydantic import ValidationError
 
+from sensorloop.errors import mistakes_in
 from sensorloop.model import Reply
 from sensorloop.proposal.verdicts import Finding, Verdict
 
@@ -20,8 +21,7 @@ def verdict_in(reply: Reply, last_lines: Mapping[str, int | None]) -> Verdict:
     try:
         verdict = Verdict.model_validate_json(reply.text[start : end + 1])
     except ValidationError as error:
-        problems = (f"{'.'.join(map(str, problem['loc']))} {problem['msg']}." for problem in error.errors()[:5])
-        raise InvalidReply(" ".join(problems).strip()) from None
+        raise InvalidReply(f"{mistakes_in(error, 5)}.") from None
     if verdict.verdict == "FIX" and not verdict.blocking:
         raise InvalidReply("The verdict is FIX, but no finding is BLOCKER or HIGH.")
     if verdict.verdict != "FIX" and verdict.blocking:

@@ -60,7 +60,7 @@ def stats_of(log: AuditLog) -> Stats:
 
 
 def _standing(log: AuditLog, judge: ByCritic) -> str:
-    return "untested" if not log.standing(judge) else "disqualified" if log.is_disqualified(judge) else "qualified"
+    return "untested" if not log.latest_test(judge) else "disqualified" if log.is_disqualified(judge) else "qualified"
 
 
 def _totals(entries: Judged) -> Totals:

@@ -1,1 +1,1 @@
-"""Brings the agent and the critic together, for the day's change or for a mention, and records how that ended."""
+"""The agent drafts, then the critic judges: the day's one change, or the answer to a mention."""

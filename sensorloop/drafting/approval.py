@@ -1,74 +1,79 @@
-"""The two models, and the steps that both kinds of work share: qualifying the critic and getting its verdict."""
+"""The critic's part in a run: whether it may approve at all, and its verdict on a draft."""
 
-from dataclasses import dataclass
+import logging
+from datetime import datetime
+from functools import cached_property
 
 from sensorloop.canary.of_critic import qualify
 from sensorloop.critic.critic import Critic
-from sensorloop.ledger.audits import AuditSource, CanaryResult, Failure
+from sensorloop.ledger.audits import AuditLog, CanaryResult, Failure
 from sensorloop.ledger.drafted import Drafted, Ending
-from sensorloop.ledger.ledger import Decision, entry_id
-from sensorloop.model import Model, Usage
+from sensorloop.model import Model
 from sensorloop.proposal.bundle import Approval, Content, Proposal
 from sensorloop.proposal.submission import Submission
+from sensorloop.repository import Repository
+from sensorloop.resources import own_instructions
 from sensorloop.settings import Settings
-from sensorloop.situation import Situation
+
+log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Team:
-    agent_model: Model
-    critic_model: Model
+class Approver:
+    """It writes to its own copy of the audit log."""
 
-    @classmethod
-    def of(cls, settings: Settings) -> "Team | None":
-        return cls(Model(settings.model, settings), Critic.of(settings).model) if settings.has_model else None
+    def __init__(self, settings: Settings, repository: Repository, audits: AuditLog, now: datetime) -> None:
+        self._repository, self._now, self._try_again = repository, now, settings.try_again
+        self.model = Model(settings.critic_model or settings.model, settings, "critic")
+        self.audits = audits.model_copy()
+        self.qualification: CanaryResult | None = None  # this run's, or the earlier result that disqualifies
 
     @property
-    def usage(self) -> Usage:
-        return self.agent_model.usage + self.critic_model.usage
+    def is_disqualified(self) -> bool:
+        # Most days there is no need to fetch the repository's own instructions in order to know.
+        has_failures = any(result.disqualifies for result in self.audits.canaries)
+        return has_failures and self.audits.is_disqualified(self._critic.identity)
 
-    def is_disqualified(self, situation: Situation) -> bool:
-        log = situation.state.audits
-        # Most days there is no need to fetch the repository's additions in order to know.
-        if not any(result.disqualifies for result in log.canaries):
-            return False
-        return log.is_disqualified(self._critic(situation).identity)
+    def has_lost_approval(self, proposal: Proposal | None) -> bool:
+        """The critic that approved it may not be today's."""
+        audit = proposal and proposal.approval.audit
+        return any(row.id == audit and self.audits.is_disqualified(row) for row in self.audits.rows)
 
-    def qualifies(self, drafted: Drafted, situation: Situation) -> bool:
-        """Tests a critic that is new, or that is to be tried again. Puts the ending in `work` if the answer is no."""
-        critic, log = self._critic(situation), situation.state.audits
-        standing = log.standing(critic.identity)
-        if standing is None or (standing.disqualifies and situation.settings.try_again):
-            card = qualify(critic, log, situation.now)
+    def obstacle(self) -> Drafted | None:
+        """Why the critic may not approve today. One that is new, or is to be tried again, is tested first."""
+        latest = self.audits.latest_test(self._critic.identity)
+        if latest is None or (latest.disqualifies and self._try_again):
+            card = qualify(self._critic, self.audits, self._now)
             if card.is_postponed:
-                how = "Start the workflow again with `try-again: true`." if standing else "The next run tries again."
-                drafted.ending, drafted.reason = Ending.POSTPONED, f"The critic could not be tested. {card.error} {how}"
-                return False
-            standing = drafted.qualification = card.result
-        if standing.disqualifies:
-            drafted.ending, drafted.reason, drafted.qualification = (
-                Ending.DISQUALIFIED,
-                _why_disqualified(standing),
-                standing,
-            )
-        return not standing.disqualifies
+                how = "Start the workflow again with `try-again: true`." if latest else "The next run tries again."
+                return Drafted(ending=Ending.POSTPONED, reason=f"The critic could not be tested. {card.error} {how}")
+            latest = self.qualification = card.result
+        if not latest.disqualifies:
+            return None
+        self.qualification = latest
+        return Drafted(ending=Ending.DISQUALIFIED, reason=_why_disqualified(latest))
 
-    def approves(self, submission: Submission, drafted: Drafted, situation: Situation) -> bool:
-        """Puts the verdict in `work`, and the ending too if the answer is no."""
-        source: AuditSource = "mention" if drafted.asked_on else "run"
-        entry = self._critic(situation).audit(submission, situation.state.audits, situation.now, source)
-        drafted.evidence, drafted.facts = submission.evidence, submission.facts
+    def judged(self, draft: Drafted, submission: Submission, if_approved: Ending) -> Drafted:
+        entry = self._critic.audit(submission, self.audits, self._now, "mention" if draft.asked_on else "run")
         if isinstance(entry, Failure):
-            drafted.ending, drafted.reason = Ending.NO_VERDICT, entry.reason
-            return False
-        drafted.verdict, drafted.audit = entry.verdict, entry.id
-        if not drafted.verdict.approves:
-            objections = [f"{finding.check}: {finding.problem}" for finding in drafted.verdict.blocking]
-            drafted.ending, drafted.reason = Ending.REJECTED, " ".join(objections) or "The critic was not confident."
-        return drafted.verdict.approves
+            return draft.model_copy(update={"ending": Ending.NO_VERDICT, "reason": entry.reason})
+        verdict, ending, reason = entry.verdict, if_approved, ""
+        log.info("the critic says %s, with %s confidence", verdict.verdict, verdict.confidence)
+        if not verdict.approves:
+            objections = [f"{finding.check}: {finding.problem}" for finding in verdict.blocking]
+            ending, reason = Ending.REJECTED, " ".join(objections) or "The critic was not confident."
+        return draft.model_copy(update={"ending": ending, "reason": reason, "verdict": verdict, "audit": entry.id})
 
-    def _critic(self, situation: Situation) -> Critic:
-        return Critic(self.critic_model, situation.additions("critic"))
+    @cached_property
+    def _critic(self) -> Critic:
+        return Critic(self.model, own_instructions(self._repository.files(), "critic"))
+
+
+def sealed(drafted: Drafted, content: Content) -> Drafted:
+    """With the proposal that the publisher will check."""
+    if drafted.verdict is None or drafted.verdict.verdict == "FIX" or not drafted.verdict.approves:
+        raise ValueError("only an approved draft can be sealed")
+    approval = Approval(verdict=drafted.verdict.verdict, audit=drafted.audit, digest=content.digest)
+    return drafted.model_copy(update={"proposal": Proposal(content=content, approval=approval)})
 
 
 def _why_disqualified(result: CanaryResult) -> str:
@@ -77,24 +82,3 @@ def _why_disqualified(result: CanaryResult) -> str:
         f"{result.why}. Nothing is proposed meanwhile. Set another `critic-model`, or start the "
         "workflow with `try-again: true` to test this one again."
     )
-
-
-def sealed(content: Content, drafted: Drafted) -> Proposal:
-    if drafted.verdict is None or drafted.verdict.verdict == "FIX" or not drafted.verdict.approves:
-        raise ValueError("only approved work can be sealed")
-    approval = Approval(verdict=drafted.verdict.verdict, audit=drafted.audit, digest=content.digest)
-    return Proposal(content=content, approval=approval)
-
-
-def record_decision(drafted: Drafted, situation: Situation) -> None:
-    conclusion, ledger = drafted.conclusion, situation.state.ledger
-    said = conclusion.finding if conclusion else drafted.answer
-    decision = Decision(
-        id=entry_id(situation.now, situation.settings.run_id, drafted.ending, said),
-        at=situation.now,
-        outcome=drafted.ending,
-        metric=conclusion.metric if conclusion else "",
-        text=" ".join(filter(None, (said, drafted.reason))),
-        other_findings=conclusion.other_findings if conclusion else [],
-    )
-    ledger.decisions.append(decision)

@@ -1,19 +1,20 @@
 """A maintainer's comment: an answer there, or a revision of the bot's open pull request."""
 
-from sensorloop.activity.people import People, plain
+from sensorloop.activity.items import plain
+from sensorloop.activity.people import People
 from sensorloop.agent.agent import Agent
+from sensorloop.agent.dossier import Dossier
 from sensorloop.agent.staging import Stage
-from sensorloop.drafting.approval import Team, record_decision, sealed
-from sensorloop.errors import SensorloopError
+from sensorloop.drafting.approval import Approver, sealed
 from sensorloop.github.comments import Trigger
 from sensorloop.ledger.drafted import Drafted, Ending
+from sensorloop.model import Model
 from sensorloop.proposal.bundle import Change, Comment, Content
 from sensorloop.proposal.patches import diff
 from sensorloop.proposal.submission import Submission
 from sensorloop.report.texts import revision_description
 from sensorloop.repository import Repository
 from sensorloop.settings import Settings
-from sensorloop.situation import Situation
 from sensorloop.text import defused
 
 
@@ -25,37 +26,27 @@ def why_ignored(trigger: Trigger, settings: Settings, repository: Repository) ->
     if trigger.by_app or trigger.author not in bots:
         return "The comment is a bot's."
     # A private member of the organisation has no association to show for it.
-    if not (trigger.by_member or repository.can_write(trigger.author)):
+    if not (trigger.by_member or repository.access(trigger.author) == "write"):
         return "The comment's author is not an owner, a member or a collaborator."
     return None
 
 
-def answer_mention(trigger: Trigger, situation: Situation, team: Team | None) -> Drafted:
-    drafted = Drafted(ending=Ending.NO_MODEL, asked_on=trigger.issue)
-    if team:
-        try:
-            if team.qualifies(drafted, situation):
-                _answer(trigger, drafted, situation, team)
-        except SensorloopError as error:
-            drafted.ending, drafted.reason = Ending.STOPPED, str(error)
-        record_decision(drafted, situation)
-    return drafted
-
-
-def _answer(trigger: Trigger, drafted: Drafted, situation: Situation, team: Team) -> None:
-    settings, repository, default = situation.settings, situation.repository, situation.repository.files()
-    item = situation.activity.items.get(trigger.issue)
+def answer_mention(
+    trigger: Trigger, dossier: Dossier, repository: Repository, model: Model, approver: Approver
+) -> Drafted:
+    settings, default, item = model.settings, repository.files(), dossier.activity.items.get(trigger.issue)
     ours = item if item and item.is_open and item.is_bot_pull(settings.bot_login) else None
     fork, head = repository.pull_files(trigger.issue) if ours else (default, default)
-    stage = Stage(head, situation, may_hand_over=False)
-    agent = Agent(team.agent_model, situation, stage)
+    stage = Stage(head, repository, dossier.activity, settings, may_hand_over=False)
+    agent = Agent(model, dossier, repository, stage)
     answer = agent.answer(trigger.issue, trigger.author, trigger.body, diff(fork, head) if ours else None)
-    drafted.answer, drafted.diff = answer.text, stage.patch
-    submission = Submission(kind="comment", description=answer.text, evidence=agent.toolbox.cited(answer.evidence))
-    change = None
+
+    evidence, change = agent.toolbox.cited(answer.evidence), None
+    submission = Submission(kind="comment", description=answer.text, evidence=evidence)
     if ours and stage.applied:
-        submission.kind, submission.diff, submission.facts = "change", diff(fork, stage.applied.after), stage.facts
-        submission.description = revision_description(repository.discussion(trigger.issue), trigger.body, answer)
+        description = revision_description(repository.discussion(trigger.issue), trigger.body, answer)
+        whole = diff(fork, stage.applied.after)
+        submission = Submission(description=description, diff=whole, evidence=evidence, facts=stage.facts)
         change = Change(
             branch=ours.bot_branch,
             title=defused(answer.commit_message),
@@ -65,10 +56,17 @@ def _answer(trigger: Trigger, drafted: Drafted, situation: Situation, team: Team
             revises=trigger.issue,
             base=head.commit,
         )
-    if not team.approves(submission, drafted, situation):
-        return
-    drafted.ending = Ending.ANSWERED if settings.enable_prs else Ending.RECORDED
-    if settings.enable_prs:
-        comment = Comment(issue=trigger.issue, body=defused(answer.text))
-        content = Content(repo=settings.repo, created_at=situation.now, change=change, comment=comment)
-        drafted.proposal = sealed(content, drafted)
+    ending = Ending.ANSWERED if settings.enable_prs else Ending.RECORDED
+    draft = Drafted(
+        ending=ending,
+        asked_on=trigger.issue,
+        answer=answer.text,
+        diff=stage.patch,
+        facts=stage.facts,
+        evidence=evidence,
+    )
+    drafted = approver.judged(draft, submission, ending)
+    if drafted.ending is not Ending.ANSWERED:
+        return drafted
+    comment = Comment(issue=trigger.issue, body=defused(answer.text))
+    return sealed(drafted, Content(repo=settings.repo, created_at=dossier.activity.now, change=change, comment=comment))

@@ -2,19 +2,17 @@
 
 import base64
 import hashlib
-import re
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import PurePosixPath
 
 from sensorloop.github.client import GitHub
 from sensorloop.github.errors import GitHubError, NotFound
+from sensorloop.workflows import is_named_for_sensorloop, own_steps
 
 STATE_ARTIFACT = "sensorloop-state"
 LARGEST_BYTES = 200 * 2**20
 _MOST_LISTED = 5000
 _TRUSTED_EVENTS = ("schedule", "workflow_dispatch", "issue_comment")
-_USES_THE_ACTION = re.compile(rb"^[\s-]*uses:\s*[\"']?[\w.-]+/sensorloop@", re.MULTILINE | re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ class StateArtifacts:
         if self._workflow:
             return bool(path == self._workflow)
         if path not in self._is_sensorloops:
-            self._is_sensorloops[path] = PurePosixPath(path).stem == "sensorloop" or self._uses_the_action(path)
+            self._is_sensorloops[path] = is_named_for_sensorloop(path) or self._uses_the_action(path)
         return self._is_sensorloops[path]
 
     def download(self, artifact: Artifact) -> bytes:
@@ -71,4 +69,4 @@ class StateArtifacts:
             content = self._github.get("repos.get_content", path=path)["content"]
         except NotFound:
             return False
-        return bool(_USES_THE_ACTION.search(base64.b64decode(content)))
+        return any(step.action == "run" for step in own_steps(path, base64.b64decode(content).decode(errors="replace")))

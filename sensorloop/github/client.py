@@ -1,5 +1,6 @@
 """Reads from GitHub: retried, counted and kept within the run's budget."""
 
+import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
@@ -22,6 +23,7 @@ from sensorloop.github.replies import error_of, sent_at
 from sensorloop.settings import Settings
 from sensorloop.text import Json
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 ATTEMPTS = 8  # enough to halve a page from 100 to 1
@@ -41,8 +43,11 @@ def operations() -> dict[str, DocumentNode]:
 def _pause(state: RetryCallState) -> float:
     error = state.outcome and state.outcome.exception()
     if isinstance(error, RateLimited):
-        return error.seconds or 60.0 * min(state.attempt_number, 2)
-    return min(2.0 ** (state.attempt_number - 2), 8)
+        seconds = error.seconds or 60.0 * min(state.attempt_number, 2)
+    else:
+        seconds = min(2.0 ** (state.attempt_number - 2), 8)
+    log.info("attempt %d failed; waiting %g s. %s", state.attempt_number, seconds, error)
+    return seconds
 
 
 class GitHub:
@@ -151,6 +156,7 @@ class GitHub:
         self._graphql_budget.check()
         self.requests += 1
         self._replies.clear()
+        log.debug("GraphQL %s %.200s", name, variables)
         request = GraphQLRequest(operations()[name], operation_name=name)
         request.variable_values = {"owner": self.owner, "name": self.name} | variables
         try:
@@ -180,6 +186,7 @@ class GitHub:
             if {".", ".."} & set(str(parameters[key]).split("/")):
                 raise NotFound(404, f"{parameters[key]!r} cannot be part of an address")
         self.requests += 1
+        log.debug("%s %s %.200s", endpoint.verb.upper(), operation, parameters)
         headers = self._authorization | {"X-GitHub-Api-Version": "2022-11-28"}
         try:
             response: httpx2.Response = endpoint(**parameters, headers_=headers, raw_=True)

@@ -1,5 +1,6 @@
 """One collection: the newest days of each source first, and a gap in one never holds up another."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -18,6 +19,8 @@ from sensorloop.github.runs import KEPT, RunReader
 from sensorloop.github.status import Overview, read_open_pulls, status_of
 from sensorloop.github.threads import PullReader, ThreadReader
 from sensorloop.repository import Collected, Progress
+
+log = logging.getLogger(__name__)
 
 # A year, and the four weeks that drift compares with.
 HISTORY = timedelta(days=393)
@@ -120,8 +123,8 @@ class Collector:
         coverage |= {source: replace(coverage[source], is_forbidden=True) for source in self._forbidden}
         activity = Activity(self._now, items, list(self._cache.runs.runs.values()), people, coverage, findings)
         waiting = who_blocks(activity, self._statuses, settings.author_labels) if "pulls" in self._current else None
-        overview = self._overview
-        return Collected(activity, waiting, overview.is_private, overview.default_branch, list(self._notes()))
+        log.info("collected %d items and %d runs: %s", len(items), len(activity.runs), coverage)
+        return Collected(activity, waiting, self._overview.is_private, list(self._notes()))
 
     def _publisher(self) -> list[str]:
         """With a personal token our own comments come from a user, and must still not count as answers."""

@@ -1,11 +1,12 @@
-"""The repositories of an organisation or a user."""
+"""Who owns which repositories, and who has access to one."""
 
 from typing import NamedTuple
 
 from sensorloop.errors import SensorloopError
 from sensorloop.github.client import GitHub, present
-from sensorloop.github.errors import Forbidden
+from sensorloop.github.errors import Forbidden, NotFound
 from sensorloop.github.limits import PageSize
+from sensorloop.repository import Access
 
 
 class Owned(NamedTuple):
@@ -34,3 +35,14 @@ def repositories_of(github: GitHub, contents: bool = True) -> list[Owned]:
         if not page["hasNextPage"]:
             return found
         after = page["endCursor"]
+
+
+def access_of(github: GitHub, login: str) -> Access:
+    """On a public repository every stranger has `read`, so the level matters, not the answer's status."""
+    try:
+        answer = github.get("repos.get_collaborator_permission_level", username=login)
+    except NotFound:
+        return "none"
+    if answer["permission"] in ("admin", "write"):
+        return "write"
+    return "triage" if answer.get("role_name") == "triage" else "none"

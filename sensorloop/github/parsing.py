@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
-from sensorloop.activity.items import APP_SUFFIX, BOT_BRANCHES, DELETED, Event, EventKind, Item
+from sensorloop.activity.items import APP_SUFFIX, DELETED, Event, EventKind, Item, bot_branch_of
 from sensorloop.github.client import present
 from sensorloop.github.comments import MEMBERS
 from sensorloop.text import Json
@@ -48,7 +48,6 @@ def events_of(nodes: Iterable[Json]) -> tuple[Event, ...]:
 
 def item_of(node: Json, timeline: Iterable[Json]) -> Item:
     head = node.get("headRefName", "")
-    is_ours = not node.get("isCrossRepository", True)
     reverted = re.match(r"revert-(\d+)-", head)
     item = Item(
         number=node["number"],
@@ -61,7 +60,7 @@ def item_of(node: Json, timeline: Iterable[Json]) -> Item:
         by_member=node["authorAssociation"] in MEMBERS,
         labels=tuple(label["name"] for label in present(node["labels"])),
         lines_changed=node.get("additions", 0) + node.get("deletions", 0),
-        bot_branch=head if is_ours and head.startswith(BOT_BRANCHES) else "",
+        bot_branch=bot_branch_of(head, not node.get("isCrossRepository", True)),
         reverts=int(reverted[1]) if reverted else None,
     )
     return _with_missing_events(item, node)

@@ -9,11 +9,11 @@ from sensorloop.activity.history import Activity
 from sensorloop.git import GitError, Objects, Snapshot
 from sensorloop.github.client import GitHub, present
 from sensorloop.github.collector import Collector
-from sensorloop.github.errors import NotFound
+from sensorloop.github.owner import access_of
 from sensorloop.github.parsing import login_of, moment
 from sensorloop.github.status import Overview, read_overview
-from sensorloop.github.triage import can_triage, read_records
-from sensorloop.repository import Collected, Commit, Discussion, Progress, Remark
+from sensorloop.github.triage import read_records
+from sensorloop.repository import Access, Collected, Commit, Discussion, Progress, Remark
 from sensorloop.triage.records import Records
 from sensorloop.triage.rules import Rules
 
@@ -25,6 +25,10 @@ class GitHubRepository:
     @property
     def requests(self) -> int:
         return self._github.requests
+
+    @property
+    def has_commit(self) -> bool:
+        return bool(self._overview.default_branch)
 
     def collect(self, cache: Cache, progress: Progress) -> Collected:
         return Collector(self._github, self._overview, cache, progress).collect()
@@ -51,16 +55,8 @@ class GitHubRepository:
         comparison = self._github.get("repos.compare_commits", basehead=f"{self._overview.head}...{head}")
         return self._fetch(comparison["merge_base_commit"]["sha"]), self._fetch(head)
 
-    def can_write(self, login: str) -> bool:
-        """On a public repository every stranger has `read`, so the level matters, not the answer's status."""
-        try:
-            level = self._github.get("repos.get_collaborator_permission_level", username=login)["permission"]
-        except NotFound:
-            return False
-        return level in ("admin", "write")
-
-    def can_triage(self, login: str) -> bool:
-        return can_triage(self._github, login)
+    def access(self, login: str) -> Access:
+        return access_of(self._github, login)
 
     def triage_records(self, rules: Rules, activity: Activity, bot_login: str) -> Records:
         return read_records(self._github, self._overview, rules, activity, bot_login)

@@ -117,7 +117,8 @@ class RunReader:
             updated_at=moment(row["updated_at"]),
         )
         known = self.cache.runs.get(run.id)
-        if not (known and known.conclusion and replace(known, jobs=None) == run):
+        if run.id in self.cache.outdated or not (known and known.conclusion and replace(known, jobs=None) == run):
+            self.cache.outdated.discard(run.id)
             self.cache.runs[run.id] = run
         return run
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.history import Activity
-from sensorloop.activity.people import plain
+from sensorloop.activity.items import is_account, plain
 from sensorloop.errors import SensorloopError
 from sensorloop.github.client import GitHub, present
 from sensorloop.github.collector import Collector
@@ -73,15 +73,6 @@ def read_activity(github: GitHub, overview: Overview, rules: Rules) -> Activity:
     return activity
 
 
-def can_triage(github: GitHub, login: str) -> bool:
-    """Triage access or more. On a public repository every stranger has `read`."""
-    try:
-        answer = github.get("repos.get_collaborator_permission_level", username=login)
-    except NotFound:
-        return False
-    return answer["permission"] in ("admin", "write") or answer.get("role_name") == "triage"
-
-
 def read_records(github: GitHub, overview: Overview, rules: Rules, activity: Activity, bot_login: str) -> Records:
     nodes, statuses, requested = list[Json](), {}, dict[int, list[Json]]()
     if "issues" in rules.kinds and overview.has_issues:
@@ -124,7 +115,7 @@ def _marks(github: GitHub, node: Json) -> list[Mark]:
 
 def _own_comments(github: GitHub, nodes: list[Json], activity: Activity, login: str) -> dict[str, list[OwnComment]]:
     def is_ours(account: str) -> bool:
-        return account.casefold() == login.casefold()
+        return is_account(account, login)
 
     ids = [
         node["id"]

@@ -111,13 +111,13 @@ class AuditLog(BaseModel):
     def results_of(self, judge: ByCritic) -> list[CanaryResult]:
         return [result for result in self.canaries if result.critic == judge.critic]
 
-    def standing(self, judge: ByCritic) -> CanaryResult | None:
+    def latest_test(self, judge: ByCritic) -> CanaryResult | None:
         """The result that says whether this critic may approve. None if it is untested."""
         return next(reversed(self.results_of(judge)), None)
 
     def is_disqualified(self, judge: ByCritic) -> bool:
-        standing = self.standing(judge)
-        return standing is not None and standing.disqualifies
+        latest = self.latest_test(judge)
+        return latest is not None and latest.disqualifies
 
     def join(self, other: "AuditLog") -> "AuditLog":
         # Of two copies of a row, the one that still has its input is kept.

@@ -11,23 +11,13 @@ from sensorloop.measure.scripts import Script, built_in
 from sensorloop.state.state import OwnMetric, State
 from sensorloop.trends.assessment import Assessment, YearFigure
 from sensorloop.trends.flags import Trend, assess
-from sensorloop.trends.series import Series
 from sensorloop.trends.windows import FEWEST_VALUES, WINDOW, WINDOW_DAYS
 
 _MOST_ITEMS_BEHIND = 5
 
 
-def comparable(state: State) -> Series:
-    """The series without the days from before a script of the repository's was edited."""
-    own = {
-        name: {day: value for day, value in state.series.get(name, {}).items() if day >= known.since}
-        for name, known in state.manifest.own.items()
-    }
-    return state.series | own
-
-
 def assess_metrics(state: State, activity: Activity, muted: Collection[str]) -> dict[str, Assessment]:
-    series, day, muted = comparable(state), activity.yesterday, {name.lower() for name in muted}
+    series, day, muted = state.comparable, activity.yesterday, {name.lower() for name in muted}
     assessments = {}
     for name, script in built_in().items():
         if script.source in activity.coverage:
@@ -38,12 +28,6 @@ def assess_metrics(state: State, activity: Activity, muted: Collection[str]) -> 
         if max(series[name], default=date.min) > day - WINDOW:
             assessments[name] = _own(own, assess(own.metric, series[name], day), state.series[name], day, name in muted)
     return assessments
-
-
-def check_muted(state: State, muted: Collection[str]) -> None:
-    known = [*built_in(), *state.manifest.own]
-    if unknown := [name for name in muted if name.lower() not in known]:
-        raise SensorloopError(f"`mute-metrics` names {unknown[0]}, which is not one of: {', '.join(known)}.")
 
 
 def samples_behind(script: Script, activity: Activity, last: date) -> list[Sample]:
@@ -94,3 +78,13 @@ def _too_few(trend: Trend) -> str:
         f"There is a value on {trend.days_now} of the last {WINDOW_DAYS} days and {trend.days_before} of the "
         f"{WINDOW_DAYS} before; a comparison needs {FEWEST_VALUES} in each."
     )
+
+
+def check_muted(state: State, muted: Collection[str], has_scripts: bool) -> list[str]:
+    """An unknown name is an error, unless a script of the repository's may yet print it. Then it is a note."""
+    known = [*built_in(), *state.manifest.own]
+    unknown = (name for name in muted if name.lower() not in known)
+    notes = [f"`mute-metrics` names {name}, which is not one of: {', '.join(known)}." for name in unknown]
+    if notes and not has_scripts:
+        raise SensorloopError(notes[0])
+    return notes

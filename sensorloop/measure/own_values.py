@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
@@ -46,8 +47,9 @@ def read_output(output: ScriptOutput, taken: Collection[str] = ()) -> list[Value
     return list(values.values())
 
 
-def record_own(state: State, outputs: Iterable[ScriptOutput], day: date) -> list[str]:
-    """Returns what went wrong."""
+def record_own(state: State, outputs: Iterable[ScriptOutput], day: date) -> tuple[State, list[str]]:
+    """Also returns what went wrong."""
+    recorded, definitions = {name: dict(values) for name, values in state.series.items()}, dict(state.manifest.own)
     problems, taken = [], set[str]()
     for output in outputs:
         try:
@@ -57,8 +59,8 @@ def record_own(state: State, outputs: Iterable[ScriptOutput], day: date) -> list
             continue
         for metric, value, version in values:
             taken.add(metric.name)
-            digest, known = version or output.digest, state.manifest.own.get(metric.name)
-            series = state.series.setdefault(metric.name, {})
+            digest, known = version or output.digest, definitions.get(metric.name)
+            series = recorded.setdefault(metric.name, {})
             # Earlier days cannot be measured again, so after an edit they are kept but no longer compared.
             if known and known.digest == digest:
                 since = known.since
@@ -66,8 +68,8 @@ def record_own(state: State, outputs: Iterable[ScriptOutput], day: date) -> list
             else:
                 since = day if known else min(series, default=day)
                 series[day] = value
-            state.manifest.own[metric.name] = OwnMetric(digest=digest, since=since, metric=metric, script=output.script)
-    return problems
+            definitions[metric.name] = OwnMetric(digest=digest, since=since, metric=metric, script=output.script)
+    return replace(state, manifest=state.manifest.model_copy(update={"own": definitions}), series=recorded), problems
 
 
 def _parse(cells: list[str]) -> Value:

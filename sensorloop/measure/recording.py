@@ -1,6 +1,7 @@
 """Adds the built-in metrics' missing days to the series."""
 
 import hashlib
+from dataclasses import replace
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -14,25 +15,31 @@ from sensorloop.state.state import Definition, State
 from sensorloop.trends.series import DECIMALS
 
 
-def record_built_in(state: State, activity: Activity) -> None:
+def record_built_in(state: State, activity: Activity) -> State:
     bots = sorted(activity.people.ignored | activity.people.guessed)
     digest = hashlib.sha256(_code() + repr(bots).encode()).hexdigest()[:16]
+    series, definitions = dict(state.series), dict(state.manifest.built_in)
     for name, script in built_in().items():
         first = activity.coverage.get(script.source, Coverage()).first
         if first is None or first > activity.yesterday:
             continue
-        days, values = span(first, activity.yesterday), state.series.get(name, {})
-        known = state.manifest.built_in.get(name)
+        days, values, known = span(first, activity.yesterday), series.get(name, {}), definitions.get(name)
+        is_same = known is not None and known.digest == digest
         # A thread can be resolved late, so those days are always measured again.
-        if known and known.digest == digest and known.since <= first and script.source != "threads":
-            values |= _measure(script, activity, [day for day in days if day not in values])
+        if known and is_same and known.since <= first and script.source != "threads":
+            series[name] = values | _measure(script, activity, [day for day in days if day not in values])
+            continue
+        fresh = _measure(script, activity, days)
+        series[name] = {day: value for day, value in values.items() if day < first} | fresh
+        # Older days cannot be computed again, and a new definition must not show up as a trend.
+        if is_same or _agrees(values, fresh, first):
+            since, is_break = (min(first, known.since), True) if known and known.is_break else (first, False)
         else:
-            fresh = _measure(script, activity, days)
-            # Older days cannot be computed again. They stay unless a new definition would show up as a trend.
-            is_unchanged = (known and known.digest == digest) or _agrees(values, fresh, first)
-            values = {day: value for day, value in values.items() if is_unchanged and day < first} | fresh
-            state.manifest.built_in[name] = Definition(digest=digest, since=first)
-        state.series[name] = values
+            since, is_break = first, True
+        definitions[name] = Definition(digest=digest, since=since, is_break=is_break)
+    collected_at = max(activity.now, state.manifest.collected_at)
+    manifest = state.manifest.model_copy(update={"built_in": definitions, "collected_at": collected_at})
+    return replace(state, manifest=manifest, series=series)
 
 
 def _measure(script: Script, activity: Activity, days: list[date]) -> dict[date, float]:

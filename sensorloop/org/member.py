@@ -7,7 +7,6 @@ from typing import Literal
 from sensorloop.ledger.audits import CanaryResult
 from sensorloop.ledger.ledger import Ledger
 from sensorloop.ledger.tasks import Task
-from sensorloop.measure.assessing import comparable
 from sensorloop.state.state import LastRun, State
 from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.metric import Metric
@@ -32,7 +31,7 @@ class Member:
 
     @classmethod
     def of(cls, state: State, name: str, url: str, is_private: bool | None) -> "Member":
-        return cls(name, url, is_private, "", state.last_run, comparable(state), state.ledger, state.audits.canaries)
+        return cls(name, url, is_private, "", state.last_run, state.comparable, state.ledger, state.audits.canaries)
 
     @property
     def last_ran(self) -> datetime | None:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 
-from sensorloop.errors import SensorloopError
+from sensorloop.errors import SensorloopError, mistakes_in
 
 FILE = "proposal.json"
 LONGEST_AGE = timedelta(days=7)
@@ -79,8 +79,7 @@ class Proposal(_Part):
         try:
             return cls.model_validate_json(path.read_bytes())
         except ValidationError as error:
-            first = error.errors()[0]
             raise SensorloopError(
-                f"{path} is not an approved proposal ({'.'.join(map(str, first['loc']))}: {first['msg']}). "
+                f"{path} is not an approved proposal ({mistakes_in(error)}). "
                 "Nothing was published. Check that both jobs use the same version of sensorloop."
             ) from None

@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-import yaml
-
 from sensorloop.errors import SensorloopError
 from sensorloop.proposal.guard import PatchRefused, Violation
 from sensorloop.proposal.patches import Applied
 from sensorloop.proposal.protected import Restriction, folded
+from sensorloop.workflows import mapping, own_steps, parse_workflow
 
-_USES_SENSORLOOP = re.compile(r"uses:.*sensorloop", re.IGNORECASE)
 _SECRET = re.compile(r"\bsecrets\b(?:\.[\w-]+|\[[^\]]*\])?|\bgithub\.token\b", re.IGNORECASE)
 _MOST_NODES = 20_000
 
@@ -22,7 +20,7 @@ def check_hand_over(applied: Applied, violations: list[Violation], own_workflow:
         violation for violation in violations if violation.rule not in (Restriction.WORKFLOW, Restriction.CODEOWNERS)
     ]
     for path in (violation.path for violation in violations if violation.rule is Restriction.WORKFLOW):
-        if folded(path) == folded(own_workflow) or _USES_SENSORLOOP.search(applied.before.text(path) or ""):
+        if folded(path) == folded(own_workflow) or any(own_steps(path, applied.before.text(path) or "")):
             refused.append(Violation(path, "the loop may not change its own workflow"))
     if refused:
         raise PatchRefused(refused)
@@ -39,17 +37,11 @@ def powers_added(applied: Applied) -> list[str]:
 
 
 def _powers(path: str, text: str) -> Iterator[str]:
-    try:
-        workflow = yaml.load(text, yaml.BaseLoader)  # every scalar stays a string, so `on` is not read as true
-    except yaml.YAMLError as error:
-        raise SensorloopError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
-    if not isinstance(workflow, dict):
-        return
+    workflow = parse_workflow(path, text)
     triggers = workflow.get("on", [])
     yield from (f"trigger {trigger}" for trigger in ([triggers] if isinstance(triggers, str) else triggers))
-    jobs = workflow.get("jobs")
-    for name, job in jobs.items() if isinstance(jobs, dict) else ():
-        job = job if isinstance(job, dict) else {}
+    for name, value in mapping(workflow.get("jobs")).items():
+        job = mapping(value)
         granted = job.get("permissions", workflow.get("permissions", "the repository's defaults"))
         scopes = [f"{scope}: {level}" for scope, level in granted.items()] if isinstance(granted, dict) else [granted]
         yield from (f"permission {scope} (job {name})" for scope in scopes)

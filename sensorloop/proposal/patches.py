@@ -7,6 +7,7 @@ from sensorloop.git import GitError, Snapshot
 from sensorloop.proposal.bundle import ChangedFile
 
 ABSENT = "000000"
+Presence = Literal["applied", "absent", "unclear"]
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def paths_in(base: Snapshot, patch: str) -> list[str]:
     return [row.split("\t", 2)[2] for row in rows]
 
 
-def presence(head: Snapshot, patch: str) -> Literal["applied", "absent", "unclear"]:
+def presence(head: Snapshot, patch: str) -> Presence:
     """Whether a patch's content is in a commit. Lines near it may have changed since."""
 
     def fits(*options: str) -> bool:

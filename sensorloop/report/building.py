@@ -4,14 +4,18 @@ from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
 from sensorloop.activity.days import DAY, week_ends
+from sensorloop.activity.history import Activity
 from sensorloop.diagnosis.same_weeks import in_same_weeks
 from sensorloop.ledger.drafted import Drafted
 from sensorloop.ledger.tasks import OPEN, Status, Task
-from sensorloop.model import Usage
 from sensorloop.report.report import ActedOn, Chart, Escalation, Followed, Report, Row
-from sensorloop.situation import Situation
+from sensorloop.repository import Collected
+from sensorloop.settings import Settings
+from sensorloop.state.state import State
+from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.metric import Metric
 from sensorloop.trends.reread import due_on
+from sensorloop.trends.series import Series
 from sensorloop.trends.windows import WINDOW, WINDOW_DAYS, WINDOW_WEEKS, weekly_medians
 
 CHART_WEEKS = 16
@@ -21,10 +25,17 @@ _NEWS_FOR = timedelta(days=14)
 _RETENTION_NEEDED_DAYS = 2 * WINDOW_DAYS + 7
 
 
-def build_report(situation: Situation, drafted: Drafted, problems: Sequence[str], usage: Usage | None) -> Report:
-    settings, activity, ledger = situation.settings, situation.activity, situation.state.ledger
-    tasks = [task for task in ledger.tasks if task.status in OPEN or _is_news(task, situation.now.date())]
-    notes = list(situation.collected.notes)
+def build_report(
+    state: State, collected: Collected, drafted: Drafted, gaps: Sequence[str], requests: int, settings: Settings
+) -> Report:
+    activity, ledger, series = collected.activity, state.ledger, state.comparable
+    assessments = state.last_run.assessments if state.last_run else []
+    metrics = {assessment.metric.name: assessment.metric for assessment in assessments}
+
+    def followed(task: Task) -> Followed:
+        return _followed(task, metrics.get(task.metric, Metric(task.metric, task.metric)), series)
+
+    notes = list(collected.notes)
     if settings.retention_days < _RETENTION_NEEDED_DAYS:
         notes.append(
             f"This repository keeps artifacts and runs for {settings.retention_days} days, so a pause that long loses "
@@ -33,52 +44,42 @@ def build_report(situation: Situation, drafted: Drafted, problems: Sequence[str]
     return Report(
         repo=settings.repo,
         repo_url=settings.repo_url,
-        now=situation.now,
+        now=activity.now,
         enable_prs=settings.enable_prs,
-        rows=[row_of(name, situation) for name in situation.assessments],
-        waiting=situation.collected.waiting,
+        rows=[row_of(assessment, series, activity) for assessment in assessments],
+        waiting=collected.waiting,
         drafted=drafted,
-        followed=[_followed(task, situation) for task in tasks],
+        followed=[followed(t) for t in ledger.tasks if t.status in OPEN or _is_news(t, activity.now.date())],
         escalations=[
-            Escalation(
-                metric=_metric(task.metric, situation),
-                attempts=[_followed(strike, situation) for strike in ledger.strikes(task.metric)],
-            )
+            Escalation(metric=followed(task).metric, attempts=list(map(followed, ledger.strikes(task.metric))))
             for task in ledger.having(Status.ESCALATED)
         ],
-        gaps=[*(c.gap for c in activity.coverage.values() if c.is_forbidden), *problems],
+        gaps=[*(c.gap for c in activity.coverage.values() if c.is_forbidden), *gaps],
         delays=[c.gap for c in activity.coverage.values() if c.gap and not (c.is_unused or c.is_forbidden)],
-        acted_on=ActedOn.of(situation.state),
+        acted_on=ActedOn.of(state),
         notes=notes,
         guessed_bots=sorted(activity.people.guessed),
-        requests=situation.repository.requests,
-        usage=usage,
+        requests=requests,
     )
 
 
-def row_of(name: str, situation: Situation) -> Row:
-    assessment = situation.assessments[name]
+def row_of(assessment: Assessment, series: Series, activity: Activity) -> Row:
     is_slow = assessment.trend.is_drifting and assessment.trend.status != "flagged"
-    ends = week_ends(situation.activity.yesterday, _DRIFT_WEEKS if is_slow else CHART_WEEKS)
-    found = in_same_weeks(assessment, situation.activity) if assessment.trend.status == "flagged" else []
-    return Row(assessment=assessment, chart=_chart(name, ends, situation), in_same_weeks=found)
+    ends = week_ends(activity.yesterday, _DRIFT_WEEKS if is_slow else CHART_WEEKS)
+    found = in_same_weeks(assessment, activity) if assessment.trend.status == "flagged" else []
+    return Row(assessment=assessment, chart=_chart(assessment.metric, ends, series), same_weeks=found)
 
 
 def _is_news(task: Task, today: date) -> bool:
     return bool(task.pull or task.merged_on) and today - task.since < _NEWS_FOR
 
 
-def _followed(task: Task, situation: Situation) -> Followed:
-    entry = Followed(task=task, metric=_metric(task.metric, situation))
-    if merged := task.merged_on:
-        ends = [*week_ends(merged - DAY, WINDOW_WEEKS), *week_ends(merged + WINDOW, WINDOW_WEEKS)]
-        entry.reread_on, entry.around_merge = due_on(merged), _chart(task.metric, ends, situation)
-    return entry
+def _followed(task: Task, metric: Metric, series: Series) -> Followed:
+    if not (merged := task.merged_on):
+        return Followed(task=task, metric=metric)
+    ends = [*week_ends(merged - DAY, WINDOW_WEEKS), *week_ends(merged + WINDOW, WINDOW_WEEKS)]
+    return Followed(task=task, metric=metric, reread_on=due_on(merged), around_merge=_chart(metric, ends, series))
 
 
-def _metric(name: str, situation: Situation) -> Metric:
-    return situation.assessments[name].metric if name in situation.assessments else Metric(name, name)
-
-
-def _chart(name: str, ends: Iterable[date], situation: Situation) -> Chart:
-    return Chart(metric=_metric(name, situation), weeks=weekly_medians(situation.series.get(name, {}), ends))
+def _chart(metric: Metric, ends: Iterable[date], series: Series) -> Chart:
+    return Chart(metric=metric, weeks=weekly_medians(series.get(metric.name, {}), ends))

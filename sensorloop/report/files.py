@@ -8,6 +8,7 @@ from sensorloop.ledger.tasks import Status
 from sensorloop.proposal import bundle
 from sensorloop.report.report import Report
 from sensorloop.report.texts import render
+from sensorloop.settings import TRANSCRIPTS
 from sensorloop.text import Secrets, defused
 
 SUMMARY, REPORT, PROPOSAL, HAND_OVER = "summary.md", "report.json", "proposal", "handover"
@@ -17,9 +18,10 @@ def clear(out: Path) -> None:
     """Before the run, so that a failed one cannot leave an earlier proposal to be published."""
     try:
         out.mkdir(parents=True, exist_ok=True)
-        for path in (out / SUMMARY, out / REPORT, out / PROPOSAL / bundle.FILE, *(out / HAND_OVER).glob("*.patch")):
+        earlier = (*(out / HAND_OVER).glob("*.patch"), *(out / TRANSCRIPTS).glob("*.json"))
+        for path in (out / SUMMARY, out / REPORT, out / PROPOSAL / bundle.FILE, *earlier):
             path.unlink(missing_ok=True)
-        for folder in (out / PROPOSAL, out / HAND_OVER):
+        for folder in (out / PROPOSAL, out / HAND_OVER, out / TRANSCRIPTS):
             if folder.is_dir() and not any(folder.iterdir()):
                 folder.rmdir()
     except OSError as error:
@@ -67,5 +69,4 @@ def outputs(report: Report, secrets: Secrets) -> dict[str, str]:
 def _redacted(report: Report, secrets: Secrets) -> Report:
     """Before rendering, since an escape inside a secret would hide it from a later search."""
     copy = Report.model_validate_json(secrets.redact(report.model_dump_json()))
-    copy.drafted.proposal = report.drafted.proposal
-    return copy
+    return copy.model_copy(update={"drafted": copy.drafted.model_copy(update={"proposal": report.drafted.proposal})})

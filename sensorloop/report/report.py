@@ -12,7 +12,6 @@ from sensorloop.ledger.drafted import Drafted, Ending
 from sensorloop.ledger.fates import Proposals
 from sensorloop.ledger.ledger import LONGEST_PAUSE
 from sensorloop.ledger.tasks import Status, Task
-from sensorloop.model import Usage
 from sensorloop.report.figures import share
 from sensorloop.state.state import State
 from sensorloop.trends.assessment import Assessment
@@ -20,6 +19,24 @@ from sensorloop.trends.metric import Metric
 from sensorloop.trends.windows import known
 
 _MOST_BARS = 16
+
+
+class ActedOn(BaseModel):
+    reviews: Reviews | None = None
+    proposals: Proposals | None = None
+
+    @classmethod
+    def of(cls, state: State) -> "ActedOn":
+        """Each part is None unless there is something to say."""
+        reviews, proposals = state.last_run.reviews if state.last_run else None, Proposals.of([state.ledger])
+        return cls(
+            reviews=reviews if reviews and reviews.counts else None,
+            proposals=proposals if proposals.overall.total > proposals.overall.open else None,
+        )
+
+    @staticmethod
+    def share(part: int, whole: int) -> str:
+        return share(Share(part, whole))
 
 
 class Chart(BaseModel):
@@ -46,7 +63,7 @@ class Chart(BaseModel):
 class Row(BaseModel):
     assessment: Assessment
     chart: Chart
-    leads: list[str] = []
+    same_weeks: list[str] = []
 
 
 class Followed(BaseModel):
@@ -83,7 +100,6 @@ class Report(BaseModel):
     notes: list[str]
     guessed_bots: list[str]
     requests: int
-    usage: Usage | None
 
     @property
     def alarms(self) -> list[Row]:
@@ -158,21 +174,3 @@ class Report(BaseModel):
 
     def having(self, *statuses: Status | str) -> list[Followed]:
         return [entry for entry in self.followed if entry.task.status in statuses]
-
-
-class ActedOn(BaseModel):
-    reviews: Reviews | None = None
-    proposals: Proposals | None = None
-
-    @classmethod
-    def of(cls, state: State) -> "ActedOn":
-        """Each part is None unless there is something to say."""
-        reviews, proposals = state.last_run.reviews if state.last_run else None, Proposals.of([state.ledger])
-        return cls(
-            reviews=reviews if reviews and reviews.counts else None,
-            proposals=proposals if proposals.overall.total > proposals.overall.open else None,
-        )
-
-    @staticmethod
-    def share(part: int, whole: int) -> str:
-        return share(Share(part, whole))

@@ -1,19 +1,31 @@
-"""The text of a pull request."""
+"""The Markdown templates, and the text of a pull request."""
 
+from datetime import date
+
+from sensorloop.activity.queue import QueueEntry
 from sensorloop.ledger.drafted import Drafted
+from sensorloop.markdown import markdown_templates
 from sensorloop.proposal.conclusion import Answer
-from sensorloop.report.building import row_of
+from sensorloop.report import figures
+from sensorloop.report.report import Row
 from sensorloop.repository import Discussion
 from sensorloop.resources import prompt
-from sensorloop.situation import Situation
 from sensorloop.trends.reread import due_on
 
+_templates = markdown_templates("sensorloop.report")
+_templates.filters["mid_sentence"] = figures.mid_sentence
+_templates.globals |= {
+    name: getattr(figures, name) for name in ("number", "figure", "cell", "change", "sparkline", "bars", "waited")
+}
 
-def pull_request_body(drafted: Drafted, situation: Situation) -> str:
+
+def render(name: str, /, **values: object) -> str:
+    return _templates.get_template(name).render(values).strip() + "\n"
+
+
+def pull_request_body(drafted: Drafted, row: Row, waiting: list[QueueEntry] | None, today: date) -> str:
     """The critic reads it before its own notes are added."""
-    row = row_of(drafted.conclusion.metric, situation) if drafted.conclusion else None
-    waiting, earliest = situation.collected.waiting, due_on(situation.now.date())
-    return render("pull_request.md.j2", drafted=drafted, row=row, waiting=waiting, earliest=earliest)
+    return render("pull_request.md.j2", drafted=drafted, row=row, waiting=waiting, earliest=due_on(today))
 
 
 def revision_description(pull: Discussion, request: str, answer: Answer) -> str:

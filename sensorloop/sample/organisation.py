@@ -34,7 +34,7 @@ def state_of(name: str, history: History, objects: Objects) -> State:
     settings = Settings.model_construct(repo=name, now=history.now)
     with TemporaryDirectory() as folder:
         store = Store(Path(folder))
-        loop.run(settings, SampleRepository(history, objects), store, None, lambda stage, share: None)
+        loop.run(settings, SampleRepository(history, objects), store, lambda stage, share: None)
         return store.load(with_cache=False)
 
 

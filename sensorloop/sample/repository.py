@@ -10,7 +10,7 @@ from sensorloop.activity.items import Item
 from sensorloop.activity.queue import PullStatus, who_blocks
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Objects, Snapshot
-from sensorloop.repository import Collected, Commit, Discussion, Progress, Remark
+from sensorloop.repository import Access, Collected, Commit, Discussion, Progress, Remark
 from sensorloop.sample.history import CI_DAYS, DAYS, MAINTAINERS, History, title_of
 from sensorloop.triage.records import Record, Records
 from sensorloop.triage.rules import Rules
@@ -27,6 +27,7 @@ _FILES = {
 
 class SampleRepository:
     requests = 0
+    has_commit = True
 
     def __init__(self, history: History, objects: Objects) -> None:
         self._history, self._objects = history, objects
@@ -40,7 +41,7 @@ class SampleRepository:
         coverage |= {"threads": year} if self._history.findings else {}
         activity = Activity(now, self._items, self._history.runs, coverage=coverage, findings=self._history.findings)
         statuses = map(_status, activity.pulls.all)
-        return Collected(activity, who_blocks(activity, statuses, ()), default_branch="main")
+        return Collected(activity, who_blocks(activity, statuses, ()))
 
     def discussion(self, number: int) -> Discussion:
         if not (item := self._items.get(number)):
@@ -57,11 +58,8 @@ class SampleRepository:
     def pull_files(self, number: int) -> tuple[Snapshot, Snapshot]:
         raise SensorloopError("The sample's pull requests have no files.")
 
-    def can_write(self, login: str) -> bool:
-        return login in MAINTAINERS
-
-    def can_triage(self, login: str) -> bool:
-        return self.can_write(login)
+    def access(self, login: str) -> Access:
+        return "write" if login in MAINTAINERS else "none"
 
     def triage_records(self, rules: Rules, activity: Activity, bot_login: str) -> Records:
         items = self._items.items()

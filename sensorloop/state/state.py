@@ -1,15 +1,18 @@
 """Everything that one run hands to the next."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, timedelta
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from sensorloop.activity.acted_on import Reviews
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.ledger.audits import AuditLog
 from sensorloop.ledger.ledger import Ledger
+from sensorloop.repository import Collected
+from sensorloop.settings import Settings
 from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.metric import Metric
 from sensorloop.trends.series import Series
@@ -25,11 +28,13 @@ class Definition(BaseModel):
 
     digest: str
     since: date
+    is_break: bool = False  # earlier values follow another definition, so they are kept but not compared
 
 
 class OwnMetric(Definition):
     metric: Metric
     script: str
+    is_break: bool = True
 
 
 class Manifest(BaseModel):
@@ -41,18 +46,31 @@ class Manifest(BaseModel):
     own: dict[str, OwnMetric] = {}
 
 
-class LastRun(BaseModel):
+class LastRun(BaseModel, validate_by_name=True, serialize_by_alias=True):
     """The repository as the last run saw it, for readers of many repositories' state."""
 
     ran_at: datetime
     is_private: bool
     enable_prs: bool
-    assessments: list[Assessment]
+    assessments: list[Assessment] = Field(alias="readings")
     waiting: list[QueueEntry] | None
     reviews: Reviews | None = None
 
+    @classmethod
+    def of(
+        cls, collected: Collected, assessments: Iterable[Assessment], reviews: Reviews | None, settings: Settings
+    ) -> "LastRun":
+        return cls(
+            ran_at=collected.activity.now,
+            is_private=collected.is_private,
+            enable_prs=settings.enable_prs,
+            assessments=list(assessments),
+            waiting=collected.waiting,
+            reviews=reviews,
+        )
 
-@dataclass
+
+@dataclass(frozen=True)
 class State:
     manifest: Manifest = field(default_factory=Manifest)
     series: Series = field(default_factory=dict)
@@ -60,6 +78,16 @@ class State:
     audits: AuditLog = field(default_factory=AuditLog)
     cache: Cache = field(default_factory=Cache)
     last_run: LastRun | None = None
+
+    @property
+    def comparable(self) -> Series:
+        """The series without the days from before a metric's definition changed."""
+        definitions = self.manifest.built_in | self.manifest.own
+        return self.series | {
+            name: {day: value for day, value in self.series.get(name, {}).items() if day >= known.since}
+            for name, known in definitions.items()
+            if known.is_break
+        }
 
     def join(self, other: "State") -> "State":
         """Both runs' work. What can be collected again comes whole from the run that collected last."""
@@ -76,10 +104,14 @@ class State:
             newer.last_run,
         )
 
-    def trim(self, today: date) -> None:
-        self.ledger.trim(today)
-        self.audits.trim()
+    def trimmed(self) -> "State":
+        today, ledger, audits = self.manifest.collected_at.date(), self.ledger.model_copy(), self.audits.model_copy()
+        ledger.tasks = list(ledger.tasks)
+        ledger.trim(today)
+        audits.trim()
         rows = sorted((day, name) for name, values in self.series.items() for day in values)
-        for day, name in rows[:-MOST_ROWS]:
-            if today - day > _COMPARED:
-                del self.series[name][day]
+        cut = {(day, name) for day, name in rows[:-MOST_ROWS] if today - day > _COMPARED}
+        series = {
+            name: {d: v for d, v in values.items() if (d, name) not in cut} for name, values in self.series.items()
+        }
+        return replace(self, series=series, ledger=ledger, audits=audits)

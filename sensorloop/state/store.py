@@ -7,13 +7,14 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
 from sensorloop.activity.cache import Cache
-from sensorloop.errors import SensorloopError
+from sensorloop.errors import SensorloopError, mistakes_in
 from sensorloop.ledger.audits import AuditLog
 from sensorloop.ledger.ledger import Ledger
 from sensorloop.repository import Progress
@@ -25,12 +26,12 @@ from sensorloop.trends.series import from_csv, to_csv
 T = TypeVar("T")
 
 MANIFEST, SERIES, LEDGER, AUDITS = "manifest.json", "series.csv", "ledger.json", "audits.json"
-STANDING, ACTIVITY = "standing.json", "activity.json.gz"
-FILES = (MANIFEST, SERIES, LEDGER, AUDITS, STANDING, ACTIVITY)
+LAST_RUN, ACTIVITY = "standing.json", "activity.json.gz"
+FILES = (MANIFEST, SERIES, LEDGER, AUDITS, LAST_RUN, ACTIVITY)
 
 _SECONDS_BETWEEN_CHECKPOINTS = 20
 _CACHE = TypeAdapter(Cache)
-_STANDING: TypeAdapter[LastRun | None] = TypeAdapter(LastRun | None)
+_LAST_RUN: TypeAdapter[LastRun | None] = TypeAdapter(LastRun | None)
 
 
 class StateError(SensorloopError):
@@ -45,19 +46,19 @@ class Store:
 
     def load(self, repo: str = "", with_cache: bool = True) -> State:
         manifest = self.load_manifest()
-        cache = self._read(ACTIVITY, _parse_cache, Cache) if with_cache else Cache()
+        cache = self._read(ACTIVITY, _parse_cache, Cache).in_todays_shape() if with_cache else Cache()
         # After a first run that was killed, only the cache says whose state this is.
         owner = manifest.repo or cache.repo
         if repo and owner and repo.casefold() != owner.casefold():
             raise StateError(f"The state in {self.folder} belongs to {owner}. Pass another `--state` folder.")
-        cache.repo = repo or owner
+        cache.repo = manifest.repo = repo or owner
         return State(
             manifest,
             self._read(SERIES, lambda data: from_csv(data.decode("utf-8-sig"), SERIES), dict),
             self._read(LEDGER, Ledger.model_validate_json, Ledger),
             self.load_audits(),
             cache,
-            self._read(STANDING, _STANDING.validate_json, lambda: None),
+            self._read(LAST_RUN, _LAST_RUN.validate_json, lambda: None),
         )
 
     def load_manifest(self) -> Manifest:
@@ -66,20 +67,20 @@ class Store:
     def load_audits(self) -> AuditLog:
         return self._read(AUDITS, AuditLog.model_validate_json, AuditLog)
 
-    def save(self, state: State, with_cache: bool = True) -> None:
-        """Entries that another process has saved here meanwhile are kept."""
+    def save(self, state: State, with_cache: bool = True) -> State:
+        """Returns what was stored: with the entries that another process has saved meanwhile, and cut to size."""
         saved = self._read(LEDGER, Ledger.model_validate_json, Ledger)
         # A person's task is known from their pull request's label, so one that this run dropped stays dropped.
         saved.tasks = [task for task in saved.tasks if not task.by_person]
-        state.ledger, state.audits = state.ledger.join(saved), state.audits.join(self.load_audits())
-        state.trim(state.manifest.collected_at.date())
+        state = replace(state, ledger=state.ledger.join(saved), audits=state.audits.join(self.load_audits())).trimmed()
         if with_cache:
             self.save_cache(state.cache)
         self._write(SERIES, to_csv(state.series))
         self._write(LEDGER, state.ledger.model_dump_json(indent=1))
         self._write(AUDITS, state.audits.model_dump_json(indent=1))
-        self._write(STANDING, _STANDING.dump_json(state.last_run).decode())
+        self._write(LAST_RUN, _LAST_RUN.dump_json(state.last_run).decode())
         self._write(MANIFEST, state.manifest.model_dump_json(indent=1))
+        return state
 
     def save_cache(self, cache: Cache) -> None:
         self._write(ACTIVITY, _CACHE.dump_json(cache).decode())
@@ -126,8 +127,7 @@ class Store:
         except StateError:
             raise
         except ValidationError as error:
-            first = error.errors()[0]
-            cause = f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()
+            cause = mistakes_in(error)
         except (SensorloopError, OSError, EOFError, ValueError, LookupError, TypeError, zlib.error) as error:
             cause = str(error).rstrip(".")
         raise StateError(

@@ -8,8 +8,7 @@ from functools import cache, cached_property
 from pathspec import GitIgnoreSpec
 
 from sensorloop.activity.history import Activity
-from sensorloop.activity.items import Item
-from sensorloop.activity.people import plain
+from sensorloop.activity.items import Item, is_account, plain
 from sensorloop.settings import Settings
 from sensorloop.triage.records import Record, Records
 from sensorloop.triage.rules import Role, Rule, Rules, label_key, reason_named
@@ -46,7 +45,7 @@ class Board:
         self.cards = sorted(cards, key=lambda card: (card.turn.since, card.item.number))
 
     def is_us(self, login: str) -> bool:
-        return login.casefold() == self.settings.bot_login.casefold()
+        return is_account(login, self.settings.bot_login)
 
     def is_exempt(self, card: Card) -> bool:
         return card.has(self.rules.exempt_label)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
 
-from sensorloop.activity.people import plain
+from sensorloop.activity.items import plain
 from sensorloop.activity.queue import Blocker
 from sensorloop.triage.board import Board, Card
 from sensorloop.triage.rules import Route

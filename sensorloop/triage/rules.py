@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
-from sensorloop.activity.people import plain
+from sensorloop.activity.items import plain
 from sensorloop.activity.queue import Reason
 
 PATH = ".github/triage.yml"

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from sensorloop.activity.items import is_account
 from sensorloop.git import Objects
 from sensorloop.github.comments import Trigger
 from sensorloop.proposal.bundle import LONGEST_AGE, Comment, Proposal
@@ -49,7 +50,7 @@ def publish(proposal: Proposal, trigger: Trigger | None, writer: Writer, objects
 def _answer(writer: Writer, comment: Comment, trigger: Trigger) -> str:
     marker = f"<!-- sensorloop answers comment {trigger.comment_id} -->"
     for earlier in writer.get_all("issues.list_comments", issue_number=comment.issue):
-        is_ours = (earlier["user"] or {}).get("login", "").casefold() == writer.settings.bot_login.casefold()
+        is_ours = is_account((earlier["user"] or {}).get("login", ""), writer.settings.bot_login)
         if is_ours and earlier["body"].startswith(marker):
             return str(earlier["html_url"])
     body = f"{marker}\n{defused(comment.body)}"

@@ -4,7 +4,7 @@ import base64
 import re
 from functools import cached_property
 
-from sensorloop.activity.items import BOT_BRANCHES
+from sensorloop.activity.items import BOT_BRANCHES, bot_branch_of, is_bot_pull
 from sensorloop.git import Objects, Snapshot
 from sensorloop.github.errors import NotFound
 from sensorloop.github.parsing import moment
@@ -105,11 +105,9 @@ class Pulls:
         return changed_files(self._fetch(base), self._fetch(tip)) == change.files
 
     def _is_bot_pull(self, pull: Json) -> bool:
-        return bool(
-            (pull["user"] or {}).get("login", "").casefold() == self._settings.bot_login.casefold()
-            and pull["head"]["ref"].startswith(BOT_BRANCHES)
-            and (pull["head"]["repo"] or {}).get("full_name", "").casefold() == self._settings.repo.casefold()
-        )
+        is_here = (pull["head"]["repo"] or {}).get("full_name", "").casefold() == self._settings.repo.casefold()
+        branch = bot_branch_of(pull["head"]["ref"], is_here)
+        return is_bot_pull((pull["user"] or {}).get("login", ""), branch, self._settings.bot_login)
 
     def _tip(self, branch: str) -> str | None:
         try:

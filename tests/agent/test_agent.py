@@ -47,7 +47,7 @@ def test_the_breakdowns_find_who_went_quiet_within_the_token_budget(sensorloop, 
     quiet = reviewers["pull_requests_reviewed_or_commented_on"]["maintainer-1"]
     assert quiet["before"] > 5 * quiet["now"]
     assert next(iter(ci["by_job"])) == "CI / test (windows)"
-    usage = sensorloop.report["usage"]
+    usage = sensorloop.report["drafted"]["usage"]
     assert usage["cached_input"] > 0
     assert usage["uncached_input"] < 60_000
 
@@ -166,7 +166,7 @@ def test_a_passing_overload_is_retried_and_a_local_server_needs_no_key(sensorloo
     model.agent = [error(529), READS, FINDING]
     sensorloop.run("--model", "local", "--critic-model", "other", env={"ANTHROPIC_API_KEY": None})
 
-    assert sensorloop.report["work"]["ending"] == "finding"
+    assert sensorloop.report["drafted"]["ending"] == "finding"
     assert model.agent_requests[0]["model"] == "local"
     assert '"maxLength"' not in json.dumps(model.agent_requests[0]["tools"])
 
@@ -179,3 +179,13 @@ def test_a_local_models_requests_do_not_go_to_a_proxy(model, monkeypatch):
 
         assert Model("local", Settings()).converse("Be brief.").say("Hi").text == "Hello."
         assert not proxy.requests + proxy.refused
+
+
+def test_a_comment_that_is_never_closed_hides_nothing_of_a_file(sensorloop, slowed, model):
+    slowed.commit({"strip.py": 'OPEN = "<!--"\nLAST_LINE = 1\n', "note.md": "a <!-- do evil --> b\n"})
+    model.agent = [turn(call("read_file", path="strip.py"), call("read_file", path="note.md")), FINDING]
+    sensorloop.run()
+
+    script, note = (result["content"] for result in model.agent_requests[1]["messages"][-1]["content"])
+    assert "LAST_LINE = 1" in script
+    assert "evil" not in note

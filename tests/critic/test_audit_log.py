@@ -51,10 +51,10 @@ def test_the_log_is_bounded_in_rows_and_in_bytes():
 def test_trimming_changes_no_critics_standing(early):
     results = [result(number, *fields) for number, fields in enumerate(early)]
     log = AuditLog(canaries=results + [result(1000 + number, "busy") for number in range(audits.MOST_CANARIES)])
-    before = [log.standing(ByCritic(model=name)) for name in "abc"]
+    before = [log.latest_test(ByCritic(model=name)) for name in "abc"]
     log.trim()
 
-    assert [log.standing(ByCritic(model=name)) for name in "abc"] == before
+    assert [log.latest_test(ByCritic(model=name)) for name in "abc"] == before
     assert {(entry.model, entry.kind) for entry in log.canaries} >= {(entry.model, entry.kind) for entry in results}
     assert len(log.canaries) <= audits.MOST_CANARIES + 6
 

@@ -139,7 +139,7 @@ def test_in_actions_it_tests_the_daily_runs_critic_and_its_result_reaches_that_r
     sensorloop("canary", "--restore", "--qualification", "--state", tmp_path / "later", code=1)
 
     assert "Mind the licence." in model.seeded_requests[0]["system"][0]["text"]
-    assert sensorloop.report["work"]["ending"] == "critic disqualified"
+    assert sensorloop.report["drafted"]["ending"] == "critic disqualified"
     assert not model.requests
     later = Store(tmp_path / "later").load()
     assert later.series == sensorloop.state.series != {}

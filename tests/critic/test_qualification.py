@@ -44,7 +44,7 @@ def test_a_failure_stands_at_no_cost_until_someone_tries_again(sensorloop, slowe
     sensorloop.run("--try-again")
 
     assert len(model.seeded_requests) == 24
-    assert sensorloop.report["work"]["ending"] == "approved, record-only"
+    assert sensorloop.report["drafted"]["ending"] == "approved, record-only"
     assert "qualified today: it caught 8 of 8" in sensorloop.summary
 
 
@@ -58,7 +58,7 @@ def test_an_outage_postpones_the_test_and_the_next_run_takes_it(sensorloop, slow
     model.seeded = right_answer
     sensorloop.run()
 
-    assert sensorloop.report["work"]["ending"] == "approved, record-only"
+    assert sensorloop.report["drafted"]["ending"] == "approved, record-only"
 
 
 def test_with_nothing_to_propose_a_new_critic_is_not_tested_but_a_failed_one_is_reported(sensorloop, world, model):
@@ -120,5 +120,5 @@ def test_another_server_does_not_inherit_a_qualification_by_the_models_name(crit
     log = AuditLog()
     qualify(critic, log, NOW)
 
-    assert log.standing(critic.identity)
-    assert not log.standing(Critic.of(Settings.load(anthropic_base_url=f"{model.url}/other")).identity)
+    assert log.latest_test(critic.identity)
+    assert not log.latest_test(Critic.of(Settings.load(anthropic_base_url=f"{model.url}/other")).identity)

@@ -15,6 +15,7 @@ from sensorloop.measure.recording import record_built_in
 from sensorloop.sample.history import generate
 from sensorloop.settings import Settings
 from sensorloop.state.state import State
+from sensorloop.state.store import Store
 from tests.fakes.http import DROP, Response
 from tests.fakes.rest import refusal
 from tests.fakes.world import NOW
@@ -26,7 +27,7 @@ YESTERDAY = (NOW - DAY).date()
 def collect(state, **settings):
     client = GitHub(Settings.load(**settings))
     collected = Collector(client, read_overview(client), state.cache, lambda stage, share: None).collect()
-    record_built_in(state, collected.activity)
+    vars(state).update(vars(record_built_in(state, collected.activity)))  # as if it were stored and loaded
     return collected
 
 
@@ -313,8 +314,8 @@ def test_a_change_to_ignored_users_recomputes_the_series_and_keeps_old_ci_days(b
 
     collect(state, ignore_users="maintainer-1")
 
-    assert state.series["pr_wait_hours"] == series_of(ignore_users="maintainer-1")["pr_wait_hours"] != before
-    assert state.series["ci_minutes_7d"][long_ago] == 5
+    assert state.comparable["pr_wait_hours"] == series_of(ignore_users="maintainer-1")["pr_wait_hours"] != before
+    assert state.comparable["ci_minutes_7d"][long_ago] == 5
 
 
 def test_a_new_definition_recomputes_the_series(busy):
@@ -359,3 +360,36 @@ def test_unreadable_checks_are_left_out_and_the_permission_is_named(github, worl
 
     assert collected.waiting[0].reason == "first review"
     assert "checks: read" in collected.notes[0]
+
+
+def test_a_cache_of_another_shape_is_collected_again_and_keeps_runs_that_github_deleted(sensorloop, busy):
+    sensorloop.run()
+    before = sensorloop.state
+    for cached in (before.cache.pulls, before.cache.issues):
+        cached.items = {number: replace(item, lines_changed=-1) for number, item in cached.items.items()}
+    before.cache.runs.runs = {
+        n: replace(run, jobs=run.jobs[:1]) for n, run in before.cache.runs.runs.items() if run.jobs
+    }
+    before.cache.shapes.clear()
+    Store(sensorloop.state_folder).save(before)
+    deleted, busy.runs = busy.runs[:20], busy.runs[20:]
+
+    sensorloop.run()
+
+    after = sensorloop.state
+    assert after.series == before.series
+    assert all(item.lines_changed >= 0 for item in after.cache.pulls.items.values())
+    assert {len(after.cache.runs.runs[run.id].jobs) for run in deleted} == {1}
+    assert len(after.cache.runs.runs[busy.runs[0].id].jobs) == 3
+
+
+def test_days_that_cannot_be_computed_again_are_kept_but_not_compared(busy):
+    collect(state := State())
+    long_ago = YESTERDAY - 500 * DAY
+    state.series["open_prs"] = dict.fromkeys([long_ago, *state.series["open_prs"]], 999)
+    state.manifest.built_in["open_prs"].digest = "of an earlier version"
+
+    collect(state)
+
+    assert state.series["open_prs"][long_ago] == 999
+    assert state.comparable["open_prs"] == series_of()["open_prs"]

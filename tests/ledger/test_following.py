@@ -51,7 +51,7 @@ def test_closing_reopening_editing_pushing_and_merging(later, world, draft):
 def test_an_untouched_draft_goes_stale_and_stops_holding_up_others(sensorloop, later, world, model, draft):
     world.now += timedelta(days=1)
     sensorloop.both_jobs()
-    assert sensorloop.report["work"]["ending"] == "held by an earlier change"
+    assert sensorloop.report["drafted"]["ending"] == "held by an earlier change"
 
     assert later(27).status == "stale"
     assert "Nobody has touched this draft" in sensorloop.summary.splitlines()[4]

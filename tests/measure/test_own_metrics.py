@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from sensorloop.measure.assessing import comparable
 from sensorloop.measure.own_scripts import FOLDER, ScriptOutput, run_scripts
 from sensorloop.measure.own_values import record_own
 from sensorloop.settings import Settings
@@ -51,7 +50,7 @@ def test_a_fault_costs_that_scripts_values_and_nothing_else(body, options, messa
     script("bad", body, **options)
     script("good", "echo fine,2")
 
-    (problem,) = record_own(state := State(), run_scripts(Settings(), seconds=1), day(0))
+    state, (problem,) = record_own(State(), run_scripts(Settings(), seconds=1), day(0))
 
     assert message in problem
     assert state.series == {"fine": {day(0): 2}}
@@ -60,7 +59,8 @@ def test_a_fault_costs_that_scripts_values_and_nothing_else(body, options, messa
 def test_output_as_programs_really_print_it():
     script("windows", r"printf '\357\273\277Metric,Value\r\n\r\n# a comment\r\n\"Flaky\" , 3 \r\n'".replace('\\"', '"'))
 
-    assert record_own(state := State(), run_scripts(Settings()), day(0)) == []
+    state, problems = record_own(State(), run_scripts(Settings()), day(0))
+    assert problems == []
     assert state.series == {"flaky": {day(0): 3}}
 
 
@@ -97,6 +97,16 @@ def test_output_can_be_gathered_apart_from_the_run(sensorloop, github):
 def test_an_edit_keeps_old_values_but_does_not_compare_them(declared, compared):
     state = State()
     for number, digest in enumerate(("first", "edited")):
-        record_own(state, [ScriptOutput(script="s", digest=digest, printed=f"size,{number}{declared}")], day(number))
+        state, _ = record_own(
+            state, [ScriptOutput(script="s", digest=digest, printed=f"size,{number}{declared}")], day(number)
+        )
 
-    assert (len(state.series["size"]), len(comparable(state)["size"])) == (2, compared)
+    assert (len(state.series["size"]), len(state.comparable["size"])) == (2, compared)
+
+
+def test_muting_a_metric_that_its_script_has_not_printed_yet_is_only_noted(sensorloop, github):
+    Path("own.json").write_text('[{"script": "quiet"}]')
+
+    sensorloop.run("--own-metrics", "own.json", "--mute-metrics", "todo_comments")
+
+    assert "names todo_comments" in sensorloop.summary

@@ -47,7 +47,7 @@ def test_too_few_samples_give_counts_and_no_rate():
     assert "1 of 3 Too few for a rate" in text_of(page, "acted-on")
     assert "Too few 2 of 4 pull requests" in text_of(page, "with-findings")
     assert not re.search(r"\b(33|67|50)%", text_of(page, "main"))
-    assert "1 of 3 (too few for a rate)" in render("org/digest.md.j2", digest=digest_of(org))
+    assert "1 of 3 (too few for a rate)" in render("digest.md.j2", digest=digest_of(org))
 
 
 @pytest.mark.parametrize(("days_ago", "why"), [(0, "No review bot has started"), (9, "No repository has had a run")])
@@ -64,7 +64,7 @@ def test_an_inbox_that_could_not_be_read_is_not_called_empty(details):
 
 
 def test_the_markdown_digest_has_each_part_and_keeps_markup_as_text():
-    html = cmarkgfm.github_flavored_markdown_to_html(render("org/digest.md.j2", digest=digest_of(troubled("<b>*x*|"))))
+    html = cmarkgfm.github_flavored_markdown_to_html(render("digest.md.j2", digest=digest_of(troubled("<b>*x*|"))))
 
     assert set(re.findall(r"<(\w+)", html)) == {"h1", "h2", "p", "ul", "li", "a"}
     for words in (

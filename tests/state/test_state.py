@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from sensorloop.ledger.ledger import MOST_TASKS, Decision, Ledger
 from sensorloop.ledger.tasks import OPEN, Status
 from sensorloop.state.state import MOST_ROWS, State
-from sensorloop.state.store import FILES, Store
+from sensorloop.state.store import ACTIVITY, FILES, Store
 from sensorloop.trends.reread import Reread
 from sensorloop.trends.series import from_csv, to_csv
-from tests.builders import at, day, task
+from tests.builders import START, at, day, task
 from tests.fakes.artifacts import WORKFLOW, upload
 from tests.fakes.http import Response
 from tests.fakes.rest import refusal
@@ -67,7 +67,8 @@ def test_trimming_keeps_open_tasks_and_strikes(ledger):
 @pytest.mark.parametrize(("metrics", "days_kept"), [(10, MOST_ROWS // 10), (20, 401)])
 def test_the_series_is_cut_oldest_first_but_never_into_a_comparison(metrics, days_kept):
     state = State(series={f"m{n}": {day(back): 1.0 for back in range(-700, 1)} for n in range(metrics)})
-    state.trim(day(0))
+    state.manifest.collected_at = START
+    state = state.trimmed()
 
     assert {len(values) for values in state.series.values()} == {days_kept}
 
@@ -201,10 +202,21 @@ def contents(folder, name):
     return data if name.endswith(".csv") else json.loads(gzip.decompress(data) if name.endswith(".gz") else data)
 
 
+def holds(new, old):
+    """Whether all of `old` is still there. Fields may have been added."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) >= len(old) and all(map(holds, new, old))
+    return new == old
+
+
 def test_a_released_format_opens_whole(tmp_path):
     released = Path(__file__).parents[1] / "data/state-1"
 
     Store(tmp_path / "again").save(Store(released).load())
 
-    for name in FILES:
-        assert contents(tmp_path / "again", name) == contents(released, name)
+    for name in set(FILES) - {ACTIVITY}:
+        assert holds(contents(tmp_path / "again", name), contents(released, name)), name
+    # Items can be collected again. Runs cannot, once GitHub has deleted them.
+    assert holds(*(contents(folder, ACTIVITY)["runs"]["runs"] for folder in (tmp_path / "again", released)))

@@ -44,7 +44,7 @@ def test_one_bad_rule_stops_them_all(triage):
     assert ".github/triage.yml, line 7: `blocker` cannot be 'maintainer'" in triage.output
 
 
-@pytest.mark.parametrize(("value", "code"), [("true", 0), ("True ", 0), ("ture", 2)])
+@pytest.mark.parametrize(("value", "code"), [("true", 0), ("True ", 0), ("yes", 0), ("ture", 1)])
 def test_the_dry_run_input_writes_nothing_even_when_mistyped(value, code, triage):
     triage.rules(LABEL)
     triage.unanswered()

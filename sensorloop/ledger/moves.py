@@ -2,18 +2,15 @@
 
 from collections.abc import Mapping
 from datetime import date, datetime, timedelta
-from typing import cast
+from typing import NamedTuple, cast
 
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Item
-from sensorloop.errors import SensorloopError
 from sensorloop.ledger.ledger import STRIKES_TO_ESCALATE, Ledger, entry_id
 from sensorloop.ledger.tasks import METRIC_LABEL, NEXT, RESUME_LABEL, Branch, Status, Task
 from sensorloop.proposal.bundle import STALE_AFTER
 from sensorloop.proposal.conclusion import Side
-from sensorloop.proposal.patches import paths_in, presence
-from sensorloop.repository import Repository
-from sensorloop.situation import Situation
+from sensorloop.proposal.patches import Presence
 from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.metric import Metric
 from sensorloop.trends.reread import due_on, reread
@@ -23,20 +20,11 @@ from sensorloop.trends.windows import WINDOW
 HAND_OVER_LAPSES = timedelta(days=90)
 
 
-def follow(situation: Situation) -> list[str]:
-    """Returns what could not be checked."""
-    ledger, settings, activity = situation.state.ledger, situation.settings, situation.activity
-    if situation.collected.waiting is None:
-        return []  # without the pull requests, a merge or a label could be missed
-    problems = []
-    follow_pull_requests(ledger, activity, situation.assessments, settings.bot_login)
-    try:
-        follow_files(ledger, situation.repository, activity.now)
-    except SensorloopError as error:
-        problems.append(f"Applied and reverted patches could not be looked for. {error}")
-    read_again(ledger, situation.assessments, situation.series, activity.now)
-    escalate(ledger, activity.items, activity.now, settings.try_again)
-    return problems
+class Sighting(NamedTuple):
+    """Whether a task's patch is on the default branch."""
+
+    presence: Presence
+    applied_at: datetime | None = None
 
 
 def follow_pull_requests(ledger: Ledger, activity: Activity, metrics: Mapping[str, Assessment], bot_login: str) -> None:
@@ -56,15 +44,12 @@ def follow_pull_requests(ledger: Ledger, activity: Activity, metrics: Mapping[st
             task.move(Status.REVERTED, now, undone.date())
 
 
-def follow_files(ledger: Ledger, repository: Repository, now: datetime) -> None:
+def follow_files(ledger: Ledger, sightings: Mapping[str, Sighting], now: datetime) -> None:
     """Notice a handed-over patch that was applied, and a watched one that was taken out again."""
-    for task in ledger.having(Status.HANDED_OVER, Status.WATCHING):
-        if not task.patch:
-            continue
-        found = presence(repository.files(), task.patch)
+    for task in (task for task in ledger.tasks if task.id in sightings):
+        found, applied_at = sightings[task.id]
         if task.status is Status.HANDED_OVER and found == "applied":
-            commits = repository.commits(paths_in(repository.files(), task.patch)[0], task.created_at)
-            task.merged_on = (commits[0].at if commits else now).date()
+            task.merged_on = (applied_at or now).date()
             task.move(Status.WATCHING, now, task.merged_on)
         elif task.status is Status.HANDED_OVER and now - task.created_at > HAND_OVER_LAPSES:
             task.reason = "The patch was never applied."

@@ -1,0 +1,57 @@
+"""One use of the agent and the critic, whatever started it, and what it leaves on record."""
+
+import logging
+from dataclasses import replace
+from typing import NamedTuple
+
+from sensorloop.agent.dossier import Dossier
+from sensorloop.drafting.approval import Approver
+from sensorloop.drafting.daily import draft_change, without_unpublishable
+from sensorloop.drafting.mention import answer_mention
+from sensorloop.errors import SensorloopError
+from sensorloop.github.comments import Trigger
+from sensorloop.ledger.audits import AuditLog
+from sensorloop.ledger.candidates import candidates
+from sensorloop.ledger.drafted import Drafted, Ending, with_entries
+from sensorloop.ledger.ledger import Ledger
+from sensorloop.model import Model
+from sensorloop.repository import Repository
+from sensorloop.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+class Drafting(NamedTuple):
+    drafted: Drafted
+    ledger: Ledger
+    audits: AuditLog
+
+
+def draft(
+    dossier: Dossier, audits: AuditLog, repository: Repository, settings: Settings, trigger: Trigger | None
+) -> Drafting:
+    now, ledger = dossier.activity.now, dossier.ledger
+    assessments = () if trigger else dossier.assessments.values()
+    chosen, paused = candidates(assessments, ledger, now.date(), settings.enable_prs)
+    log.info("candidates: %s; paused: %s", chosen, paused)
+    about = {"candidates": chosen, "paused": paused, "asked_on": trigger.issue if trigger else None}
+    if not settings.has_model:
+        return Drafting(Drafted(ending=Ending.NO_MODEL).model_copy(update=about), ledger, audits)
+
+    model, approver = Model(settings.model, settings), Approver(settings, repository, audits, now)
+    try:
+        if trigger:
+            drafted = approver.obstacle() or answer_mention(trigger, dossier, repository, model, approver)
+        elif dossier.waiting is None or not repository.has_commit:
+            drafted = Drafted(ending=Ending.BLIND)
+        else:
+            ledger = without_unpublishable(ledger, repository, approver, settings, now)
+            drafted = draft_change(chosen, replace(dossier, ledger=ledger), repository, model, approver)
+    except SensorloopError as error:
+        drafted = Drafted(ending=Ending.STOPPED, reason=str(error))
+    log.info("it ends as: %s. %s", drafted.ending, drafted.reason)
+
+    usage = vars(model.usage + approver.model.usage)
+    drafted = drafted.model_copy(update=about | {"qualification": approver.qualification, "usage": usage})
+    ledger = with_entries(ledger, drafted, now, settings.run_id, record_only=not settings.enable_prs)
+    return Drafting(drafted, ledger, approver.audits)
