@@ -14,6 +14,8 @@ inputs:
     description: Key for the Claude API. It turns the agent on.
   anthropic-base-url:
     description: Another Messages API server, such as Ollama or llama.cpp. It turns the agent on, with no key.
+  anthropic-workspace-id:
+    description: The workspace of a key that is linked to a person or a service.
   model:
     description: The agent's model.
   critic-model:
@@ -21,11 +23,17 @@ inputs:
   ignore-users:
     description: Accounts to treat as bots.
   not-bots:
-    description: Accounts to treat as people, however fast they comment.
+    description: Accounts to treat as people, whatever else marks them as bots.
   mute-metrics:
     description: Metrics that are recorded but never acted on.
   author-labels:
-    description: Labels that say a pull request waits for its author. Case, punctuation and prefixes are ignored.
+    description: Labels that say an item waits for its author. Case, punctuation and prefixes are ignored.
+  approved-labels:
+    description: Labels that approve a pull request, as a review would.
+  merged-labels:
+    description: Labels that say a closed pull request was merged.
+  target-days:
+    description: Days on a maintainer after which an item is overdue.
   review-bots:
     description: Review bots to measure. By default, every app that starts threads.
   exemption-labels:
@@ -120,12 +128,16 @@ runs:
         SENSORLOOP_ENABLE_PRS: ${{ inputs.enable-prs }}
         SENSORLOOP_ANTHROPIC_API_KEY: ${{ inputs.anthropic-api-key }}
         SENSORLOOP_ANTHROPIC_BASE_URL: ${{ inputs.anthropic-base-url }}
+        SENSORLOOP_ANTHROPIC_WORKSPACE_ID: ${{ inputs.anthropic-workspace-id }}
         SENSORLOOP_MODEL: ${{ inputs.model }}
         SENSORLOOP_CRITIC_MODEL: ${{ inputs.critic-model }}
         SENSORLOOP_IGNORE_USERS: ${{ inputs.ignore-users }}
         SENSORLOOP_NOT_BOTS: ${{ inputs.not-bots }}
         SENSORLOOP_MUTE_METRICS: ${{ inputs.mute-metrics }}
         SENSORLOOP_AUTHOR_LABELS: ${{ inputs.author-labels }}
+        SENSORLOOP_APPROVED_LABELS: ${{ inputs.approved-labels }}
+        SENSORLOOP_MERGED_LABELS: ${{ inputs.merged-labels }}
+        SENSORLOOP_TARGET_DAYS: ${{ inputs.target-days }}
         SENSORLOOP_REVIEW_BOTS: ${{ inputs.review-bots }}
         SENSORLOOP_EXEMPTION_LABELS: ${{ inputs.exemption-labels }}
         SENSORLOOP_MENTION: ${{ inputs.mention }}

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Median hours that issues waited for a first answer. One still unanswered after 14 days counts as 336."""
+"""Median hours that issues waited for a first response. One still unanswered after 14 days counts as 336."""
 
 from datetime import date
 
@@ -19,9 +19,7 @@ def value(activity: Activity, day: date) -> float | None:
 
 
 SCRIPT = Script(
-    Metric(
-        "issue_response_hours", "Wait for a first reply to an issue", "hours", shape="daily", ceiling=hours(LONGEST)
-    ),
+    Metric("issue_response_hours", "First response to an issue", "hours", shape="daily", ceiling=hours(LONGEST)),
     source="issues",
     value=value,
     samples=samples,

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""People's issues closed for the first time in the 7 days that end with the day."""
+"""People's issues that a person, a commit or a pull request closed for the first time in the last 7 days."""
 
 from datetime import date
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Median hours from ready to merged, of people's pull requests merged that day."""
+"""Median hours from ready to merged, of people's and coding agents' pull requests merged that day."""
 
 from datetime import date
 

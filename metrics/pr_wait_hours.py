@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Median hours that pull requests waited for a first answer. One still unanswered after 14 days counts as 336."""
+"""Median hours that pull requests waited for a first response. One still unanswered after 14 days counts as 336."""
 
 from datetime import date
 
@@ -19,7 +19,7 @@ def value(activity: Activity, day: date) -> float | None:
 
 
 SCRIPT = Script(
-    Metric("pr_wait_hours", "Wait for a first review", "hours", shape="daily", ceiling=hours(LONGEST)),
+    Metric("pr_wait_hours", "First response to a pull request", "hours", shape="daily", ceiling=hours(LONGEST)),
     source="pulls",
     value=value,
     samples=samples,

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""People's pull requests that had no first answer at the end of the day, however old."""
+"""People's pull requests that had no first response at the end of the day, however old."""
 
 from datetime import date
 
@@ -17,7 +17,7 @@ def value(activity: Activity, day: date) -> float:
 
 
 SCRIPT = Script(
-    Metric("prs_awaiting_review", "Pull requests awaiting a first review", "pull requests", is_count=True),
+    Metric("prs_awaiting_review", "Pull requests awaiting a first response", "pull requests", is_count=True),
     source="pulls",
     value=value,
     samples=samples,

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""People's pull requests merged in the 7 days that end with the day."""
+"""People's and coding agents' pull requests merged in the 7 days that end with the day."""
 
 from datetime import date
 

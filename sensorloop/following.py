@@ -30,7 +30,7 @@ def follow_changes(
     repository: Repository,
     settings: Settings,
 ) -> FollowedUp:
-    if collected.waiting is None:
+    if collected.queue is None:
         return FollowedUp(stored, [])  # without the pull requests, a merge or a label could be missed
     ledger, activity, gaps = stored.model_copy(deep=True), collected.activity, []
     follow_pull_requests(ledger, activity, assessments, settings.bot_login)

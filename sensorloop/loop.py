@@ -46,7 +46,7 @@ def run(
     measured = store.save(replace(recorded, ledger=followed.ledger, last_run=last_run))
     mute_gaps = check_muted(measured, settings.mute_metrics, bool(own_outputs or find_scripts(settings.workspace)))
 
-    dossier = Dossier(activity, collected.waiting, series, assessments, reviews, measured.ledger)
+    dossier = Dossier(activity, collected.queue, series, assessments, reviews, measured.ledger)
     drafted, ledger, audits = draft(dossier, measured.audits, repository, settings, trigger)
     state = store.save(replace(measured, ledger=ledger, audits=audits), with_cache=False)
 

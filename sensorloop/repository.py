@@ -20,8 +20,7 @@ Access = Literal["none", "triage", "write"]
 @dataclass(frozen=True)
 class Collected:
     activity: Activity
-    waiting: list[QueueEntry] | None  # None if the open pull requests could not be read
-    is_private: bool = False
+    queue: list[QueueEntry] | None  # None if the open pull requests could not be read
     notes: Sequence[str] = ()
 
 

@@ -90,15 +90,21 @@ class Settings(BaseSettings):
         validation_alias=_also("anthropic_base_url", "ANTHROPIC_BASE_URL"),
         description="Another Messages API server, such as Ollama or llama.cpp. It turns the agent on, with no key.",
     )
+    anthropic_workspace_id: str = Field(
+        "", description="The workspace of a key that is linked to a person or a service."
+    )
     model: str = Field("claude-sonnet-5-6", description="The agent's model.")
     critic_model: str = Field("", description="The critic's model, if not the agent's.")
     ignore_users: Logins = Field((), description="Accounts to treat as bots.")
-    not_bots: Logins = Field((), description="Accounts to treat as people, however fast they comment.")
+    not_bots: Logins = Field((), description="Accounts to treat as people, whatever else marks them as bots.")
     mute_metrics: Names = Field((), description="Metrics that are recorded but never acted on.")
     author_labels: Names = Field(
         ("waiting for author", "waiting on author", "awaiting author", "needs author", "needs rebase"),
-        description="Labels that say a pull request waits for its author. Case, punctuation and prefixes are ignored.",
+        description="Labels that say an item waits for its author. Case, punctuation and prefixes are ignored.",
     )
+    approved_labels: Names = Field(("lgtm",), description="Labels that approve a pull request, as a review would.")
+    merged_labels: Names = Field(("merged",), description="Labels that say a closed pull request was merged.")
+    target_days: int = Field(3, ge=1, le=365, description="Days on a maintainer after which an item is overdue.")
     review_bots: Logins = Field((), description="Review bots to measure. By default, every app that starts threads.")
     exemption_labels: Names = Field(
         ("review-exempt",), description="Labels that exempt a pull request from a review bot."
@@ -157,6 +163,11 @@ class Settings(BaseSettings):
     @property
     def has_model(self) -> bool:
         return bool(self.anthropic_api_key.get_secret_value() or self.anthropic_base_url)
+
+    @property
+    def own_logins(self) -> set[str]:
+        """The accounts that sensorloop may write as: its jobs need not share a token."""
+        return {self.bot_login, Settings.model_fields["bot_login"].default}
 
     @property
     def secrets(self) -> Secrets:

@@ -3,13 +3,15 @@
 from datetime import UTC, datetime, timedelta
 
 from sensorloop.activity.history import Activity
-from sensorloop.activity.items import Event, Item
+from sensorloop.activity.items import Event, Item, Labelling
+from sensorloop.activity.labels import Labels
 from sensorloop.activity.people import People
 from sensorloop.ledger.tasks import Task
 from sensorloop.trends.metric import Metric
 
 START = datetime(2026, 3, 2, tzinfo=UTC)
 DAY_ONE = START.date()
+LABELS = Labels(author=("waiting on author",), approved=("lgtm",), merged=("merged",))
 WAIT = Metric("wait", "Wait", "hours", shape="daily", ceiling=336)
 OPEN = Metric("open", "Open", is_count=True)
 MERGED = Metric("merged", "Merged", worse="lower", shape="weekly", is_count=True)
@@ -23,17 +25,22 @@ def day(number):
     return DAY_ONE + timedelta(number)
 
 
-def event(kind, hours, actor="maintainer", state=""):
-    return Event(kind, at(hours), actor, state, kind == "review" and actor.startswith("maintainer"))
+def event(kind, hours, actor="maintainer", state="", closer=""):
+    can_push = kind in ("review", "merged") and actor.startswith("maintainer")
+    return Event(kind, at(hours), actor, state, can_push, "stranger" if actor == "stranger" else "contributor", closer)
+
+
+def labelled(name, hours, actor="maintainer"):
+    return {"labels": (name,), "labellings": (Labelling(name, at(hours), actor),)}
 
 
 def item(*events, number=1, is_pr=True, author="author", opened=0, **details):
     return Item(number, is_pr, author, at(opened), events[-1].at if events else at(opened), events, **details)
 
 
-def activity(*items, runs=(), now=24 * 60, ignore=(), not_bots=()):
+def activity(*items, runs=(), now=24 * 60, ignore=(), not_bots=(), **details):
     people = People.of(items, at(now), ignore, not_bots)
-    return Activity(at(now), dict(enumerate(items, 1)), runs, people)
+    return Activity(at(now), dict(enumerate(items, 1)), runs, people, labels=LABELS, **details)
 
 
 def series(*values):

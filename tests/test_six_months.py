@@ -69,7 +69,7 @@ def test_six_months(sensorloop, github, world, model, tmp_path):
         assert number >= TURNED_ON or not github.writes
         if escalations := json.loads(outputs.read_text().splitlines()[-2]):
             escalated_on.append(number)
-            assert "Decide what to do about wait for a first review" in sensorloop.summary.splitlines()[4]
+            assert "Decide what to do about first response to a pull request" in sensorloop.summary.partition("###")[0]
             assert "It needs a person" in log
             assert escalations[0]["body"].count("not improved") == 2
             assert f"`sensorloop:resume` to #{world.bot_pulls()[-1].number}." in escalations[0]["body"]

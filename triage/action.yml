@@ -13,7 +13,9 @@ inputs:
   ignore-users:
     description: Accounts to treat as bots.
   not-bots:
-    description: Accounts to treat as people, however fast they comment.
+    description: Accounts to treat as people, whatever else marks them as bots.
+  approved-labels:
+    description: Labels that approve a pull request, as a review would.
   author-labels:
     description: Labels that say an item waits for its author. Case, punctuation and prefixes are ignored.
 
@@ -41,6 +43,7 @@ runs:
         SENSORLOOP_BOT_LOGIN: ${{ inputs.bot-login }}
         SENSORLOOP_IGNORE_USERS: ${{ inputs.ignore-users }}
         SENSORLOOP_NOT_BOTS: ${{ inputs.not-bots }}
+        SENSORLOOP_APPROVED_LABELS: ${{ inputs.approved-labels }}
         SENSORLOOP_AUTHOR_LABELS: ${{ inputs.author-labels }}
       run: |
         "$RUNNER_TEMP/sensorloop-venv/bin/sensorloop" triage

@@ -9,13 +9,15 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 from sensorloop.activity.days import DAY, days_ending, end_of, hours
 from sensorloop.activity.findings import BotFinding
-from sensorloop.activity.items import Item
+from sensorloop.activity.items import Event, Item, PullStatus
+from sensorloop.activity.labels import Labels
 from sensorloop.activity.people import People
 from sensorloop.activity.runs import Job, Run
-from sensorloop.activity.waits import Wait, counted, waits_of
+from sensorloop.activity.waits import LATE, Wait, counted, judged, waits_of
 
 T = TypeVar("T")
 Source = Literal["issues", "pulls", "runs", "threads"]
+AuthorType = Literal["member", "returning", "newcomer", "bot"]
 
 
 class Sample(NamedTuple):
@@ -50,12 +52,13 @@ class Timeline(Generic[T]):
 
 
 class Items:
-    """Either the issues or the pull requests."""
+    """Either the issues or the pull requests, without sensorloop's own."""
 
-    def __init__(self, items: Iterable[Item], people: People) -> None:
-        self.all = list(items)
-        self._people = people
-        self.by_people = [item for item in self.all if item.author in people]
+    def __init__(self, items: Iterable[Item], activity: "Activity") -> None:
+        self.all = [item for item in items if not item.is_own]
+        self._activity, self._people = activity, activity.people
+        self.by_people = [item for item in self.all if item.author in self._people]
+        self.work = [item for item in self.all if self._people.does_work(item.author)]
 
     def open_on(self, day: date) -> list[Item]:
         end = end_of(day)
@@ -63,11 +66,17 @@ class Items:
 
     def waiting_on(self, day: date) -> list[Item]:
         end = end_of(day)
-        return [item for item, waits in self.waits for wait in waits if wait.start < end <= wait.end]
+        return [item for item, wait in self._overnight_waits if wait.start < end <= wait.end]
 
     @cached_property
     def waits(self) -> list[tuple[Item, list[Wait]]]:
-        return [(item, waits_of(item, self._people)) for item in self.by_people]
+        merge_of, waiting = self._activity.labels.merge_of, filter(self._activity.starts_wait, self.all)
+        return [(item, waits_of(item, self._people, merge_of(item))) for item in waiting]
+
+    @cached_property
+    def judged_waits(self) -> list[tuple[Item, Wait]]:
+        """At most one for each item: the one that the late share and the alarm judge."""
+        return [(item, wait) for item, waits in self.waits if (wait := judged(waits))]
 
     @cached_property
     def wait_hours(self) -> Timeline[Sample]:
@@ -75,12 +84,23 @@ class Items:
         return Timeline((end[0], Sample(item, hours(end[1]))) for item, end in ends if end)
 
     @cached_property
+    def lateness(self) -> Timeline[Sample]:
+        """1 or 0, by the day on which it became known."""
+        return Timeline((wait.start + LATE, Sample(item, wait.is_late)) for item, wait in self.judged_waits)
+
+    @cached_property
     def opened(self) -> Timeline[Item]:
         return Timeline((item.created_at, item) for item in self.by_people)
 
     @cached_property
     def first_closed(self) -> Timeline[Item]:
-        return Timeline((close.at, item) for item in self.by_people if (close := item.first("closed", "merged")))
+        """People's items that a person, a commit or a pull request closed."""
+
+        def is_done(event: Event) -> bool:
+            return event.kind in ("closed", "merged") and bool(event.closer or event.actor in self._people)
+
+        closes = ((item, next(filter(is_done, item.events), None)) for item in self.by_people)
+        return Timeline((close.at, item) for item, close in closes if close)
 
     @cached_property
     def finished(self) -> Timeline[Item]:
@@ -89,21 +109,26 @@ class Items:
 
     @cached_property
     def merge_hours(self) -> Timeline[Sample]:
-        merged = ((item, at) for item in self.by_people if (at := item.merged_at))
+        merged = ((item, merge.at) for item in self.work if (merge := self._activity.labels.merge_of(item)))
         return Timeline((at, Sample(item, max(0, hours(at - item.ready_at)))) for item, at in merged)
 
     @cached_property
     def maintainer_reviews(self) -> Timeline[tuple[str, Item]]:
         return Timeline(
             (event.at, (event.actor, item))
-            for item in self.by_people
+            for item in self.work
             for event in item.events
-            if event.can_push and event.actor != item.author and event.actor in self._people
+            if event.kind == "review" and event.can_push and event.actor != item.author and event.actor in self._people
         )
 
     @cached_property
     def _open_spans(self) -> list[tuple[Item, datetime, datetime]]:
-        return [(item, *span) for item in self.all for span in item.open_spans]
+        spans = ((item, opened, closed) for item in self.all for opened, closed in item.open_spans)
+        return [span for span in spans if span[1].date() != span[2].date()]
+
+    @cached_property
+    def _overnight_waits(self) -> list[tuple[Item, Wait]]:
+        return [(item, wait) for item, waits in self.waits for wait in waits if wait.start.date() != wait.end.date()]
 
 
 @dataclass(frozen=True)
@@ -114,6 +139,7 @@ class Coverage:
     gap: str = ""
     is_unused: bool = False  # the gap is the repository's choice, and no fault
     is_forbidden: bool = False  # only a person can close the gap
+    is_whole: bool = False  # nothing happened before `first`
 
 
 @dataclass(frozen=True)
@@ -124,10 +150,26 @@ class Activity:
     people: People = field(default_factory=People)
     coverage: Mapping[Source, Coverage] = field(default_factory=dict)
     findings: Mapping[int, Sequence[BotFinding]] = field(default_factory=dict)  # by pull request
+    statuses: Mapping[int, PullStatus] = field(default_factory=dict)  # of the open pull requests that were read
+    labels: Labels = field(default_factory=Labels)
+    is_private: bool = False
 
     @property
     def yesterday(self) -> date:
         return self.now.date() - DAY
+
+    def starts_wait(self, item: Item) -> bool:
+        """In a public repository, a member's issue is mostly a note to themselves."""
+        return item.author in self.people and (item.is_pr or self.is_private or item.author not in self.people.members)
+
+    def author_type(self, item: Item) -> AuthorType:
+        """A newcomer had no work merged when they opened it. GitHub's association is today's, so it cannot say."""
+        if item.author not in self.people:
+            return "bot"
+        if item.author in self.people.members:
+            return "member"
+        first = self._first_merges.get(item.author)
+        return "newcomer" if (item.created_at < first if first else item.association == "stranger") else "returning"
 
     def covers(self, source: Source, days: int) -> bool:
         """Whether nothing is missing from the last so many days. A source's first day has a whole week behind it."""
@@ -136,11 +178,11 @@ class Activity:
 
     @cached_property
     def issues(self) -> Items:
-        return Items((item for item in self.items.values() if not item.is_pr), self.people)
+        return Items((item for item in self.items.values() if not item.is_pr), self)
 
     @cached_property
     def pulls(self) -> Items:
-        return Items((item for item in self.items.values() if item.is_pr), self.people)
+        return Items((item for item in self.items.values() if item.is_pr), self)
 
     @cached_property
     def jobs(self) -> Timeline[tuple[Run, Job]]:
@@ -153,9 +195,6 @@ class Activity:
         return Timeline((at, finding) for at, findings in ends if at for finding in findings)
 
     @cached_property
-    def maintainers(self) -> frozenset[str]:
-        """Private members of an organisation look like outsiders, until they review or merge."""
-        members = {item.author for item in self.items.values() if item.by_member}
-        events = (event for item in self.pulls.all for event in item.events)
-        pushers = {event.actor for event in events if event.can_push or event.kind == "merged"}
-        return frozenset(login for login in members | pushers if login in self.people)
+    def _first_merges(self) -> dict[str, datetime]:
+        merges = ((merge.at, pull.author) for pull in self.pulls.by_people if (merge := self.labels.merge_of(pull)))
+        return {author: at for at, author in sorted(merges, reverse=True)}

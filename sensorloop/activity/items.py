@@ -1,4 +1,4 @@
-"""Issues and pull requests, without their titles, bodies or comments."""
+"""Issues and pull requests, without their bodies or comments."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -7,9 +7,12 @@ from typing import Literal, NamedTuple
 DELETED = "ghost"  # GitHub's own name for every deleted account
 APP_SUFFIX = "[bot]"  # follows the login of each account of type Bot; no login can contain brackets
 BOT_BRANCHES = "bot/sensorloop/"
+OWN_MARKER = "<!-- sensorloop:"  # starts the body of each issue and comment that sensorloop keeps
 FOREVER = datetime.max.replace(tzinfo=UTC)
 
 EventKind = Literal["comment", "review", "ready", "draft", "closed", "reopened", "merged"]
+Checks = Literal["fine", "unapproved", "stuck", "broken"]
+Association = Literal["member", "contributor", "stranger"]  # as GitHub shows it on what someone wrote
 
 
 def plain(login: str) -> str:
@@ -36,11 +39,31 @@ class Event(NamedTuple):
     at: datetime
     actor: str
     review_state: str = ""
-    can_push: bool = False  # known for reviews only
+    can_push: bool = False  # known for reviews and merges only
+    association: Association = "contributor"  # known for comments and reviews only
+    closer: Literal["", "commit", "pull"] = ""  # what closed the item, if not a click
 
     @property
     def is_remark(self) -> bool:
         return self.kind in ("comment", "review")
+
+
+class Labelling(NamedTuple):
+    name: str
+    at: datetime
+    actor: str
+
+
+@dataclass(frozen=True, slots=True)
+class PullStatus:
+    """What can change on an open pull request without an event in its timeline."""
+
+    last_push: datetime  # anyone's
+    authors_push: datetime
+    conflicts: bool | None = False  # None while GitHub has not worked it out
+    checks: Checks = "fine"
+    replies: tuple[Event, ...] = ()  # recent reviews, with the replies in threads that the timeline omits
+    reviewers: tuple[str, ...] = ()  # the people whose review is requested
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +75,16 @@ class Item:
     updated_at: datetime
     events: tuple[Event, ...] = ()
     is_draft: bool = False
-    by_member: bool = False
+    association: Association = "stranger"  # its author's
     labels: tuple[str, ...] = ()
     lines_changed: int = 0
     bot_branch: str = ""  # the head's name, if it is under BOT_BRANCHES and in this repository
     reverts: int | None = None  # the pull request that GitHub's Revert button undid with this one
+    id: str = ""  # GitHub's
+    title: str = ""  # kept only while it is open, for the queue
+    labellings: tuple[Labelling, ...] = ()  # the last time that each of its labels was put on
+    edited_at: datetime | None = None  # when its author last edited the description
+    is_own: bool | None = False  # sensorloop's digest, status issue or draft; None until that has been looked up
 
     def first(self, *kinds: EventKind) -> Event | None:
         return next((event for event in self.events if event.kind in kinds), None)
@@ -97,6 +125,10 @@ class Item:
     @property
     def is_open(self) -> bool:
         return self.closed_at is None
+
+    def labelled(self, name: str) -> Labelling:
+        """An imported item has labels without their events."""
+        return next((put for put in self.labellings if put.name == name), Labelling(name, self.created_at, DELETED))
 
     def has_label(self, name: str) -> bool:
         return name.casefold() in map(str.casefold, self.labels)

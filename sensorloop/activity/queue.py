@@ -1,19 +1,16 @@
-"""Who has to act next on an open pull request."""
+"""Who has to act next on each open item. Blaming the wrong side is worse than not knowing."""
 
-import re
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from sensorloop.activity.days import YEAR
+from pydantic import computed_field
+
+from sensorloop.activity.days import DAY, YEAR
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Event, Item
-from sensorloop.activity.people import People
-from sensorloop.activity.waits import waits_of
-
-Checks = Literal["fine", "unapproved", "stuck", "broken"]
+from sensorloop.activity.waits import is_bots_close
 
 
 class Blocker(StrEnum):
@@ -25,43 +22,33 @@ class Blocker(StrEnum):
 
 
 class Reason(StrEnum):
-    """In the order in which they are shown: first what a maintainer can clear fastest."""
+    """Spelt as in triage.yml, and in the order in which they are shown: first what a maintainer can clear fastest."""
 
-    MERGE = "merge"
-    APPROVE_CHECKS = "approval of checks"
-    FIRST_REVIEW = "first review"
-    SECOND_LOOK = "second look"
-    STUCK_CHECKS = "stuck checks"
-    BROKEN_CHECKS = "checks that fail on the default branch too"
-    CHANGES_REQUESTED = "requested changes"
-    CONFLICTS = "conflicts"
-    LABEL = "labelled as the author's turn"
-    DRAFT = "draft"
-    UNCLEAR = "no clear next step"
-    DORMANT = "no activity for a year"
+    blocker: Blocker
+    words: str
 
-    @property
-    def blocker(self) -> Blocker:
-        match self:
-            case Reason.MERGE | Reason.APPROVE_CHECKS | Reason.FIRST_REVIEW | Reason.SECOND_LOOK:
-                return Blocker.MAINTAINER
-            case Reason.STUCK_CHECKS | Reason.BROKEN_CHECKS:
-                return Blocker.SYSTEM
-            case Reason.CHANGES_REQUESTED | Reason.CONFLICTS | Reason.LABEL | Reason.DRAFT:
-                return Blocker.AUTHOR
-        return Blocker[self.name]
+    def __new__(cls, name: str, blocker: Blocker = Blocker.UNCLEAR, words: str = "") -> "Reason":
+        reason = str.__new__(cls, name)
+        reason._value_, reason.blocker, reason.words = name, blocker, words
+        return reason
 
+    MERGE = "merge", Blocker.MAINTAINER, "merge"
+    APPROVE_CHECKS = "approve-checks", Blocker.MAINTAINER, "approval of checks"
+    FIRST_REVIEW = "first-review", Blocker.MAINTAINER, "first review"
+    SECOND_LOOK = "second-look", Blocker.MAINTAINER, "second look"
+    STUCK_CHECKS = "stuck-checks", Blocker.SYSTEM, "stuck checks"
+    BROKEN_CHECKS = "broken-checks", Blocker.SYSTEM, "checks that fail on the default branch too"
+    CHANGES_REQUESTED = "changes-requested", Blocker.AUTHOR, "requested changes"
+    CONFLICTS = "conflicts", Blocker.AUTHOR, "conflicts"
+    LABEL = "label", Blocker.AUTHOR, "labelled as the author's turn"
+    DRAFT = "draft", Blocker.AUTHOR, "draft"
+    UNCLEAR = "unclear", Blocker.UNCLEAR, "no clear next step"
+    DORMANT = "dormant", Blocker.DORMANT, "no activity for a year"
 
-@dataclass(frozen=True)
-class PullStatus:
-    """What can change on an open pull request without an event in its timeline."""
-
-    number: int
-    title: str
-    last_push: datetime
-    conflicts: bool = False
-    checks: Checks = "fine"
-    replies: tuple[Event, ...] = ()  # recent reviews, with the replies in threads that the timeline omits
+    @classmethod
+    def _missing_(cls, value: object) -> "Reason | None":
+        """State format 1 stores the words."""
+        return next((reason for reason in cls if reason.words == value), None)
 
 
 @dataclass(frozen=True)
@@ -69,68 +56,152 @@ class QueueEntry:
     number: int
     title: str
     reason: Reason
-    since: datetime
+    since: datetime  # when the reason began, or the last activity where that is unknown
+    kind: Literal["pull", "issue"] = "pull"
+    by_newcomer: bool = False
+    by_bot: bool = False
+    reviewers: tuple[str, ...] = ()  # the people whose review is requested
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def blocker(self) -> Blocker:
         return self.reason.blocker
 
+    def overdue_from(self, target_days: int) -> datetime | None:
+        return self.since + target_days * DAY if self.blocker is Blocker.MAINTAINER else None
 
-def who_blocks(activity: Activity, statuses: Iterable[PullStatus], author_labels: Collection[str]) -> list[QueueEntry]:
+    def is_overdue(self, now: datetime, target_days: int) -> bool:
+        return now > (self.overdue_from(target_days) or now)
+
+
+class Block(NamedTuple):
+    reason: Reason
+    since: datetime
+
+
+def queue_of(activity: Activity) -> list[QueueEntry]:
     """Ordered by who blocks, then by for how long."""
-    waiting = [
-        QueueEntry(status.number, status.title, *_reason(item, status, activity.people, activity.now, author_labels))
-        for status in statuses
-        if (item := activity.items.get(status.number)) and item.is_open
-    ]
-    return sorted(waiting, key=lambda entry: (list(Blocker).index(entry.blocker), entry.since))
+    entries = [entry_of(item, activity) for item in (*activity.pulls.all, *activity.issues.all) if item.is_open]
+    order = list(Blocker)
+    return sorted(entries, key=lambda entry: (order.index(entry.blocker), entry.since, entry.number))
 
 
-def _reason(
-    item: Item, status: PullStatus, people: People, now: datetime, author_labels: Collection[str]
-) -> tuple[Reason, datetime]:
-    events = sorted((*item.events, *status.replies), key=lambda event: event.at)
-    own = [event.at for event in events if event.actor == item.author and (event.is_remark or event.kind == "ready")]
-    author_acted = max(item.created_at, status.last_push, *own)
-    others = [event for event in events if event.is_remark and event.actor != item.author and event.actor in people]
-    touched = max([author_acted, *(event.at for event in events if event.actor in people)])
-    opinions = {e.actor: e for e in others if e.review_state in ("APPROVED", "CHANGES_REQUESTED", "DISMISSED")}.values()
-    requests = [e.at for e in opinions if e.review_state == "CHANGES_REQUESTED" and e.at > author_acted]
-    approvals = [e.at for e in opinions if e.review_state == "APPROVED" and e.can_push and e.at >= status.last_push]
-
-    if now - touched >= YEAR:
-        return Reason.DORMANT, touched
-    if item.is_draft:
-        return Reason.DRAFT, touched
-    if status.conflicts:
-        return Reason.CONFLICTS, touched
-    if any(says_author(label, author_labels) for label in item.labels):
-        return Reason.LABEL, touched
-    if status.checks != "fine":
-        reasons = {"unapproved": Reason.APPROVE_CHECKS, "stuck": Reason.STUCK_CHECKS, "broken": Reason.BROKEN_CHECKS}
-        return reasons[status.checks], status.last_push
-    if unanswered_since := _unanswered_since(item, people):
-        return Reason.FIRST_REVIEW, unanswered_since
-    if requests:
-        return Reason.CHANGES_REQUESTED, max(requests)
-    if approvals:
-        return Reason.MERGE, min(approvals)
-    if author_acted >= others[-1].at:
-        return Reason.SECOND_LOOK, author_acted
-    return Reason.UNCLEAR, touched
+def entry_of(item: Item, activity: Activity) -> QueueEntry:
+    status, author = activity.statuses.get(item.number), activity.author_type(item)
+    return QueueEntry(
+        item.number,
+        item.title,
+        *Exchange(item, activity).block(),
+        kind="pull" if item.is_pr else "issue",
+        by_newcomer=author == "newcomer",
+        by_bot=author == "bot",
+        reviewers=status.reviewers if status else (),
+    )
 
 
-def _unanswered_since(item: Item, people: People) -> datetime | None:
-    waits = waits_of(item, people)
-    start = waits[-1].start if waits else item.ready_at  # a bot's pull request has no wait, yet needs a review
-    answers = (e for e in item.events if e.is_remark and e.actor != item.author and e.actor in people)
-    return None if any(answer.at >= start for answer in answers) else start
+def without_bots_closes(activity: Activity) -> Activity:
+    """As if no bot had closed an item that waited on a maintainer, so that such closes earn no change any credit."""
+
+    def left_open(item: Item) -> Item:
+        merge = activity.labels.merge_of(item)
+        last = next((event for event in reversed(item.events) if not event.is_remark), None)
+        if last is None or not is_bots_close(last, activity.people, merge):
+            return item
+        before = replace(item, events=item.events[: item.events.index(last)])
+        reason = Exchange(before, activity).block(last.at, may_be_dormant=False).reason
+        return before if reason.blocker is Blocker.MAINTAINER else item
+
+    return replace(activity, items={number: left_open(item) for number, item in activity.items.items()})
 
 
-def says_author(label: str, author_labels: Iterable[str]) -> bool:
-    return any(_words(label).endswith(_words(ending)) for ending in author_labels)
+class Exchange:
+    """What the author and the others did on one item. Bots and passers-by have no part in it."""
 
+    def __init__(self, item: Item, activity: Activity) -> None:
+        self._item, self._activity, people = item, activity, activity.people
+        self._status = status = activity.statuses.get(item.number)
+        events = sorted({*item.events, *status.replies}, key=lambda event: event.at) if status else item.events
+        own = [event for event in events if event.actor == item.author]
+        self._others = [
+            event
+            for event in events
+            if event.actor != item.author and event.actor in people and not people.is_passer_by(event, item)
+        ]
+        self._remarks = [event for event in self._others if event.is_remark]
+        self._pushed = status.authors_push if status else item.created_at
+        self._spoke = max([item.created_at, *(event.at for event in own if event.is_remark)])
+        self._authors_acts = [self._pushed, item.edited_at or item.created_at, *(event.at for event in own)]
+        self.author_acted = max(self._authors_acts)
+        labellings = (put.at for put in item.labellings if put.actor in people)
+        self.last_activity = max([self.author_acted, *labellings, *(event.at for event in self._others)])
 
-def _words(label: str) -> str:
-    """So that `S-waiting-on-author` ends in the words of `waiting on author`."""
-    return " " + " ".join(re.findall(r"[^\W_]+", label.casefold()) or [label])
+    def block(self, at: datetime | None = None, may_be_dormant: bool = True) -> Block:
+        block = self._on_pull() if self._item.is_pr else self._on_issue()
+        is_silent = may_be_dormant and (at or self._activity.now) - self.last_activity >= YEAR
+        return Block(Reason.DORMANT, self.last_activity) if is_silent and block.reason != Reason.FIRST_REVIEW else block
+
+    def _on_pull(self) -> Block:
+        item, status = self._item, self._status
+        unclear = Block(Reason.UNCLEAR, self.last_activity)
+        if item.is_draft:
+            return Block(Reason.DRAFT, self._last("draft"))
+        if status and status.conflicts:
+            return Block(Reason.CONFLICTS, self.last_activity)
+        if labelled := max((put.at for put in self._activity.labels.for_author(item)), default=None):
+            # Maintainers forget to take the label off. Without the status, a push could be missed.
+            return Block(Reason.LABEL, labelled) if status and self.author_acted <= labelled else unclear
+        if status and status.checks == "unapproved":
+            return Block(Reason.APPROVE_CHECKS, status.last_push)
+        if self._is_unanswered(ready := self._last("ready")):
+            return Block(Reason.FIRST_REVIEW, ready)
+
+        opinions = {event.actor: event for event in self._remarks if event.review_state not in ("", "COMMENTED")}
+        objections = [event for event in opinions.values() if event.review_state == "CHANGES_REQUESTED"]
+        asked = max((event.at for event in objections if self._is_maintainers(event)), default=None)
+        if asked and asked >= self._pushed:
+            return Block(Reason.CHANGES_REQUESTED, asked) if status and self._spoke <= asked else unclear
+        if status and status.checks != "fine":
+            return Block(Reason.STUCK_CHECKS if status.checks == "stuck" else Reason.BROKEN_CHECKS, status.last_push)
+        if not objections and (approved := self._approved_since([*opinions.values()])):
+            return Block(Reason.MERGE, approved) if status and status.conflicts is not None else unclear
+        if self.author_acted >= max(event.at for event in self._others):
+            return Block(Reason.SECOND_LOOK, self._first_act_after_others())
+        return unclear
+
+    def _on_issue(self) -> Block:
+        item = self._item
+        # An issue form's labels are put on in the author's name, and ask nothing of them.
+        asked = (put.at for put in self._activity.labels.for_author(item) if put.actor != item.author)
+        if (labelled := max(asked, default=None)) and self.author_acted <= labelled:
+            return Block(Reason.LABEL, labelled)
+        if not self._activity.starts_wait(item):
+            return Block(Reason.UNCLEAR, self.last_activity)
+        if self._is_unanswered(item.created_at):
+            return Block(Reason.FIRST_REVIEW, item.created_at)
+        if self._spoke > max((event.at for event in self._remarks), default=item.created_at):
+            return Block(Reason.SECOND_LOOK, self._first_act_after_others())
+        return Block(Reason.UNCLEAR, self.last_activity)
+
+    def _last(self, kind: str) -> datetime:
+        return max([self._item.created_at, *(event.at for event in self._item.events if event.kind == kind)])
+
+    def _is_unanswered(self, since: datetime) -> bool:
+        answers = (event for event in self._others if event.is_remark or event.kind == "closed")
+        return not any(event.at >= since and event in self._item.events for event in answers)
+
+    def _is_maintainers(self, review: Event) -> bool:
+        return review.can_push or review.actor in self._activity.people.maintainers
+
+    def _approved_since(self, opinions: list[Event]) -> datetime | None:
+        """The first approval of the author's last push after which only they and the approvers have spoken."""
+        reviews = [event for event in opinions if event.review_state == "APPROVED" and event.at >= self._pushed]
+        labels = [put for put in self._activity.labels.approving(self._item) if put.actor != self._item.author]
+        approvers = {review.actor for review in reviews} | {put.actor for put in labels}
+        settled = max([self._pushed, *(event.at for event in self._remarks if event.actor not in approvers)])
+        times = (*(review.at for review in reviews if self._is_maintainers(review)), *(put.at for put in labels))
+        return min((at for at in times if at >= settled), default=None)
+
+    def _first_act_after_others(self) -> datetime:
+        """An author's "any news?" does not start their wait again."""
+        others = max((event.at for event in self._remarks), default=self._item.created_at)
+        return min((at for at in self._authors_acts if at > others), default=self.author_acted)

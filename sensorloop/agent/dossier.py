@@ -16,7 +16,7 @@ from sensorloop.trends.series import Series
 @dataclass(frozen=True)
 class Dossier:
     activity: Activity
-    waiting: list[QueueEntry] | None  # None if the open items could not be read
+    queue: list[QueueEntry] | None  # None if the open items could not be read
     series: Series
     assessments: Mapping[str, Assessment]
     reviews: Reviews | None

@@ -87,15 +87,21 @@ class LookupTools:
         return {"before": asdict(reviews.before), "now": asdict(reviews.tally), "rows": [*map(asdict, ignored_most)]}
 
     def who_blocks(self, blocker: Literal["all", "maintainer", "author", "system", "unclear"] = "all") -> Table:
-        """Who has to act next on the open pull requests: totals, then those that have waited longest."""
-        waiting, now = self._dossier.waiting, self._activity.now
+        """Who has to act next on the open items: totals, then those that have waited longest."""
+        waiting, now = self._dossier.queue, self._activity.now
         if waiting is None:
             raise ToolError("The open pull requests could not be read today.")
         chosen = [entry for entry in waiting if blocker in ("all", entry.blocker)][:_MOST_ITEMS]
         return {
             "totals": dict(Counter(f"{entry.blocker}: {entry.reason}" for entry in waiting)),
             "longest": [
-                {"number": e.number, "needs": e.reason, "days": (now - e.since).days, "title": e.title[:100]}
+                {
+                    "number": e.number,
+                    "kind": e.kind,
+                    "needs": e.reason,
+                    "days": (now - e.since).days,
+                    "title": e.title[:100],
+                }
                 for e in chosen
             ],
         }
@@ -106,7 +112,7 @@ class LookupTools:
         samples = samples_behind(self._script(metric), self._activity, last)
         rows = [
             {"number": item.number, "value": value, "opened": item.created_at.date(), "is_open": item.is_open}
-            | {"by_member": item.author in self._activity.maintainers, "labels": item.labels[:4]}
+            | {"by_member": item.author in self._activity.people.members, "labels": item.labels[:4]}
             for item, value in samples[:_MOST_ITEMS]
         ]
         return {"n": len(samples), "heaviest": rows}

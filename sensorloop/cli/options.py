@@ -15,7 +15,15 @@ from sensorloop.errors import SensorloopError
 from sensorloop.git import remote_repo
 from sensorloop.settings import Settings
 
-MODEL_OPTIONS = ("anthropic_api_key", "anthropic_base_url", "model", "critic_model", "max_minutes", "transcripts")
+MODEL_OPTIONS = (
+    "anthropic_api_key",
+    "anthropic_base_url",
+    "anthropic_workspace_id",
+    "model",
+    "critic_model",
+    "max_minutes",
+    "transcripts",
+)
 
 Command = Callable[..., None]
 

@@ -25,7 +25,8 @@ from sensorloop.state.store import Store
 @click.command("run")
 @with_settings(
     *("repo", "state", "out", "now", "github_token", "enable_prs", "try_again"),
-    *("ignore_users", "not_bots", "mute_metrics", "author_labels", "review_bots", "exemption_labels"),
+    *("ignore_users", "not_bots", "mute_metrics", "author_labels", "approved_labels", "merged_labels", "target_days"),
+    *("review_bots", "exemption_labels"),
     *(*MODEL_OPTIONS, "max_turns", "max_tokens", "mention", "bot_login"),
 )
 @click.option(

@@ -23,7 +23,17 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("triage")
-@with_settings("repo", "now", "github_token", "bot_login", "ignore_users", "not_bots", "author_labels", "dry_run")
+@with_settings(
+    "repo",
+    "now",
+    "github_token",
+    "bot_login",
+    "ignore_users",
+    "not_bots",
+    "author_labels",
+    "approved_labels",
+    "dry_run",
+)
 @click.option("--rules", "trial", type=_FILE, help="With --dry-run, try this file instead of the merged one.")
 @click.option("--check", type=_FILE, help="Only check this rules file, and print it as it is understood.")
 def command(settings: Settings, trial: Path | None, check: Path | None) -> None:

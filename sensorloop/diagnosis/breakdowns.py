@@ -38,7 +38,7 @@ def review_counts(activity: Activity) -> dict[str, Counter[str]]:
             for event in item.events
             if event.is_remark and days[0] <= event.at.date() <= days[-1] and event.actor != item.author
         }
-        counts[period] = Counter(login for login, _ in touched if login in activity.maintainers)
+        counts[period] = Counter(login for login, _ in touched if login in activity.people.members)
     return counts
 
 
@@ -61,7 +61,7 @@ def load(activity: Activity, items: Items) -> Table:
     def of_period(days: list[date]) -> Table:
         waits = items.wait_hours.during(days)
         unanswered = sum(sample.value >= LONGEST.total_seconds() / 3600 for sample in waits)
-        by_role = _grouped(waits, lambda s: ["members" if s.item.author in activity.maintainers else "outsiders"])
+        by_role = _grouped(waits, lambda s: ["members" if s.item.author in activity.people.members else "outsiders"])
         return {
             "opened_by_people": len(items.opened.during(days)),
             "opened_by_bots": sum(

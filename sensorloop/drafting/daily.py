@@ -85,7 +85,7 @@ def _investigate(
         return draft
 
     row = row_of(dossier.assessments[conclusion.metric], dossier.series, activity)
-    description = f"{conclusion.change.title}\n\n{pull_request_body(draft, row, dossier.waiting, activity.now.date())}"
+    description = f"{conclusion.change.title}\n\n{pull_request_body(draft, row, dossier.queue, activity.now.date())}"
     submission = Submission(description=description, diff=stage.patch, evidence=evidence, facts=stage.facts)
     ending = Ending.HANDED_OVER if stage.is_hand_over else Ending.PROPOSED if settings.enable_prs else Ending.RECORDED
     drafted = approver.judged(draft, submission, ending)
@@ -96,7 +96,7 @@ def _investigate(
     change = Change(
         branch=str(Branch(conclusion.metric, conclusion.blocker, conclusion.change.branch, task)),
         title=defused(conclusion.change.title),
-        body=defused(pull_request_body(drafted, row, dossier.waiting, activity.now.date())),
+        body=defused(pull_request_body(drafted, row, dossier.queue, activity.now.date())),
         patch=drafted.diff,
         files=stage.applied.files,
         base=stage.applied.before.commit,

@@ -42,7 +42,7 @@ def draft(
     try:
         if trigger:
             drafted = approver.obstacle() or answer_mention(trigger, dossier, repository, model, approver)
-        elif dossier.waiting is None or not repository.has_commit:
+        elif dossier.queue is None or not repository.has_commit:
             drafted = Drafted(ending=Ending.BLIND)
         else:
             ledger = without_unpublishable(ledger, repository, approver, settings, now)

@@ -10,15 +10,17 @@ from functools import partial
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.days import DAY, start_of
 from sensorloop.activity.history import Activity, Coverage, Source
+from sensorloop.activity.labels import Labels
 from sensorloop.activity.people import People
-from sensorloop.activity.queue import PullStatus, who_blocks
+from sensorloop.activity.queue import queue_of
 from sensorloop.github.client import GitHub
 from sensorloop.github.errors import Forbidden, GitHubError, NotFound
 from sensorloop.github.items import ItemReader
 from sensorloop.github.runs import KEPT, RunReader
-from sensorloop.github.status import Overview, read_open_pulls, status_of
+from sensorloop.github.status import Overview, ask_again_for_conflicts, read_open_pulls, status_of
 from sensorloop.github.threads import PullReader, ThreadReader
 from sensorloop.repository import Collected, Progress
+from sensorloop.text import Json
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +61,7 @@ class Collector:
         self._current: list[Source] = []
         self._gaps: dict[Source, str] = {}
         self._forbidden: set[Source] = set()
-        self._statuses: list[PullStatus] = []
+        self._open_pulls: list[Json] = []
 
     def collect(self) -> Collected:
         self.read_issues()
@@ -81,9 +83,8 @@ class Collector:
     def read_pulls(self) -> None:
         with self._noting_gap("pulls"):
             self._readers["pulls"].read_changes(self._now - _FIRST_DAYS)
-            open_pulls = read_open_pulls(self._github, self._overview)
-            self._readers["pulls"].reconcile(open_pulls)
-            self._statuses = [status_of(node, self._overview, self._now) for node in open_pulls]
+            self._open_pulls = read_open_pulls(self._github, self._overview)
+            self._readers["pulls"].reconcile(self._open_pulls)
             self._current.append("pulls")
 
     def read_threads(self) -> None:
@@ -109,8 +110,11 @@ class Collector:
             with suppress(GitHubError):
                 if reader.may_have_moved:
                     reader.read_changes(self._now)
+                reader.look_up_own_issues()
             reader.forget_old()
             self._progress(_NAMES[source], 1)
+        with suppress(GitHubError):
+            ask_again_for_conflicts(self._github, self._open_pulls)
         if self._threads:
             self.read_threads()  # of the pull requests that have been read since
         settings, items = self._github.settings, self._cache.issues.items | self._cache.pulls.items
@@ -121,10 +125,13 @@ class Collector:
         if self._threads and (findings or "threads" in self._gaps):
             coverage["threads"] = self._thread_coverage(coverage["pulls"], self._threads.newest_missing())
         coverage |= {source: replace(coverage[source], is_forbidden=True) for source in self._forbidden}
-        activity = Activity(self._now, items, list(self._cache.runs.runs.values()), people, coverage, findings)
-        waiting = who_blocks(activity, self._statuses, settings.author_labels) if "pulls" in self._current else None
+        statuses = {node["number"]: status_of(node, self._overview, self._now) for node in self._open_pulls}
+        labels = Labels(settings.author_labels, settings.approved_labels, settings.merged_labels)
+        runs, is_private = list(self._cache.runs.runs.values()), self._overview.is_private
+        activity = Activity(self._now, items, runs, people, coverage, findings, statuses, labels, is_private)
+        queue = queue_of(activity) if "pulls" in self._current else None
         log.info("collected %d items and %d runs: %s", len(items), len(activity.runs), coverage)
-        return Collected(activity, waiting, self._overview.is_private, list(self._notes()))
+        return Collected(activity, queue, list(self._notes()))
 
     def _publisher(self) -> list[str]:
         """With a personal token our own comments come from a user, and must still not count as answers."""
@@ -157,7 +164,8 @@ class Collector:
         if source not in self._current or oldest is None:
             return Coverage(None, gap)
         first = (self._horizon + _WEEK_BEFORE).date() if oldest <= self._horizon else _first_whole_week(oldest)
-        return Coverage(max(first, self._overview.created_at.date()), gap)
+        created = self._overview.created_at.date()
+        return Coverage(max(first, created), gap, is_whole=first - _WEEK_BEFORE <= created)
 
     def _thread_coverage(self, pulls: Coverage, missing: datetime | None) -> Coverage:
         gap = self._gaps.get("threads", "")

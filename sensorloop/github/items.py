@@ -1,10 +1,11 @@
 """Keeps the cached issues or pull requests up to date, reading as little as it can."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from sensorloop.activity.cache import ItemCache
-from sensorloop.activity.items import Item
+from sensorloop.activity.items import OWN_MARKER, Item, is_account
 from sensorloop.github.client import GitHub, present
 from sensorloop.github.limits import PageSize
 from sensorloop.github.parsing import item_of, moment
@@ -73,6 +74,13 @@ class ItemReader:
                 self._drop_unlisted(self._roll({"since": since.isoformat()}), lambda item: item.updated_at >= since)
         cache.total, cache.highest = self._total, max([cache.highest, *cache.items])
 
+    def look_up_own_issues(self) -> None:
+        """Other workflows open issues under the same account, so only the marker in its body gives one away."""
+        unknown = {item.id: item for item in self.cache.items.values() if item.is_own is None}
+        for name, node in self._github.nodes("IssueBodies", list(unknown), PageSize(100)):
+            is_own = bool(node and node["body"].startswith(OWN_MARKER))
+            self.cache.items[unknown[name].number] = replace(unknown[name], is_own=is_own)
+
     def forget_old(self) -> None:
         cache = self.cache
         cache.items = {n: item for n, item in cache.items.items() if item.updated_at >= self._horizon or item.is_open}
@@ -112,4 +120,7 @@ class ItemReader:
         key = "pullEvents" if "pullEvents" in node else "events"
         if node[key]["pageInfo"]["hasNextPage"] and self._is_current(node):
             return
-        self.cache.items[node["number"]] = item_of(node, self._github.whole(node, key, "MoreEvents"))
+        item, known = item_of(node, self._github.whole(node, key, "MoreEvents")), self.cache.items.get(node["number"])
+        if not item.is_pr and any(is_account(item.author, login) for login in self._github.settings.own_logins):
+            item = replace(item, is_own=known.is_own if known else None)
+        self.cache.items[item.number] = item

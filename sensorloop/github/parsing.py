@@ -5,8 +5,9 @@ import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
+from typing import Literal
 
-from sensorloop.activity.items import APP_SUFFIX, DELETED, Event, EventKind, Item, bot_branch_of
+from sensorloop.activity.items import APP_SUFFIX, DELETED, Association, Event, EventKind, Item, Labelling, bot_branch_of
 from sensorloop.github.client import present
 from sensorloop.github.comments import MEMBERS
 from sensorloop.text import Json
@@ -20,6 +21,9 @@ _KINDS: dict[str, EventKind] = {
     "ReopenedEvent": "reopened",
     "MergedEvent": "merged",
 }
+
+_CLOSERS: dict[str, Literal["", "commit", "pull"]] = {"Commit": "commit", "PullRequest": "pull"}
+_STRANGERS = ("NONE", "FIRST_TIMER", "FIRST_TIME_CONTRIBUTOR")
 
 moment = datetime.fromisoformat
 
@@ -38,32 +42,52 @@ def events_of(nodes: Iterable[Json]) -> tuple[Event, ...]:
             moment(at),
             login_of(node.get("author") or node.get("actor")),
             sys.intern(node.get("state", "")),
-            node.get("authorCanPushToRepository", False),
+            node.get("authorCanPushToRepository", node["__typename"] == "MergedEvent"),
+            _association(node),
+            _CLOSERS.get((node.get("closer") or {}).get("__typename", ""), ""),
         )
         for node in nodes
+        if node["__typename"] in _KINDS
         if (at := node.get("createdAt") or node.get("submittedAt")) and node.get("state") != "PENDING"
     )
     return tuple(sorted(events, key=lambda event: event.at))
 
 
 def item_of(node: Json, timeline: Iterable[Json]) -> Item:
-    head = node.get("headRefName", "")
+    head, author, timeline = node.get("headRefName", ""), login_of(node["author"]), list(timeline)
+    labels = tuple(label["name"] for label in present(node["labels"]))
+    labellings = {put["label"]["name"]: put for put in timeline if put["__typename"] == "LabeledEvent"}
+    bot_branch = bot_branch_of(head, not node.get("isCrossRepository", True))
     reverted = re.match(r"revert-(\d+)-", head)
     item = Item(
         number=node["number"],
         is_pr="isDraft" in node,
-        author=login_of(node["author"]),
+        author=author,
         created_at=moment(node["createdAt"]),
         updated_at=moment(node["updatedAt"]),
         events=events_of(timeline),
         is_draft=node.get("isDraft", False),
-        by_member=node["authorAssociation"] in MEMBERS,
-        labels=tuple(label["name"] for label in present(node["labels"])),
+        association=_association(node),
+        labels=labels,
         lines_changed=node.get("additions", 0) + node.get("deletions", 0),
-        bot_branch=bot_branch_of(head, not node.get("isCrossRepository", True)),
+        bot_branch=bot_branch,
         reverts=int(reverted[1]) if reverted else None,
+        id=node["id"],
+        title="" if node["closed"] else node["title"],
+        labellings=tuple(
+            Labelling(name, moment(put["createdAt"]), login_of(put["actor"]))
+            for name, put in labellings.items()
+            if name in labels
+        ),
+        edited_at=moment(node["lastEditedAt"]) if node["lastEditedAt"] and login_of(node["editor"]) == author else None,
+        is_own=bool(bot_branch),
     )
     return _with_missing_events(item, node)
+
+
+def _association(node: Json) -> Association:
+    shown = node.get("authorAssociation")
+    return "member" if shown in MEMBERS else "stranger" if shown in _STRANGERS else "contributor"
 
 
 def _with_missing_events(item: Item, node: Json) -> Item:

@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sensorloop.activity.queue import Checks, PullStatus
+from sensorloop.activity.items import APP_SUFFIX, Checks, PullStatus, plain
 from sensorloop.errors import SensorloopError
 from sensorloop.github.client import GitHub, present
 from sensorloop.github.errors import Forbidden, NotFound
 from sensorloop.github.limits import PageSize
-from sensorloop.github.parsing import events_of, moment
+from sensorloop.github.parsing import events_of, login_of, moment
 from sensorloop.text import Json
 
 _STUCK_AFTER = timedelta(days=1)
+_ACTIONS, _WEB_COMMITTER = "github-actions", "GitHub"
 _FAILURES = ("FAILURE", "ERROR", "TIMED_OUT", "STARTUP_FAILURE")
 
 
@@ -25,6 +26,7 @@ class Overview:
     failing_checks: frozenset[str]
     can_read_contents: bool
     can_read_checks: bool
+    can_read_requests: bool = True  # a request of a team's review may be closed to a workflow's token
 
 
 def read_overview(github: GitHub, contents: bool = True, checks: bool = True) -> Overview:
@@ -53,34 +55,67 @@ def read_overview(github: GitHub, contents: bool = True, checks: bool = True) ->
 
 
 def read_open_pulls(github: GitHub, overview: Overview) -> list[Json]:
+    """Asks again for less if the token may not see everything."""
     # Each check's result matters only if the default branch has a failure to compare it with.
     wanted = {"checks": overview.can_read_checks, "results": bool(overview.failing_checks)}
+    wanted["requests"] = overview.can_read_requests
     try:
         return list(github.each("OpenPulls", "repository.pullRequests", PageSize(100), None, **wanted))
     except Forbidden:
-        if not overview.can_read_checks:
+        if overview.can_read_requests:
+            overview.can_read_requests = False
+        elif overview.can_read_checks:
+            overview.can_read_checks = False
+        else:
             raise
-        overview.can_read_checks = False
         return read_open_pulls(github, overview)
 
 
+def ask_again_for_conflicts(github: GitHub, nodes: list[Json]) -> None:
+    """The first asking is what makes GitHub work them out."""
+    unknown = {node["id"]: node for node in nodes if node["mergeable"] == "UNKNOWN" and not node["isDraft"]}
+    for name, answer in github.nodes("Mergeable", list(unknown), PageSize(100)):
+        unknown[name].update(answer or {})
+
+
 def status_of(node: Json, overview: Overview, now: datetime) -> PullStatus:
-    commit: Json = next((entry["commit"] for entry in present(node["commits"])), {})
-    suites = present(commit.get("checkSuites"))
-    # A commit is dated when it was made. Its first check suite was created when it was pushed.
-    pushes = [commit.get("committedDate"), min((suite["createdAt"] for suite in suites), default=None)]
-    pushes += [node["createdAt"], *(push["createdAt"] for push in present(node["forcePushes"]))]
-    last_push = min(now, max(moment(at) for at in pushes if at))
-    rollup = commit.get("statusCheckRollup") or {}
+    head: Json = next((entry["commit"] for entry in present(node.get("head"))), {})
+    suites, author = present(head.get("checkSuites")), login_of(node["author"])
+    pushes = [(entry["commit"]["committedDate"], _is_by(entry["commit"], author)) for entry in present(node["commits"])]
+    if pushes and suites:  # a commit is dated when it was made, and its first check suite when it was pushed
+        pushes.append((min(suite["createdAt"] for suite in suites), pushes[-1][1]))
+    pushes += [(push["createdAt"], login_of(push["actor"]) == author) for push in present(node["forcePushes"])]
+    pushes.append((node["createdAt"], True))
+    last_push = min(now, max(moment(at) for at, _ in pushes))
+
+    # Other apps stay pending, or ask for action, for their own ends: a merge gate, a sign-off.
+    actions = [suite["conclusion"] for suite in suites if (suite["app"] or {}).get("slug") == _ACTIONS]
     checks: Checks = "fine"
-    if any(suite["conclusion"] == "ACTION_REQUIRED" for suite in suites):
+    if "ACTION_REQUIRED" in actions:
         checks = "unapproved"
-    elif rollup.get("state") in ("PENDING", "EXPECTED") and now - last_push > _STUCK_AFTER:
+    elif None in actions and now - last_push > _STUCK_AFTER:
         checks = "stuck"
-    elif _failing(rollup) & overview.failing_checks:
+    elif _failing(head.get("statusCheckRollup")) & overview.failing_checks:
         checks = "broken"
-    replies = events_of(present(node["reviews"]))
-    return PullStatus(node["number"], node["title"], last_push, node["mergeable"] == "CONFLICTING", checks, replies)
+    requested = (request["requestedReviewer"] or {} for request in present(node.get("reviewRequests")))
+    return PullStatus(
+        last_push=last_push,
+        authors_push=min(now, max(moment(at) for at, is_authors in pushes if is_authors)),
+        conflicts={"CONFLICTING": True, "MERGEABLE": False}.get(node["mergeable"]),
+        checks=checks,
+        replies=events_of(present(node["reviews"])),
+        reviewers=tuple(reviewer["login"] for reviewer in requested if "login" in reviewer),
+    )
+
+
+def _is_by(commit: Json, login: str) -> bool:
+    """Whoever rebases a commit becomes its committer. One made on GitHub's pages names the person as its author."""
+    maker = commit["committer"] or {}
+    maker = (commit["author"] or {}) if maker.get("name") == _WEB_COMMITTER else maker
+    name = maker.get("name") or ""
+    if name.endswith(APP_SUFFIX) or not maker.get("user"):
+        return name == login or not name.endswith(APP_SUFFIX)
+    return plain(maker["user"]["login"]) == plain(login)
 
 
 def _failing(rollup: Json | None) -> frozenset[str]:

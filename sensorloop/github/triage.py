@@ -13,7 +13,7 @@ from sensorloop.github.collector import Collector
 from sensorloop.github.errors import NotFound
 from sensorloop.github.limits import PageSize
 from sensorloop.github.parsing import login_of, moment
-from sensorloop.github.status import Overview, read_open_pulls, status_of
+from sensorloop.github.status import Overview
 from sensorloop.text import Json
 from sensorloop.triage.loading import MOST_BYTES, load_rules, rules_path
 from sensorloop.triage.markers import marked
@@ -74,34 +74,26 @@ def read_activity(github: GitHub, overview: Overview, rules: Rules) -> Activity:
 
 
 def read_records(github: GitHub, overview: Overview, rules: Rules, activity: Activity, bot_login: str) -> Records:
-    nodes, statuses, requested = list[Json](), {}, dict[int, list[Json]]()
+    nodes, requested = list[Json](), dict[int, list[Json]]()
     if "issues" in rules.kinds and overview.has_issues:
         nodes += github.each("TriageIssues", "repository.issues", PageSize(_ITEMS_A_PAGE))
     if "pulls" in rules.kinds:
         paths = any(rule.paths for rule in rules.rules)
         nodes += github.each("TriagePulls", "repository.pullRequests", PageSize(_ITEMS_A_PAGE), paths=paths)
-        # Asked a second time: the collector's request is what made GitHub work out the conflicts.
-        statuses = {
-            node["number"]: status_of(node, overview, activity.now) for node in read_open_pulls(github, overview)
-        }
     if any(isinstance(rule, Route) and "pulls" in rule.kinds for rule in rules.rules):
         requested = {pull["number"]: pull["requested_reviewers"] for pull in github.get_all("pulls.list", state="open")}
-    nodes = [n for n in nodes if n["number"] in activity.items and ("marks" in n or n["number"] in statuses)]
+    nodes = [n for n in nodes if n["number"] in activity.items and ("marks" in n or n["number"] in activity.statuses)]
     comments, records = _own_comments(github, nodes, activity, bot_login), {}
     for node in nodes:
         number = node["number"]
-        is_own_edit = node["lastEditedAt"] and login_of(node["editor"]) == activity.items[number].author
         asked = [*present(node["assignees"]), *requested.get(number, ())]
         records[number] = Record(
-            title=node["title"],
             is_locked=node["locked"],
-            edited_at=moment(node["lastEditedAt"]) if is_own_edit else None,
             head=node.get("headRefOid", ""),
             paths=[file["path"] for file in github.whole(node, "files", "TriageMoreFiles")],
             asked=frozenset(plain(person["login"]) for person in asked),
             marks=_marks(github, node),
             comments=comments.get(node["id"], ()),
-            status=statuses.get(number),
         )
     return Records(records, _digests(github, rules, bot_login))
 

@@ -28,7 +28,7 @@ class Sighting(NamedTuple):
 
 
 def follow_pull_requests(ledger: Ledger, activity: Activity, metrics: Mapping[str, Assessment], bot_login: str) -> None:
-    now, pulls = activity.now, activity.pulls.all
+    now, pulls = activity.now, [item for item in activity.items.values() if item.is_pr]
     for pull in sorted(pulls, key=lambda pull: pull.number):
         _take_up(ledger, pull, metrics, bot_login, now)
     reverted = {pull.reverts: pull.merged_at for pull in pulls if pull.reverts and pull.merged_at}

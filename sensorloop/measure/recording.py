@@ -8,7 +8,7 @@ from pathlib import Path
 
 import sensorloop.activity
 from sensorloop.activity.days import span
-from sensorloop.activity.history import Activity, Coverage
+from sensorloop.activity.history import Activity
 from sensorloop.measure.scripts import Script, built_in
 from sensorloop.resources import METRICS
 from sensorloop.state.state import Definition, State
@@ -16,11 +16,12 @@ from sensorloop.trends.series import DECIMALS
 
 
 def record_built_in(state: State, activity: Activity) -> State:
-    bots = sorted(activity.people.ignored | activity.people.guessed)
-    digest = hashlib.sha256(_code() + repr(bots).encode()).hexdigest()[:16]
+    people = activity.people
+    terms = sorted(people.ignored | people.guessed), sorted(people.vouched), activity.labels.merged, activity.is_private
+    digest = hashlib.sha256(_code() + repr(terms).encode()).hexdigest()[:16]
     series, definitions = dict(state.series), dict(state.manifest.built_in)
     for name, script in built_in().items():
-        first = activity.coverage.get(script.source, Coverage()).first
+        first = script.first_day(activity)
         if first is None or first > activity.yesterday:
             continue
         days, values, known = span(first, activity.yesterday), series.get(name, {}), definitions.get(name)

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
-from statistics import median
+from statistics import fmean, median
 
-from sensorloop.activity.history import Activity, Sample, Source
+from sensorloop.activity.days import DAY
+from sensorloop.activity.history import Activity, Coverage, Sample, Source
 from sensorloop.resources import METRICS
 from sensorloop.trends.metric import Metric
 
@@ -21,11 +22,21 @@ class Script:
     value: Callable[[Activity, date], float | None]
     samples: Callable[[Activity, date], list[Sample]] = lambda activity, day: []  # the items behind a day's value
     when_empty: str = ""  # why a day can have no value
-    position: int = 100  # in tables
+    position: float = 100  # in tables
+    looks_back: int = 7  # the days of activity that one value is made from
+
+    def first_day(self, activity: Activity) -> date | None:
+        """The first that can be measured. Days before a repository began are known to be empty."""
+        coverage = activity.coverage.get(self.source, Coverage())
+        return coverage.first and coverage.first + DAY * (0 if coverage.is_whole else self.looks_back - 7)
 
 
 def median_of(samples: list[Sample]) -> float | None:
     return median(sample.value for sample in samples) if samples else None
+
+
+def mean_of(samples: list[Sample]) -> float | None:
+    return fmean(sample.value for sample in samples) if samples else None
 
 
 @cache

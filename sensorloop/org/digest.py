@@ -111,7 +111,7 @@ def _tuning_queue(org: Organisation) -> Iterator[DigestLine]:
 
 def _waiting(org: Organisation) -> Iterator[DigestLine]:
     for member, pull in org.waiting[Blocker.MAINTAINER]:
-        text = f"{waited(pull.since, org.now)} ({pull.reason}) · {pull.title}"
+        text = f"{waited(pull.since, org.now)} ({pull.reason.words}) · {pull.title}"
         yield DigestLine(f"{member.name}#{pull.number}", text, member.link(pull.number))
 
 

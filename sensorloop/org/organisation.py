@@ -126,11 +126,11 @@ class Organisation:
     @cached_property
     def waiting(self) -> dict[Blocker, list[tuple[Member, QueueEntry]]]:
         """By who blocks, then the longest wait first."""
-        pulls = [(m, entry) for m in self.running if m.last_run for entry in m.last_run.waiting or ()]
+        pulls = [(m, entry) for m in self.running if m.last_run for entry in m.last_run.queue or ()]
         pulls.sort(key=lambda pull: pull[1].since)
         return {blocker: [pull for pull in pulls if pull[1].blocker is blocker] for blocker in Blocker}
 
     @property
     def without_pulls(self) -> list[Member]:
         """Running, but their last run could not read the open pull requests."""
-        return [member for member in self.running if member.last_run and member.last_run.waiting is None]
+        return [member for member in self.running if member.last_run and member.last_run.queue is None]

@@ -46,8 +46,9 @@ def build_report(
         repo_url=settings.repo_url,
         now=activity.now,
         enable_prs=settings.enable_prs,
+        target_days=settings.target_days,
         rows=[row_of(assessment, series, activity) for assessment in assessments],
-        waiting=collected.waiting,
+        queue=collected.queue,
         drafted=drafted,
         followed=[followed(t) for t in ledger.tasks if t.status in OPEN or _is_news(t, activity.now.date())],
         escalations=[

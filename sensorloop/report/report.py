@@ -89,8 +89,9 @@ class Report(BaseModel):
     now: datetime
     is_sample: bool = False
     enable_prs: bool
+    target_days: int
     rows: list[Row]
-    waiting: list[QueueEntry] | None
+    queue: list[QueueEntry] | None
     drafted: Drafted
     followed: list[Followed]
     escalations: list[Escalation]
@@ -146,8 +147,13 @@ class Report(BaseModel):
             self.alarm_groups,
             self.to_apply,
             self.gaps,
+            self.overdue[:1],
         )
         return sum(map(len, listed)) + (self.drafted.ending is Ending.PROPOSED or self.drafted.has_failed)
+
+    @property
+    def overdue(self) -> list[QueueEntry]:
+        return [entry for entry in self.queue or () if entry.is_overdue(self.now, self.target_days)]
 
     @property
     def is_compared(self) -> bool:
@@ -157,7 +163,7 @@ class Report(BaseModel):
     def unpublished(self) -> list[Followed]:
         """Those of earlier runs. This run's own has not reached the publisher yet."""
         is_own = self.drafted.ending is Ending.PROPOSED
-        return [] if is_own or self.waiting is None else self.having(Status.UNPUBLISHED)
+        return [] if is_own or self.queue is None else self.having(Status.UNPUBLISHED)
 
     @property
     def to_apply(self) -> list[Followed]:
@@ -165,7 +171,10 @@ class Report(BaseModel):
 
     @property
     def by_reason(self) -> dict[Reason, list[QueueEntry]]:
-        groups = {reason: [entry for entry in self.waiting or () if entry.reason is reason] for reason in Reason}
+        groups = {
+            reason: [entry for entry in self.queue or () if entry.reason is reason and entry.kind == "pull"]
+            for reason in Reason
+        }
         return {reason: entries for reason, entries in groups.items() if entries}
 
     @property

@@ -50,7 +50,7 @@ def _item(rng: random.Random, number: int, opened: datetime, now: datetime, quie
     def then(hours: float, kind: EventKind, actor: str, state: str = "") -> None:
         nonlocal at
         at = (at + _HOUR * rng.lognormvariate(0, 0.9) * hours).replace(microsecond=0)
-        events.append(Event(kind, at, actor, state, can_push=kind == "review"))
+        events.append(Event(kind, at, actor, state, can_push=kind in ("review", "merged")))
 
     away = _QUIET if (now - opened).days in quiet else ()
     is_orphan = is_pr and reviewer in away
@@ -71,7 +71,8 @@ def _item(rng: random.Random, number: int, opened: datetime, now: datetime, quie
         then(wait, "review", reviewer, "APPROVED")
         then(10, "merged" if rng.random() < 0.93 else "closed", reviewer)
     past = tuple(event for event in events if event.at < now)
-    item = Item(number, is_pr, author, opened, past[-1].at if past else opened, past, by_member=author in MAINTAINERS)
+    item = Item(number, is_pr, author, opened, past[-1].at if past else opened, past, title=title_of(number))
+    item = replace(item, association="member" if author in MAINTAINERS else "contributor")
     return replace(item, is_draft=is_pr and is_draft and not past, lines_changed=is_pr * int(rng.expovariate(1 / 120)))
 
 

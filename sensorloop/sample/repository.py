@@ -6,8 +6,9 @@ from functools import cached_property
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.days import DAY
 from sensorloop.activity.history import Activity, Coverage, Source
-from sensorloop.activity.items import Item
-from sensorloop.activity.queue import PullStatus, who_blocks
+from sensorloop.activity.items import PullStatus
+from sensorloop.activity.people import People
+from sensorloop.activity.queue import queue_of
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Objects, Snapshot
 from sensorloop.repository import Access, Collected, Commit, Discussion, Progress, Remark
@@ -39,9 +40,11 @@ class SampleRepository:
         coverage: dict[Source, Coverage] = {"issues": year, "pulls": year}
         coverage["runs"] = Coverage(now.date() - DAY * (CI_DAYS - 7))
         coverage |= {"threads": year} if self._history.findings else {}
-        activity = Activity(now, self._items, self._history.runs, coverage=coverage, findings=self._history.findings)
-        statuses = map(_status, activity.pulls.all)
-        return Collected(activity, who_blocks(activity, statuses, ()))
+        items = self._items
+        statuses = {n: PullStatus(item.created_at, item.created_at) for n, item in items.items() if item.is_pr}
+        people, findings = People.of(items.values(), now, (), ()), self._history.findings
+        activity = Activity(now, items, self._history.runs, people, coverage, findings, statuses)
+        return Collected(activity, queue_of(activity))
 
     def discussion(self, number: int) -> Discussion:
         if not (item := self._items.get(number)):
@@ -62,8 +65,7 @@ class SampleRepository:
         return "write" if login in MAINTAINERS else "none"
 
     def triage_records(self, rules: Rules, activity: Activity, bot_login: str) -> Records:
-        items = self._items.items()
-        return Records({n: Record(title_of(n), status=_status(item) if item.is_pr else None) for n, item in items})
+        return Records(dict.fromkeys(self._items, Record()))
 
     @cached_property
     def _head(self) -> Snapshot:
@@ -71,7 +73,3 @@ class SampleRepository:
         stream = f"commit refs/heads/main\ncommitter sample <> 0 +0000\ndata 0\n{files}"
         self._objects.git("fast-import", "--quiet", stdin=stream.encode())
         return self._objects.snapshot("refs/heads/main")
-
-
-def _status(pull: Item) -> PullStatus:
-    return PullStatus(pull.number, title_of(pull.number), pull.created_at)

@@ -53,7 +53,8 @@ class LastRun(BaseModel, validate_by_name=True, serialize_by_alias=True):
     is_private: bool
     enable_prs: bool
     assessments: list[Assessment] = Field(alias="readings")
-    waiting: list[QueueEntry] | None
+    queue: list[QueueEntry] | None = Field(alias="waiting")
+    target_days: int = 3
     reviews: Reviews | None = None
 
     @classmethod
@@ -62,10 +63,11 @@ class LastRun(BaseModel, validate_by_name=True, serialize_by_alias=True):
     ) -> "LastRun":
         return cls(
             ran_at=collected.activity.now,
-            is_private=collected.is_private,
+            is_private=collected.activity.is_private,
             enable_prs=settings.enable_prs,
             assessments=list(assessments),
-            waiting=collected.waiting,
+            queue=collected.queue,
+            target_days=settings.target_days,
             reviews=reviews,
         )
 

@@ -9,9 +9,10 @@ from pathspec import GitIgnoreSpec
 
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Item, is_account, plain
+from sensorloop.activity.queue import Reason
 from sensorloop.settings import Settings
 from sensorloop.triage.records import Record, Records
-from sensorloop.triage.rules import Role, Rule, Rules, label_key, reason_named
+from sensorloop.triage.rules import Role, Rule, Rules, label_key
 from sensorloop.triage.turns import Turn, turn_of
 
 ACTIVE_FOR = timedelta(days=14)
@@ -34,10 +35,11 @@ class Board:
         self, rules: Rules, activity: Activity, records: Records, can_triage: Callable[[str], bool], settings: Settings
     ) -> None:
         self.rules, self.settings, self.digests = rules, settings, records.digests
+        self.statuses = activity.statuses
         self.now, self.people, self.can_triage = activity.now, activity.people, cache(can_triage)
         self._items = [item for item in activity.items.values() if ("pulls" if item.is_pr else "issues") in rules.kinds]
         cards = [
-            Card(item, record, turn_of(item, record, activity, settings.author_labels))
+            Card(item, record, turn_of(item, activity))
             for item in self._items
             if item.is_open and (record := records.of_items.get(item.number))
             if not (item.bot_branch or self.is_us(item.author))
@@ -66,7 +68,7 @@ class Board:
             ("pulls" if card.item.is_pr else "issues") in rule.kinds
             and not self.is_exempt(card)
             and rule.blocker in (None, card.turn.reason.blocker)
-            and (not rule.reasons or card.turn.reason in map(reason_named, rule.reasons))
+            and (not rule.reasons or card.turn.reason in map(Reason, rule.reasons))
             and (not rule.labels or any(map(card.has, rule.labels)))
             and not any(map(card.has, rule.without_labels))
             and (not rule.paths or any(map(_spec(rule.paths).match_file, card.record.paths)))
@@ -87,7 +89,7 @@ class Board:
         if item.author not in self.people:
             return "bot"
         # Private members of an organisation look like outsiders.
-        return "member" if item.by_member or self.can_triage(plain(item.author)) else "outsider"
+        return "member" if item.author in self.people.members or self.can_triage(plain(item.author)) else "outsider"
 
 
 @cache

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from sensorloop.activity.queue import Reason, says_author
-from sensorloop.triage.rules import AddLabel, Close, Nudge, Rule, Rules, label_key, reason_named
+from sensorloop.activity.labels import says_author
+from sensorloop.activity.queue import Reason
+from sensorloop.triage.rules import AddLabel, Close, Nudge, Rule, Rules, label_key
 from sensorloop.triage.turns import ISSUE_REASONS
 
 Place = tuple[str | int, ...]
@@ -22,7 +23,7 @@ def _alone(rule: Rule) -> Iterator[tuple[str, str]]:
     if isinstance(rule, Nudge | Close) and rule.author == "bot":
         yield "author", "Bots are never nudged. Remove `author`."
     for name in rule.reasons:
-        reason: Reason = reason_named(name)
+        reason = Reason(name)
         if reason.blocker != rule.blocker:
             yield "reasons", f"`{name}` goes with `blocker: {reason.blocker}`. Change one of the two."
         elif rule.kind == "issues" and reason not in ISSUE_REASONS:

@@ -13,7 +13,6 @@ from sensorloop.triage.records import Mark
 from sensorloop.triage.rules import Close, Nudge
 from sensorloop.triage.steps import Step, Write
 from sensorloop.triage.texts import render
-from sensorloop.triage.turns import author_acted, events_on
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,10 @@ def _follow_up(card: Card, sent: Sent, rule: Nudge | Close, board: Board) -> Ste
     if not (isinstance(rule, Close) and sent.grace_days) or card.record.is_locked:
         return Step(rule.name, card, "already nudged for this wait")
     # Anyone's comment starts the grace period again: the item is being discussed.
-    spoken = (event.at for event in events_on(card.item, card.record) if event.actor in board.people)
+    status = board.statuses.get(card.item.number)
+    spoken = (
+        event.at for event in (*card.item.events, *(status.replies if status else ())) if event.actor in board.people
+    )
     quiet_since = max([sent.at, *spoken, *(mark.at for mark in marks)])
     if board.now < quiet_since + max(sent.grace_days, rule.grace_days) * DAY:
         return Step(rule.name, card, "in its grace period")
@@ -117,7 +119,7 @@ def _is_ours_to_remove(card: Card, sent: Sent, board: Board) -> bool:
 
 def _has_responded(card: Card, sent: Sent) -> bool:
     """A commit is dated when it was made, so a push can look older than the nudge. Its id gives it away."""
-    return author_acted(card.item, card.record) >= sent.at or sent.head not in ("", card.record.head)
+    return card.turn.author_acted >= sent.at or sent.head not in ("", card.record.head)
 
 
 def _was_reopened(card: Card, board: Board) -> bool:

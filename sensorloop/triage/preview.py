@@ -73,7 +73,7 @@ def _of_rule(rule: Rule, steps: list[Step], board: Board) -> Iterator[str]:
         rows = [(step.card, step.says) for step in steps if step.writes and step.card]
         yield f"It would touch {len(rows)}{':' if rows else '.'}"
     for card, says in rows[:_MOST_ITEMS]:
-        yield f"  #{card.item.number} ({card.turn.reason}, {count(board.days_waited(card), 'day')}): {says}"
+        yield f"  #{card.item.number} ({card.turn.reason.words}, {count(board.days_waited(card), 'day')}): {says}"
     if len(rows) > _MOST_ITEMS:
         yield f"  and {len(rows) - _MOST_ITEMS} more"
     yield from (f"It {fact}." for fact in idle_facts(step for step in steps if not step.writes))

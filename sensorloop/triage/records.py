@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from sensorloop.activity.queue import PullStatus
 from sensorloop.triage.rules import label_key
 
 MarkKind = Literal["labeled", "unlabeled", "asked", "unasked"]
@@ -33,15 +32,12 @@ class OwnIssue(NamedTuple):
 
 @dataclass(frozen=True)
 class Record:
-    title: str
     is_locked: bool = False
-    edited_at: datetime | None = None  # when its author last edited the description
     head: str = ""
     paths: Sequence[str] = ()
     asked: frozenset[str] = frozenset()  # assignees, and those whose review is pending
     marks: Sequence[Mark] = ()
     comments: Sequence[OwnComment] = ()
-    status: PullStatus | None = None
 
     def marks_of(self, label: str) -> list[Mark]:
         return [mark for mark in self.marks if label_key(mark.label) == label_key(label)]

@@ -8,7 +8,6 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from sensorloop.activity.items import plain
-from sensorloop.activity.queue import Reason
 
 PATH = ".github/triage.yml"
 LEAST_GRACE_DAYS = 7
@@ -27,10 +26,6 @@ ReasonName = Literal[
     "label",
     "draft",
 ]
-
-
-def reason_named(name: str) -> Reason:
-    return Reason[name.upper().replace("-", "_")]
 
 
 def label_key(label: str) -> str:

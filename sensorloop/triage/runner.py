@@ -12,7 +12,7 @@ from sensorloop.workflows import OwnStep, own_steps, workflow_files
 WORKFLOW = ".github/workflows/sensorloop-triage.yml"
 UNKNOWN_SOURCE = "OWNER/sensorloop/triage@v1"
 _LEVELS = ("none", "read", "write")
-_SHARED_INPUTS = ("ignore_users", "not_bots", "author_labels")
+_SHARED_INPUTS = ("ignore_users", "not_bots", "author_labels", "approved_labels")
 
 _templates = Environment(
     loader=PackageLoader("sensorloop.triage"), undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True

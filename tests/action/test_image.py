@@ -42,7 +42,7 @@ def test_the_daily_job_runs_as_an_ordinary_user_on_a_read_only_workspace(runner,
     run = runner("full-loop.yml")
 
     assert run.jobs == {"run": "success", "publish": "success"}
-    assert "Wait for a first review" in run.summary
+    assert "First response to a pull request" in run.summary
     assert slowed.changed(slowed.bot_pulls()[0].head) == list(FILES)
     series = Store(run.artifacts / "sensorloop-state").load().series
     expected = {"uid": 1001, "may_write_checkout": 0, "sees_job_folder": 0, "model_variables": 0}

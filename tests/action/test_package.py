@@ -34,7 +34,7 @@ def test_the_wheel_holds_one_package_and_runs_the_demo(action, tmp_path):
         within = "" if folder == "sensorloop" else "sensorloop/bundled/"
         sources = (path for path in (action / folder).rglob("*") if path.is_file())
         assert {f"{within}{path.relative_to(action)}" for path in sources} <= set(names)
-    assert "Wait for a first review" in demo_after_installing(wheel, tmp_path / "venv")
+    assert "First response to a pull request" in demo_after_installing(wheel, tmp_path / "venv")
 
 
 def test_an_install_from_a_git_url_runs_the_demo(tmp_path):
@@ -44,4 +44,4 @@ def test_an_install_from_a_git_url_runs_the_demo(tmp_path):
     call(*git, "add", ".")
     call(*git, "commit", "--quiet", "--no-gpg-sign", "--message", "Everything")
 
-    assert "Wait for a first review" in demo_after_installing(f"git+{source.as_uri()}", tmp_path / "venv")
+    assert "First response to a pull request" in demo_after_installing(f"git+{source.as_uri()}", tmp_path / "venv")

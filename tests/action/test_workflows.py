@@ -32,7 +32,7 @@ def test_two_days_of_the_full_loop(runner, github, slowed, agent):
 
     assert first.jobs == {"run": "success", "publish": "success"}
     assert first.uploaded == {"state", "report", "proposal"}
-    assert "Wait for a first review" in first.summary
+    assert "First response to a pull request" in first.summary
     (pull,) = slowed.bot_pulls()
     assert pull.opened_as_draft
     assert slowed.changed(pull.head) == list(FILES)

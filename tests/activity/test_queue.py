@@ -1,42 +1,104 @@
 import pytest
 
-from sensorloop.activity.queue import PullStatus, Reason, who_blocks
-from sensorloop.settings import Settings
-from tests.builders import activity, at, event, item
+from sensorloop.activity.items import PullStatus
+from sensorloop.activity.queue import queue_of, without_bots_closes
+from tests.builders import activity, at, event, item, labelled
 
 ASKED = event("review", 5, state="CHANGES_REQUESTED")
 APPROVED = event("review", 5, state="APPROVED")
-CASES = {
-    "a draft": (item(is_draft=True), {}, Reason.DRAFT),
-    "conflicts": (item(), {"conflicts": True}, Reason.CONFLICTS),
-    "a label": (item(labels=("S-Waiting-on-Author",)), {}, Reason.LABEL),
-    "a label that only sounds so": (item(labels=("needs authorisation",)), {}, Reason.FIRST_REVIEW),
-    "checks await approval": (item(ASKED), {"checks": "unapproved"}, Reason.APPROVE_CHECKS),
-    "stuck checks": (item(), {"checks": "stuck"}, Reason.STUCK_CHECKS),
-    "checks broken for everyone": (item(APPROVED), {"checks": "broken"}, Reason.BROKEN_CHECKS),
-    "only a bot spoke": (item(event("comment", 1, "ci[bot]")), {}, Reason.FIRST_REVIEW),
-    "a bot's own": (item(author="updater[bot]"), {}, Reason.FIRST_REVIEW),
-    "answered only as a draft": (item(ASKED, event("ready", 6, "author")), {}, Reason.FIRST_REVIEW),
-    "changes requested": (item(ASKED), {}, Reason.CHANGES_REQUESTED),
-    "and pushed": (item(ASKED), {"last_push": at(6)}, Reason.SECOND_LOOK),
-    "and replied in a thread": (item(ASKED), {"replies": (event("review", 6, "author"),)}, Reason.SECOND_LOOK),
-    "and then approved": (item(ASKED, event("review", 7, state="APPROVED")), {}, Reason.MERGE),
-    "approved, with the author last": (item(APPROVED, event("comment", 6, "author")), {}, Reason.MERGE),
-    "approved before a push": (item(APPROVED), {"last_push": at(6)}, Reason.SECOND_LOOK),
-    "approved by an outsider": (item(event("review", 5, "outsider", "APPROVED")), {}, Reason.UNCLEAR),
-    "a maintainer spoke last": (item(event("comment", 5)), {}, Reason.UNCLEAR),
+SPOKE, AUTHOR_SPOKE = event("comment", 5), event("comment", 6, "author")
+AUTHORS_TURN, PUSHED = labelled("S-Waiting-on-Author", 5), {"authors_push": at(6), "last_push": at(6)}
+PULLS = {
+    "a draft": (item(event("draft", 2, "author"), is_draft=True), {}, "draft", 2),
+    "conflicts": (item(SPOKE), {"conflicts": True}, "conflicts", 5),
+    "a label": (item(**AUTHORS_TURN), {}, "label", 5),
+    "a label, and a push": (item(**AUTHORS_TURN), PUSHED, "unclear", 6),
+    "a label, and an edit": (item(edited_at=at(7), **AUTHORS_TURN), {}, "unclear", 7),
+    "a label that only sounds so": (item(**labelled("waiting on authorisation", 5)), {}, "first-review", 0),
+    "checks await approval": (item(ASKED), {"checks": "unapproved"}, "approve-checks", 0),
+    "stuck checks": (item(SPOKE), {"checks": "stuck"}, "stuck-checks", 0),
+    "stuck checks, and no response": (item(), {"checks": "stuck"}, "first-review", 0),
+    "checks broken for everyone": (item(APPROVED), {"checks": "broken"}, "broken-checks", 0),
+    "only a bot spoke": (item(event("comment", 1, "ci[bot]")), {}, "first-review", 0),
+    "only a passer-by spoke": (item(event("review", 1, "stranger", "CHANGES_REQUESTED")), {}, "first-review", 0),
+    "a bot's own": (item(author="updater[bot]"), {}, "first-review", 0),
+    "answered only as a draft": (item(ASKED, event("ready", 6, "author")), {}, "first-review", 6),
+    "changes requested": (item(ASKED), {}, "changes-requested", 5),
+    "but not by a maintainer": (item(event("review", 5, "regular", "CHANGES_REQUESTED")), {}, "unclear", 5),
+    "and a formatter pushed": (item(ASKED), {"last_push": at(6)}, "changes-requested", 5),
+    "and the author pushed": (item(ASKED), PUSHED, "second-look", 6),
+    "and the author replied in a thread": (item(ASKED), {"replies": (event("review", 6, "author"),)}, "unclear", 6),
+    "and then approved": (item(ASKED, event("review", 7, state="APPROVED")), {}, "merge", 7),
+    "and another approved the push": (
+        item(ASKED, event("review", 7, "maintainer-2", "APPROVED")),
+        PUSHED,
+        "unclear",
+        7,
+    ),
+    "approved, with the author last": (item(APPROVED, AUTHOR_SPOKE), {}, "merge", 5),
+    "approved, then an objection": (item(APPROVED, event("comment", 6, "regular")), {}, "unclear", 6),
+    "approved, then a passer-by": (item(APPROVED, event("comment", 6, "stranger")), {}, "merge", 5),
+    "approved, with conflicts unknown": (item(APPROVED), {"conflicts": None}, "unclear", 5),
+    "approved before a push": (item(APPROVED), PUSHED, "second-look", 6),
+    "approved by an outsider": (item(event("review", 5, "outsider", "APPROVED")), {}, "unclear", 5),
+    "approved by a label": (item(SPOKE, **labelled("LGTM", 5.1, "prow[bot]")), {}, "merge", 5.1),
+    "labelled so by its author": (item(SPOKE, **labelled("lgtm", 6, "author")), {}, "unclear", 6),
+    "the author asks twice": (item(SPOKE, AUTHOR_SPOKE, event("comment", 50, "author")), {}, "second-look", 6),
+    "a maintainer spoke last": (item(SPOKE), {}, "unclear", 5),
+    "a request, with its pushes unread": (item(ASKED), None, "unclear", 5),
+}
+ISSUES = {
+    "no response": ([], {}, "first-review"),
+    "a me-too": ([event("comment", 1, "stranger")], {}, "first-review"),
+    "answered": ([SPOKE], {}, "unclear"),
+    "the details were sent": ([SPOKE, AUTHOR_SPOKE], {}, "second-look"),
+    "details were asked for": ([SPOKE], AUTHORS_TURN, "label"),
+    "and given": ([SPOKE, AUTHOR_SPOKE], AUTHORS_TURN, "second-look"),
+    "a form's label": ([], labelled("waiting on author", 0, "author"), "first-review"),
+    "a member's note": ([], {"association": "member"}, "unclear"),
+    "a bot's report": ([], {"author": "scanner[bot]"}, "unclear"),
 }
 
 
-def reason_for(pull, status, now=100):
-    statuses = [PullStatus(1, "Title", **{"last_push": at(0)} | status)]
-    return who_blocks(activity(pull, now=now), statuses, Settings().author_labels)[0].reason
+def entry_for(thing, status=None, now=100):
+    statuses = {} if status is None else {1: PullStatus(**{"last_push": at(0), "authors_push": at(0)} | status)}
+    return queue_of(activity(thing, now=now, statuses=statuses))[0]
 
 
-@pytest.mark.parametrize(("pull", "status", "reason"), CASES.values(), ids=CASES)
-def test_the_first_match_wins(pull, status, reason):
-    assert reason_for(pull, status) is reason
+@pytest.mark.parametrize(("pull", "status", "reason", "since"), PULLS.values(), ids=PULLS)
+def test_a_pull_request(pull, status, reason, since):
+    entry = entry_for(pull, status)
+
+    assert (entry.reason, entry.since) == (reason, at(since))
 
 
-def test_a_bots_comment_does_not_wake_a_dormant_pull_request():
-    assert reason_for(item(event("comment", 24 * 360, "stale[bot]"), is_draft=True), {}, now=24 * 366) is Reason.DORMANT
+@pytest.mark.parametrize(("events", "details", "reason"), ISSUES.values(), ids=ISSUES)
+def test_an_issue(events, details, reason):
+    assert entry_for(item(*events, is_pr=False, **details)).reason == reason
+
+
+def test_a_year_of_silence_is_dormant_unless_nobody_ever_answered():
+    assert entry_for(item(event("comment", 24 * 360, "stale[bot]"), is_draft=True), {}, 24 * 366).reason == "dormant"
+    assert entry_for(item(), {}, 24 * 366).reason == "first-review"
+
+
+def test_only_a_wait_on_a_maintainer_is_overdue_and_only_past_the_target():
+    assert [entry_for(item(), {}).is_overdue(at(hours), 3) for hours in (72, 73)] == [False, True]
+    assert not entry_for(item(ASKED), {}).is_overdue(at(1000), 3)
+
+
+def test_sensorloops_own_items_are_in_no_queue():
+    assert queue_of(activity(item(is_own=True), item(is_own=True, is_pr=False))) == []
+
+
+def test_a_bots_close_is_undone_only_where_a_maintainer_was_awaited():
+    shut = event("closed", 200, "stale[bot]")
+    closed = activity(
+        item(shut),
+        item(SPOKE, AUTHOR_SPOKE, shut, is_pr=False),
+        item(SPOKE, shut, is_pr=False, **AUTHORS_TURN),
+        item(event("closed", 200)),
+        item(event("closed", 200, "lander[bot]", closer="commit")),
+    )
+
+    assert [thing.is_open for thing in without_bots_closes(closed).items.values()] == [True, True, False, False, False]

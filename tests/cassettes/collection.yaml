@@ -34,13 +34,16 @@ interactions:
       $size\n      after: $after\n      orderBy: { field: UPDATED_AT, direction: DESC
       }\n    ) {\n      totalCount\n      pageInfo {\n        ...Page\n      }\n      nodes
       {\n        ...IssueHistory\n      }\n    }\n  }\n}\n\nfragment IssueHistory
-      on Issue {\n  id\n  number\n  createdAt\n  updatedAt\n  closedAt\n  closed\n  authorAssociation\n  author
-      {\n    ...Account\n  }\n  labels(first: 50) {\n    nodes {\n      name\n    }\n  }\n  events:
-      timelineItems(\n    first: 100\n    itemTypes: [ISSUE_COMMENT, CLOSED_EVENT,
-      REOPENED_EVENT]\n  ) {\n    ...IssueEvents\n  }\n}\n\nfragment IssueEvents on
-      IssueTimelineItemsConnection {\n  pageInfo {\n    ...Page\n  }\n  nodes {\n    __typename\n    ...
-      on IssueComment {\n      createdAt\n      author {\n        ...Account\n      }\n    }\n    ...
-      on ClosedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n    ...
+      on Issue {\n  id\n  number\n  createdAt\n  updatedAt\n  closedAt\n  closed\n  authorAssociation\n  title\n  lastEditedAt\n  editor
+      {\n    ...Account\n  }\n  author {\n    ...Account\n  }\n  labels(first: 50)
+      {\n    nodes {\n      name\n    }\n  }\n  events: timelineItems(\n    first:
+      100\n    itemTypes: [ISSUE_COMMENT, CLOSED_EVENT, REOPENED_EVENT, LABELED_EVENT]\n  )
+      {\n    ...IssueEvents\n  }\n}\n\nfragment IssueEvents on IssueTimelineItemsConnection
+      {\n  pageInfo {\n    ...Page\n  }\n  nodes {\n    __typename\n    ... on IssueComment
+      {\n      createdAt\n      authorAssociation\n      author {\n        ...Account\n      }\n    }\n    ...
+      on ClosedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n      closer
+      {\n        __typename\n      }\n    }\n    ... on LabeledEvent {\n      createdAt\n      actor
+      {\n        ...Account\n      }\n      label {\n        name\n      }\n    }\n    ...
       on ReopenedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n  }\n}\n\nfragment
       Account on Actor {\n  __typename\n  login\n}\n\nfragment Page on PageInfo {\n  hasNextPage\n  endCursor\n}","operationName":"Issues","variables":{"owner":"acme","name":"widget","after":null,"size":100}}'
     headers:
@@ -53,12 +56,13 @@ interactions:
       string: '{"data": {"repository": {"items": {"totalCount": 1, "pageInfo": {"hasNextPage":
         false, "endCursor": "08261696800.000000002"}, "nodes": [{"id": "acme/widget
         2", "number": 2, "createdAt": "2025-01-31T06:00:00Z", "updatedAt": "2025-01-31T06:00:00Z",
-        "closedAt": null, "closed": false, "authorAssociation": "NONE", "author":
-        null, "labels": {"nodes": []}, "events": {"pageInfo": {"hasNextPage": false,
-        "endCursor": null}, "nodes": []}}]}}}}'
+        "closedAt": null, "closed": false, "authorAssociation": "CONTRIBUTOR", "title":
+        "A title", "lastEditedAt": null, "editor": null, "author": null, "labels":
+        {"nodes": []}, "events": {"pageInfo": {"hasNextPage": false, "endCursor":
+        null}, "nodes": []}}]}}}}'
     headers:
       content-length:
-      - '436'
+      - '501'
       content-type:
       - application/json
       date:
@@ -100,20 +104,23 @@ interactions:
       $size\n      after: $after\n      orderBy: { field: UPDATED_AT, direction: DESC
       }\n    ) {\n      totalCount\n      pageInfo {\n        ...Page\n      }\n      nodes
       {\n        ...PullHistory\n      }\n    }\n  }\n}\n\nfragment PullHistory on
-      PullRequest {\n  id\n  number\n  createdAt\n  updatedAt\n  closedAt\n  closed\n  authorAssociation\n  mergedAt\n  isDraft\n  additions\n  deletions\n  headRefName\n  isCrossRepository\n  author
+      PullRequest {\n  id\n  number\n  createdAt\n  updatedAt\n  closedAt\n  closed\n  authorAssociation\n  title\n  lastEditedAt\n  editor
+      {\n    ...Account\n  }\n  mergedAt\n  isDraft\n  additions\n  deletions\n  headRefName\n  isCrossRepository\n  author
       {\n    ...Account\n  }\n  labels(first: 50) {\n    nodes {\n      name\n    }\n  }\n  reviewThreads(first:
       1) {\n    totalCount\n    nodes {\n      comments(first: 1) {\n        nodes
       {\n          author {\n            ...Account\n          }\n        }\n      }\n    }\n  }\n  pullEvents:
-      timelineItems(\n    first: 100\n    itemTypes: [\n      ISSUE_COMMENT\n      CLOSED_EVENT\n      REOPENED_EVENT\n      PULL_REQUEST_REVIEW\n      MERGED_EVENT\n      READY_FOR_REVIEW_EVENT\n      CONVERT_TO_DRAFT_EVENT\n    ]\n  )
+      timelineItems(\n    first: 100\n    itemTypes: [\n      ISSUE_COMMENT\n      CLOSED_EVENT\n      REOPENED_EVENT\n      LABELED_EVENT\n      PULL_REQUEST_REVIEW\n      MERGED_EVENT\n      READY_FOR_REVIEW_EVENT\n      CONVERT_TO_DRAFT_EVENT\n    ]\n  )
       {\n    ...PullEvents\n  }\n}\n\nfragment PullEvents on PullRequestTimelineItemsConnection
       {\n  pageInfo {\n    ...Page\n  }\n  nodes {\n    ...Review\n    __typename\n    ...
-      on IssueComment {\n      createdAt\n      author {\n        ...Account\n      }\n    }\n    ...
-      on ClosedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n    ...
+      on IssueComment {\n      createdAt\n      authorAssociation\n      author {\n        ...Account\n      }\n    }\n    ...
+      on ClosedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n      closer
+      {\n        __typename\n      }\n    }\n    ... on LabeledEvent {\n      createdAt\n      actor
+      {\n        ...Account\n      }\n      label {\n        name\n      }\n    }\n    ...
       on ReopenedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n    ...
       on MergedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n    ...
       on ReadyForReviewEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n    ...
       on ConvertToDraftEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n  }\n}\n\nfragment
-      Review on PullRequestReview {\n  __typename\n  submittedAt\n  state\n  authorCanPushToRepository\n  author
+      Review on PullRequestReview {\n  __typename\n  submittedAt\n  state\n  authorAssociation\n  authorCanPushToRepository\n  author
       {\n    ...Account\n  }\n}\n\nfragment Account on Actor {\n  __typename\n  login\n}\n\nfragment
       Page on PageInfo {\n  hasNextPage\n  endCursor\n}","operationName":"Pulls","variables":{"owner":"acme","name":"widget","after":null,"size":50}}'
     headers:
@@ -126,17 +133,18 @@ interactions:
       string: '{"data": {"repository": {"items": {"totalCount": 1, "pageInfo": {"hasNextPage":
         false, "endCursor": "08218590400.000000001"}, "nodes": [{"id": "acme/widget
         1", "number": 1, "createdAt": "2026-06-14T00:00:00Z", "updatedAt": "2026-06-14T04:00:00Z",
-        "closedAt": null, "closed": false, "authorAssociation": "NONE", "mergedAt":
-        null, "isDraft": false, "additions": 10, "deletions": 2, "headRefName": "patch",
-        "isCrossRepository": false, "author": {"__typename": "User", "login": "contributor-1"},
-        "labels": {"nodes": []}, "reviewThreads": {"totalCount": 0, "nodes": []},
-        "pullEvents": {"pageInfo": {"hasNextPage": false, "endCursor": "000000000"},
-        "nodes": [{"__typename": "PullRequestReview", "submittedAt": "2026-06-14T04:00:00Z",
-        "state": "APPROVED", "authorCanPushToRepository": true, "author": {"__typename":
-        "User", "login": "maintainer-1"}}]}}]}}}}'
+        "closedAt": null, "closed": false, "authorAssociation": "CONTRIBUTOR", "title":
+        "A title", "lastEditedAt": null, "editor": null, "mergedAt": null, "isDraft":
+        false, "additions": 10, "deletions": 2, "headRefName": "patch", "isCrossRepository":
+        false, "author": {"__typename": "User", "login": "contributor-1"}, "labels":
+        {"nodes": []}, "reviewThreads": {"totalCount": 0, "nodes": []}, "pullEvents":
+        {"pageInfo": {"hasNextPage": false, "endCursor": "000000000"}, "nodes": [{"__typename":
+        "PullRequestReview", "submittedAt": "2026-06-14T04:00:00Z", "state": "APPROVED",
+        "authorAssociation": "MEMBER", "authorCanPushToRepository": true, "author":
+        {"__typename": "User", "login": "maintainer-1"}}]}}]}}}}'
     headers:
       content-length:
-      - '850'
+      - '946'
       content-type:
       - application/json
       date:
@@ -146,23 +154,29 @@ interactions:
       code: 200
       message: OK
 - request:
-    body: '{"query":"fragment Review on PullRequestReview {\n  __typename\n  submittedAt\n  state\n  authorCanPushToRepository\n  author
+    body: '{"query":"fragment Review on PullRequestReview {\n  __typename\n  submittedAt\n  state\n  authorAssociation\n  authorCanPushToRepository\n  author
       {\n    ...Account\n  }\n}\n\nfragment Account on Actor {\n  __typename\n  login\n}\n\nfragment
       Page on PageInfo {\n  hasNextPage\n  endCursor\n}\n\nquery OpenPulls($owner:
       String!, $name: String!, $size: Int!, $after: String, $checks: Boolean!, $results:
-      Boolean!) {\n  repository(owner: $owner, name: $name) {\n    pullRequests(first:
+      Boolean!, $requests: Boolean!) {\n  repository(owner: $owner, name: $name) {\n    pullRequests(first:
       $size, after: $after, states: OPEN) {\n      pageInfo {\n        ...Page\n      }\n      nodes
-      {\n        id\n        number\n        title\n        createdAt\n        updatedAt\n        mergeable\n        reviews(last:
-      10) {\n          nodes {\n            ...Review\n          }\n        }\n        forcePushes:
-      timelineItems(last: 1, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {\n          nodes
-      {\n            ... on HeadRefForcePushedEvent {\n              createdAt\n            }\n          }\n        }\n        commits(last:
-      1) {\n          nodes {\n            commit {\n              committedDate\n              checkSuites(first:
-      20) @include(if: $checks) {\n                nodes {\n                  createdAt\n                  conclusion\n                }\n              }\n              statusCheckRollup
-      @include(if: $checks) {\n                state\n                ...CheckResults
-      @include(if: $results)\n              }\n            }\n          }\n        }\n      }\n    }\n  }\n}\n\nfragment
-      CheckResults on StatusCheckRollup {\n  contexts(first: 100) {\n    nodes {\n      ...
-      on CheckRun {\n        name\n        conclusion\n      }\n      ... on StatusContext
-      {\n        name: context\n        state\n      }\n    }\n  }\n}","operationName":"OpenPulls","variables":{"owner":"acme","name":"widget","after":null,"checks":true,"results":false,"size":100}}'
+      {\n        ...PullStatus\n      }\n    }\n  }\n}\n\nfragment PullStatus on PullRequest
+      {\n  id\n  number\n  createdAt\n  updatedAt\n  mergeable\n  isDraft\n  author
+      {\n    ...Account\n  }\n  reviews(last: 10) {\n    nodes {\n      ...Review\n    }\n  }\n  reviewRequests(first:
+      15) @include(if: $requests) {\n    nodes {\n      requestedReviewer {\n        ...
+      on User {\n          login\n        }\n      }\n    }\n  }\n  forcePushes: timelineItems(last:
+      5, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {\n    nodes {\n      ... on HeadRefForcePushedEvent
+      {\n        createdAt\n        actor {\n          ...Account\n        }\n      }\n    }\n  }\n  commits(last:
+      10) {\n    nodes {\n      commit {\n        committedDate\n        author {\n          ...Maker\n        }\n        committer
+      {\n          ...Maker\n        }\n      }\n    }\n  }\n  head: commits(last:
+      1) @include(if: $checks) {\n    nodes {\n      commit {\n        checkSuites(first:
+      50) {\n          nodes {\n            createdAt\n            conclusion\n            app
+      {\n              slug\n            }\n          }\n        }\n        statusCheckRollup
+      @include(if: $results) {\n          ...CheckResults\n        }\n      }\n    }\n  }\n}\n\nfragment
+      Maker on GitActor {\n  name\n  user {\n    login\n  }\n}\n\nfragment CheckResults
+      on StatusCheckRollup {\n  contexts(first: 100) {\n    nodes {\n      ... on
+      CheckRun {\n        name\n        conclusion\n      }\n      ... on StatusContext
+      {\n        name: context\n        state\n      }\n    }\n  }\n}","operationName":"OpenPulls","variables":{"owner":"acme","name":"widget","after":null,"checks":true,"results":false,"requests":true,"size":100}}'
     headers:
       content-type:
       - application/json
@@ -172,16 +186,19 @@ interactions:
     body:
       string: '{"data": {"repository": {"pullRequests": {"pageInfo": {"hasNextPage":
         false, "endCursor": "00000000000.000000001"}, "nodes": [{"id": "acme/widget
-        1", "number": 1, "title": "A title", "createdAt": "2026-06-14T00:00:00Z",
-        "updatedAt": "2026-06-14T04:00:00Z", "mergeable": "MERGEABLE", "reviews":
-        {"nodes": [{"__typename": "PullRequestReview", "submittedAt": "2026-06-14T04:00:00Z",
-        "state": "APPROVED", "authorCanPushToRepository": true, "author": {"__typename":
-        "User", "login": "maintainer-1"}}]}, "forcePushes": {"nodes": []}, "commits":
-        {"nodes": [{"commit": {"committedDate": "2026-06-14T00:00:00Z", "checkSuites":
-        {"nodes": []}, "statusCheckRollup": null}}]}}]}}}}'
+        1", "number": 1, "createdAt": "2026-06-14T00:00:00Z", "updatedAt": "2026-06-14T04:00:00Z",
+        "mergeable": "MERGEABLE", "isDraft": false, "author": {"__typename": "User",
+        "login": "contributor-1"}, "reviews": {"nodes": [{"__typename": "PullRequestReview",
+        "submittedAt": "2026-06-14T04:00:00Z", "state": "APPROVED", "authorAssociation":
+        "MEMBER", "authorCanPushToRepository": true, "author": {"__typename": "User",
+        "login": "maintainer-1"}}]}, "reviewRequests": {"nodes": []}, "forcePushes":
+        {"nodes": []}, "commits": {"nodes": [{"commit": {"committedDate": "2026-06-14T00:00:00Z",
+        "author": {"name": "A name", "user": null}, "committer": {"name": "A name",
+        "user": null}}}]}, "head": {"nodes": [{"commit": {"checkSuites": {"nodes":
+        []}}}]}}]}}}}'
     headers:
       content-length:
-      - '668'
+      - '889'
       content-type:
       - application/json
       date:

@@ -117,6 +117,10 @@ def account(login):
     return None if login == "ghost" else {"__typename": kind, "login": login.removesuffix("[bot]")}
 
 
+def association(login):
+    return "MEMBER" if login.startswith("maintainer") else "NONE" if login.startswith("stranger") else "CONTRIBUTOR"
+
+
 def item(world, thing):
     now, past = world.now, thing.past(world.now)
 
@@ -125,6 +129,9 @@ def item(world, thing):
         return {"__typename": TYPES[event.kind], "createdAt": event.at, "actor": who, "author": who, "body": text} | {
             "submittedAt": None if event.review_state == "PENDING" else event.at,
             "state": event.review_state,
+            "authorAssociation": association(event.actor),
+            "closer": (event.closer and {"__typename": {"commit": "Commit", "pull": "PullRequest"}[event.closer]})
+            or None,
             "authorCanPushToRepository": event.can_push,
             "comments": [],
         }
@@ -134,6 +141,7 @@ def item(world, thing):
         return [node(event) for event in past if TYPES[event.kind].upper() in wanted]
 
     commit = {"committedDate": thing.created_at, "checkSuites": [], "statusCheckRollup": None}
+    commit |= {role: {"name": "A name", "user": None} for role in ("author", "committer")}
     return {
         "__typename": "PullRequest" if thing.is_pr else "Issue",
         "id": f"{world.name} {thing.number}",
@@ -141,7 +149,10 @@ def item(world, thing):
         "title": thing.title,
         "body": thing.body,
         "author": account(thing.author),
-        "authorAssociation": "MEMBER" if thing.author.startswith("maintainer") else "NONE",
+        "authorAssociation": association(thing.author),
+        "lastEditedAt": None,
+        "editor": None,
+        "reviewRequests": [],
         "createdAt": thing.created_at,
         "updatedAt": thing.updated_at(now),
         "closed": bool(thing.closed_at(now)),

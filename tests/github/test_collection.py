@@ -331,25 +331,63 @@ def test_a_new_definition_recomputes_the_series(busy):
 FAILING = {"state": "FAILURE", "contexts": [{"__typename": "CheckRun", "name": "test", "conclusion": "FAILURE"}]}
 
 
+def suite(app, conclusion, at=NOW - 3 * DAY):
+    return {"checkSuites": [{"createdAt": at, "conclusion": conclusion, "app": {"slug": app}}]}
+
+
 @pytest.mark.parametrize(
     ("commit", "on_default", "reason"),
     [
-        ({"checkSuites": [{"createdAt": NOW, "conclusion": "ACTION_REQUIRED"}]}, None, "approval of checks"),
-        ({"statusCheckRollup": {"state": "PENDING"}}, None, "stuck checks"),
-        (
-            {"statusCheckRollup": {"state": "PENDING"}, "checkSuites": [{"createdAt": NOW, "conclusion": None}]},
-            None,
-            "first review",
-        ),
-        ({"statusCheckRollup": FAILING}, FAILING, "checks that fail on the default branch too"),
-        ({"statusCheckRollup": FAILING}, None, "first review"),
+        (suite("github-actions", "ACTION_REQUIRED"), None, "approve-checks"),
+        (suite("dco", "ACTION_REQUIRED"), None, "unclear"),
+        (suite("github-actions", None), None, "stuck-checks"),
+        (suite("github-actions", None, NOW), None, "second-look"),
+        (suite("merge-gate", None), None, "unclear"),
+        ({"statusCheckRollup": FAILING}, FAILING, "broken-checks"),
+        ({"statusCheckRollup": FAILING}, None, "unclear"),
     ],
 )
 def test_checks_decide_who_blocks(world, commit, on_default, reason):
-    world.open(True, NOW - 3 * DAY, fields={"commit": commit})
+    world.open(True, NOW - 3 * DAY, fields={"commit": commit}).add("comment", NOW - 2 * DAY)
     world.fields["head"] = {"statusCheckRollup": on_default}
 
-    assert collect(State()).waiting[0].reason == reason
+    assert collect(State()).queue[0].reason == reason
+
+
+def maker(name, login=None):
+    return {"name": name, "user": login and {"login": login}}
+
+
+@pytest.mark.parametrize(
+    ("author", "committer", "reason"),
+    [
+        (maker("C", "contributor-1"), maker("C", "contributor-1"), "second-look"),
+        (maker("C"), maker("C"), "second-look"),
+        (maker("C", "contributor-1"), maker("GitHub"), "second-look"),
+        (maker("C", "contributor-1"), maker("M", "maintainer-1"), "changes-requested"),
+        (maker("format[bot]"), maker("format[bot]"), "changes-requested"),
+    ],
+)
+def test_only_the_authors_own_push_hands_a_request_back(world, author, committer, reason):
+    commit = {"committedDate": NOW - DAY, "author": author, "committer": committer}
+    world.open(True, NOW - 3 * DAY, fields={"commit": commit}).add("review", NOW - 2 * DAY, state="CHANGES_REQUESTED")
+
+    assert collect(State()).queue[0].reason == reason
+
+
+def test_conflicts_are_asked_for_again_when_github_does_not_know_yet(world):
+    answers = iter(("UNKNOWN", "CONFLICTING"))
+    world.open(True, NOW - DAY, fields={"mergeable": lambda: next(answers)})
+
+    assert collect(State()).queue[0].reason == "conflicts"
+
+
+def test_sensorloops_own_issues_count_in_nothing_and_other_workflows_issues_do(world):
+    for body in ("<!-- sensorloop:digest rule=a -->", "The nightly build failed."):
+        world.open(False, NOW - 5 * DAY, "github-actions[bot]", body=body)
+    world.open(False, NOW - 5 * DAY, body="<!-- sensorloop:digest rule=a -->")
+
+    assert series_of()["open_issues"][YESTERDAY] == 2
 
 
 def test_unreadable_checks_are_left_out_and_the_permission_is_named(github, world):
@@ -358,7 +396,7 @@ def test_unreadable_checks_are_left_out_and_the_permission_is_named(github, worl
 
     collected = collect(State())
 
-    assert collected.waiting[0].reason == "first review"
+    assert collected.queue[0].reason == "first-review"
     assert "checks: read" in collected.notes[0]
 
 

@@ -54,7 +54,7 @@ def test_an_untouched_draft_goes_stale_and_stops_holding_up_others(sensorloop, l
     assert sensorloop.report["drafted"]["ending"] == "held by an earlier change"
 
     assert later(27).status == "stale"
-    assert "Nobody has touched this draft" in sensorloop.summary.splitlines()[4]
+    assert "Nobody has touched this draft" in sensorloop.summary.partition("###")[0]
     sensorloop.both_jobs()
     assert [pull.head.split("/")[2] == "pr_wait_hours" for pull in world.bot_pulls()] == [True, False]
 

@@ -9,7 +9,7 @@ import pytest
 from sensorloop.activity.runs import Job, Run
 from sensorloop.measure.scripts import built_in
 from sensorloop.resources import METRICS
-from tests.builders import activity, at, day, event, item
+from tests.builders import activity, at, day, event, item, labelled
 
 
 def values(metric, *items, **options):
@@ -31,13 +31,21 @@ WAITS = {
     "answered too late": ([event("comment", 500)], {14: 336}),
     "closed by its author": ([event("closed", 5, "author")], {}),
     "closed by a bot": ([event("closed", 5, "stale[bot]")], {}),
-    "reopened": ([event("closed", 1, "author"), event("reopened", 2, "author"), event("comment", 3)], {}),
+    "ignored, then closed by a bot": ([event("closed", 50, "stale[bot]")], {2: 336}),
+    "landed by a bot": ([event("closed", 50, "lander[bot]", closer="commit")], {}),
+    "merged by a bot": ([event("merged", 50, "lander[bot]"), event("closed", 50, "lander[bot]")], {}),
+    "a passer-by responds": ([event("comment", 2, "stranger")], {0: 2}),
+    "closed to restart CI": (
+        [event("closed", 1, "author"), event("reopened", 1.1, "author"), event("review", 3)],
+        {0: 3},
+    ),
+    "reopened": ([event("closed", 1, "author"), event("reopened", 2.5, "author"), event("comment", 3)], {}),
     "opened as a draft": ([event("comment", 1), event("ready", 10, "author"), event("comment", 12)], {0: 2}),
     "drafted again": ([event("draft", 1, "author"), event("ready", 50, "author"), event("review", 53)], {2: 3}),
     "drafted for good": ([event("draft", 1, "author"), event("comment", 3)], {}),
     "counted once": ([event("draft", 400, "author"), event("ready", 410, "author"), event("review", 411)], {14: 336}),
     "closed as a draft, then readied": (
-        [event(kind, hours, "author") for hours, kind in enumerate(("draft", "closed", "reopened", "ready"), 1)],
+        [event(kind, hours, "author") for hours, kind in ((1, "draft"), (2, "closed"), (5, "reopened"), (6, "ready"))],
         {},
     ),
 }
@@ -74,6 +82,66 @@ def test_ten_instant_comments_make_a_bot_unless_overruled(items, not_bots, wait)
     greeted = [item(event("comment", 0.005, "greeter"), event("comment", 6)) for _ in range(items)]
 
     assert values("pr_wait_hours", *greeted, not_bots=not_bots) == {0: pytest.approx(wait)}
+
+
+@pytest.mark.parametrize(
+    ("others", "also", "wait"), [(15, [], 6), (16, [], 0.5), (0, [event("review", 900, "helper")], 0.5)]
+)
+def test_an_account_that_only_greets_many_pull_requests_is_a_bot(others, also, wait):
+    greeted = [item(event("comment", 0.5, "helper"), event("comment", 6), *also) for _ in range(10)]
+    drafts = [item(opened=1, is_draft=True) for _ in range(others)]
+
+    assert values("pr_wait_hours", *greeted, *drafts) == {0: wait}
+
+
+@pytest.mark.parametrize(("is_private", "expected"), [(False, {}), (True, {14: 336})])
+def test_a_members_issue_waits_only_in_a_private_repository(is_private, expected):
+    note = item(is_pr=False, author="maintainer")
+
+    assert values("issue_response_hours", note, item(event("review", 1)), is_private=is_private) == expected
+
+
+LATE = {
+    "answered in time": ([event("comment", 72)], 0),
+    "answered late": ([event("comment", 73)], 1),
+    "never answered": ([], 1),
+    "shut by a bot sooner": ([event("closed", 30, "stale[bot]")], 1),
+    "withdrawn sooner": ([event("closed", 30, "author")], None),
+    "withdrawn later": ([event("closed", 80, "author")], 1),
+    "late, drafted, then answered at once": (
+        [event("draft", 80, "author"), event("ready", 81), event("review", 82)],
+        1,
+    ),
+}
+
+
+@pytest.mark.parametrize(("events", "share"), LATE.values(), ids=LATE)
+def test_a_wait_is_late_or_not_for_28_days_from_its_third(events, share):
+    assert values("pr_late_share_28d", item(*events)) == ({} if share is None else dict.fromkeys(range(3, 31), share))
+
+
+def test_work_counts_however_it_lands_and_whichever_agent_wrote_it():
+    landed = [
+        item(event("closed", 2, "lander[bot]", closer="commit")),
+        item(event("closed", 2, "lander[bot]"), **labelled("Merged", 2)),
+        item(event("merged", 2), author="devin-ai-integration[bot]"),
+    ]
+    others = [item(event("closed", 2), **labelled("not merged", 1)), item(event("merged", 2), is_own=True)]
+
+    assert values("prs_merged_7d", *landed, *others)[0] == 3
+
+
+def test_a_bots_close_is_no_throughput_unless_a_change_is_behind_it():
+    closes = (event("closed", 2, "stale[bot]"), event("closed", 2, "lander[bot]", closer="pull"))
+
+    assert values("issues_closed_7d", *(item(close, is_pr=False) for close in closes))[0] == 1
+
+
+def test_a_newcomers_first_pull_request_stays_a_newcomers_once_merged():
+    first, second = (item(event("merged", start + 5), opened=start, association="contributor") for start in (0, 10))
+    known = activity(first, second, regular := item(author="regular", association="contributor"))
+
+    assert [*map(known.author_type, (first, second, regular))] == ["newcomer", "returning", "returning"]
 
 
 def test_time_to_merge_starts_when_a_draft_is_first_ready():

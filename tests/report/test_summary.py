@@ -14,9 +14,9 @@ def test_the_first_lines_say_what_got_worse_what_moved_with_it_and_what_to_do(se
     sensorloop.run()
 
     first_lines = sensorloop.summary.partition("###")[0]
-    assert first_lines.startswith("## 1 thing needs a person today")
+    assert first_lines.startswith("## 2 things need a person today")
     for words in (
-        "Wait for a first review rose to",
+        "First response to a pull request rose to",
         "Also worse: ",
         "2 regular reviewers went quiet",
         "give a first review to",
@@ -31,7 +31,7 @@ def test_a_weak_flag_raises_no_alarm(sensorloop, world):
         world.open(True, world.now - timedelta(days=days))
     result = sensorloop.run()
 
-    assert sensorloop.summary.startswith("## Nothing needs a person today")
+    assert "clearly worse**" not in sensorloop.summary
     assert "worse, could be noise" in sensorloop.summary
     assert not result.stderr
 
@@ -62,7 +62,7 @@ def test_the_demo_needs_no_token_and_shows_no_model_output(sensorloop):
     output = sensorloop("demo").stdout
 
     assert "A generated sample repository" in output
-    assert "Wait for a first review rose to" in output
+    assert "First response to a pull request rose to" in output
     assert "The agent is off" in output
 
 

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sensorloop.activity.queue import Reason
 from sensorloop.ledger.ledger import MOST_TASKS, Decision, Ledger
 from sensorloop.ledger.tasks import OPEN, Status
 from sensorloop.state.state import MOST_ROWS, State
@@ -208,7 +209,7 @@ def holds(new, old):
         return all(key in new and holds(new[key], value) for key, value in old.items())
     if isinstance(old, list):
         return len(new) >= len(old) and all(map(holds, new, old))
-    return new == old
+    return new == old or (isinstance(old, str) and new == next((r for r in Reason if r.words == old), None))
 
 
 def test_a_released_format_opens_whole(tmp_path):

@@ -10,7 +10,8 @@ def scene(triage, desk):
     triage.changes_requested(author="maintainer-2", labels=["bug", "blocked"])
     triage.unanswered(2, False, author="private-member")
     triage.unanswered(400, False, author="renovate[bot]")
-    triage.unanswered(fields={"commit": {"statusCheckRollup": {"state": "PENDING"}}})
+    pending = {"createdAt": triage.ago(5), "conclusion": None, "app": {"slug": "github-actions"}}
+    triage.unanswered(fields={"commit": {"checkSuites": [pending]}}).add("comment", triage.ago(2))
     desk.roles["private-member"] = "write"
 
 

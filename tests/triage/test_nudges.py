@@ -41,7 +41,10 @@ def test_the_author_label_counts_only_while_the_author_has_not_answered_it(triag
         desk.label(from_form, "needs author", from_form.author, triage.ago(59))
     triage.unanswered(60, False).add("comment", triage.ago(50), text="Can you say more?")
 
-    assert [write for write in triage() if "comments" in write] == ["POST issues/1/comments", "POST issues/5/comments"]
+    # A pull request's author may call it their own turn. An issue form's label asks nothing.
+    assert sorted(write for write in triage() if "comments" in write) == [
+        f"POST issues/{n}/comments" for n in (1, 4, 5)
+    ]
 
 
 def test_a_close_comes_after_the_warning_and_its_whole_grace_period(triage, desk):
@@ -191,4 +194,4 @@ def test_its_comments_and_closes_are_never_answers_in_the_metrics(login, triage,
 
     sensorloop.run("--bot-login", login)
 
-    assert list(sensorloop.state.series["issue_response_hours"].values()) == [12]
+    assert list(sensorloop.state.series["issue_response_hours"].values()) == [12, 336]  # shut, and never answered

@@ -1,0 +1,33 @@
+#!/usr/bin/env python3
+"""Of the pull requests whose third day of waiting ended in the last 28 days, the share that had no response by then."""
+
+from datetime import date
+
+from sensorloop.activity.days import days_ending
+from sensorloop.activity.history import Activity, Sample
+from sensorloop.measure.scripts import Script, mean_of
+from sensorloop.trends.metric import SHARE, Metric
+
+
+def samples(activity: Activity, day: date) -> list[Sample]:
+    return activity.pulls.lateness.during(days_ending(day, 28))
+
+
+def value(activity: Activity, day: date) -> float | None:
+    return mean_of(samples(activity, day))
+
+
+SCRIPT = Script(
+    Metric("pr_late_share_28d", "Pull requests that waited over three days", SHARE),
+    source="pulls",
+    value=value,
+    samples=samples,
+    when_empty="no pull request had arrived in the four weeks before",
+    position=1.5,
+    looks_back=31,
+)
+
+if __name__ == "__main__":
+    from sensorloop.cli.metric_script import print_yesterday
+
+    print_yesterday(SCRIPT)
