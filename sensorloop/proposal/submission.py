@@ -29,6 +29,8 @@ class Submission(BaseModel):
     diff: str = ""  # for a revision, of the whole pull request
     excerpt: Excerpt | None = None
     evidence: list[Evidence] = []
+    diagnosis: str = ""  # all of it, with what speaks against the change
+    question: str = ""  # what a mention asked
     facts: str = ""  # worked out by code about the change, such as what a workflow gains
 
     @property

@@ -20,6 +20,11 @@ class Metric:
     shape: Literal["daily", "level", "weekly"] = "level"
     is_count: bool = False
     ceiling: float | None = None  # a value that stands for itself or anything higher
+    part_of: str = ""  # the leading metric of the problem that it describes, if that is another
+
+    @property
+    def problem(self) -> str:
+        return self.part_of or self.name
 
     def worsening(self, before: float, after: float) -> float:
         """The change, signed so that worse is positive."""
