@@ -32,6 +32,7 @@ class Submission(BaseModel):
     diagnosis: str = ""  # all of it, with what speaks against the change
     question: str = ""  # what a mention asked
     facts: str = ""  # worked out by code about the change, such as what a workflow gains
+    context: dict[str, str] = {}  # for a person's code, by path: the rest of each changed file, and the project's guide
 
     @property
     def digest(self) -> str:
