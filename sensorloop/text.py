@@ -111,3 +111,9 @@ def check_no_secret(text: str, secrets: Secrets) -> None:
 
 def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def in_a_cell(text: str) -> str:
+    """Text for a spreadsheet, which would otherwise run it as a formula."""
+    shown = " ".join(visible(text).split())
+    return f"'{shown}" if unicodedata.normalize("NFKC", shown).startswith(("=", "+", "-", "@")) else shown

@@ -8,6 +8,9 @@ from pydantic import BaseModel, Field
 
 from sensorloop.activity.acted_on import Reviews
 from sensorloop.activity.cache import Cache
+from sensorloop.activity.history import Activity, Coverage, Source
+from sensorloop.activity.labels import Labels
+from sensorloop.activity.people import People
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.ledger.audits import AuditLog
 from sensorloop.ledger.ledger import Ledger
@@ -56,6 +59,10 @@ class LastRun(BaseModel, validate_by_name=True, serialize_by_alias=True):
     queue: list[QueueEntry] | None = Field(alias="waiting")
     target_days: int = 3
     reviews: Reviews | None = None
+    # What it takes to read the cache as that run did.
+    coverage: dict[Source, Coverage] = {}
+    people: People = People()
+    labels: Labels = Labels()
 
     @classmethod
     def of(
@@ -69,6 +76,9 @@ class LastRun(BaseModel, validate_by_name=True, serialize_by_alias=True):
             queue=collected.queue,
             target_days=settings.target_days,
             reviews=reviews,
+            coverage=dict(collected.activity.coverage),
+            people=collected.activity.people,
+            labels=collected.activity.labels,
         )
 
 
@@ -80,6 +90,15 @@ class State:
     audits: AuditLog = field(default_factory=AuditLog)
     cache: Cache = field(default_factory=Cache)
     last_run: LastRun | None = None
+
+    @property
+    def activity(self) -> Activity | None:
+        """The issues and pull requests as the last run saw them, if the cache still holds them."""
+        run, cache = self.last_run, self.cache
+        if run is None or not run.coverage or cache.pulls.newest is None:
+            return None
+        items = cache.issues.items | cache.pulls.items
+        return Activity(run.ran_at, items, (), run.people, run.coverage, labels=run.labels, is_private=run.is_private)
 
     @property
     def comparable(self) -> Series:
