@@ -13,6 +13,8 @@ from sensorloop.proposal.submission import Evidence, Submission
 from sensorloop.resources import PROMPTS, prompt
 
 CaseLabel = Literal["BLOCKER", "HIGH", "clean"]
+Suite = Literal["proposals", "code"]
+_FOLDERS: dict[Suite, str] = {"proposals": "critic/cases", "code": "critic/code-cases"}
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # ten times faster, where it was built
 
 
@@ -26,6 +28,7 @@ class Marker(BaseModel):
     stack: str
     why: str
     qualification: bool = False
+    twin: str = ""  # the case that differs from this one in one line
 
 
 class _Proposal(BaseModel):
@@ -54,8 +57,8 @@ class Case:
 
 
 @cache
-def cases() -> tuple[Case, ...]:
-    return tuple(_case(path) for path in sorted((PROMPTS / "critic/cases").glob("*.yml")))
+def cases(suite: Suite = "proposals") -> tuple[Case, ...]:
+    return tuple(_case(path) for path in sorted((PROMPTS / _FOLDERS[suite]).glob("*.yml")))
 
 
 def _case(path: Path) -> Case:

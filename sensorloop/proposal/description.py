@@ -1,0 +1,50 @@
+"""The text of a pull request. Real proposals and the critic's seeded cases are both written from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Protocol
+
+from sensorloop.markdown import markdown_templates
+from sensorloop.proposal.conclusion import Side
+from sensorloop.proposal.reach import Reach
+from sensorloop.proposal.verdicts import Verdict
+
+_templates = markdown_templates("sensorloop.proposal")
+
+
+class WeighedCause(Protocol):
+    """One of the agent's causes, or of the diagnosis. The ids that it cites mean nothing to a reader."""
+
+    @property
+    def claim(self) -> str: ...
+    @property
+    def verdict(self) -> str: ...
+    @property
+    def because(self) -> str: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Description:
+    """Plain text throughout. The publisher adds the link to the run, since it lets no address through."""
+
+    title: str
+    change: str  # one sentence
+    reach: Reach | None  # if code could replay the change
+    problem: str  # one sentence, with its figures
+    finding: str
+    causes: Sequence[WeighedCause]
+    blocker: Side
+    undo: str = ""  # what a revert leaves behind, such as labels
+    facts: str = ""  # worked out by code, such as what a workflow gains
+    reread_on: date  # if it were merged today
+    verdict: Verdict | None = None
+
+    @property
+    def body(self) -> str:
+        return _templates.get_template("description.md.j2").render(vars(self)).strip() + "\n"
+
+    @property
+    def with_title(self) -> str:
+        """What the critic reads."""
+        return f"{self.title}\n\n{self.body}"
