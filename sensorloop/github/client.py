@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import cache, cached_property, reduce
 from pathlib import Path
+from ssl import SSLContext
 from typing import Any, TypeVar
 
 import httpx2
+from fastspec.oapi import SyncOpFunc
 from fasttransport.errors import APIError
-from ghapi.core import GhApi
+from ghapi.core import GhSyncTransport, pspec
 from gql import GraphQLRequest
 from gql.transport.exceptions import TransportError
 from gql.transport.httpx import HTTPXTransport
@@ -40,6 +42,12 @@ def operations() -> dict[str, DocumentNode]:
     return separate_operations(parse("\n".join(file.read_text("utf-8") for file in files), no_location=True))
 
 
+@cache
+def _certificates() -> SSLContext:
+    """Loading them is most of the cost of a client, so all clients share one copy."""
+    return httpx2.create_ssl_context()
+
+
 def _pause(state: RetryCallState) -> float:
     error = state.outcome and state.outcome.exception()
     if isinstance(error, RateLimited):
@@ -60,6 +68,7 @@ class GitHub:
         self.sleep = sleep or time.sleep
         self._authorization = {"Authorization": f"Bearer {settings.github_token.get_secret_value()}"}
         self._graphql_budget, self._rest_budget = Budget(_DEAREST_QUERY_POINTS), Budget(1)
+        self._endpoints: dict[str, Any] = {}
         self._replies: list[httpx2.Response] = []
         self._server_time: datetime | None = None
 
@@ -177,8 +186,7 @@ class GitHub:
         return self._send("GET", operation, parameters)
 
     def _send(self, verbs: str, operation: str, parameters: dict[str, object]) -> httpx2.Response:
-        group, name = operation.split(".")
-        endpoint = getattr(getattr(self._rest, group), name)
+        endpoint = self._endpoint(operation)
         if endpoint.verb.upper() not in verbs.split():
             raise TypeError(f"{operation} is a {endpoint.verb}, not one of {verbs}")
         # ghapi resolves dots in a route, which would let a branch or label name reach another endpoint.
@@ -211,17 +219,24 @@ class GitHub:
             self.settings.graphql_url,
             headers=self._authorization,
             timeout=_TIMEOUT_SECONDS,
+            verify=_certificates(),
             event_hooks={"response": [keep]},
         )
         transport.connect()
         return transport
 
+    def _endpoint(self, operation: str) -> Any:
+        """Built singly, because `GhApi` builds all of GitHub's thousand endpoints for the few that a run calls."""
+        if operation not in self._endpoints:
+            (spec,) = (spec for spec in pspec.ops if f"{spec.group}.{spec.name}" == operation)
+            defaults = {"owner": self.owner, "repo": self.name} if self.name else {}
+            self._endpoints[operation] = SyncOpFunc(spec, self._rest, self.settings.api_url, defaults=defaults)
+        return self._endpoints[operation]
+
     @cached_property
     def _rest(self) -> Any:
-        # Left to authenticate itself, ghapi would prefer a token that it finds in the environment.
-        api = GhApi(self.owner, self.name, gh_host=self.settings.api_url, authenticate=False, sync=True)
-        api.transport.client = httpx2.Client(timeout=_TIMEOUT_SECONDS, follow_redirects=True)
-        return api
+        client = httpx2.Client(timeout=_TIMEOUT_SECONDS, follow_redirects=True, verify=_certificates())
+        return GhSyncTransport(client=client, base_headers={"Accept": "application/vnd.github.v3+json"})
 
 
 def present(connection: Json | None) -> list[Json]:
