@@ -3,7 +3,7 @@
 import base64
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from sensorloop.errors import SensorloopError
@@ -117,3 +117,7 @@ def in_a_cell(text: str) -> str:
     """Text for a spreadsheet, which would otherwise run it as a formula."""
     shown = " ".join(visible(text).split())
     return f"'{shown}" if unicodedata.normalize("NFKC", shown).startswith(("=", "+", "-", "@")) else shown
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

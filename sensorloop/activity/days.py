@@ -30,3 +30,8 @@ def week_ends(last: date, weeks: int) -> list[date]:
 
 def hours(length: timedelta) -> float:
     return length / timedelta(hours=1)
+
+
+def spoken(day: date, today: date) -> str:
+    """Such as "12 May", with the year only where it could be mistaken."""
+    return f"{day.day} {day:%B}" + (f" {day.year}" if abs(today - day) > 300 * DAY else "")

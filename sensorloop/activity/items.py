@@ -1,6 +1,6 @@
 """Issues and pull requests, without their bodies or comments."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
@@ -125,6 +125,18 @@ class Item:
     @property
     def is_open(self) -> bool:
         return self.closed_at is None
+
+    def as_at(self, at: datetime) -> "Item":
+        """Without what happened later. Labels that have been taken off since are not known."""
+        changes = [event.kind for event in self.events if event.at < at and event.kind in ("ready", "draft")]
+        return replace(
+            self,
+            events=tuple(event for event in self.events if event.at < at),
+            is_draft=changes[-1] == "draft" if changes else self.opened_as_draft,
+            labels=tuple(name for name in self.labels if self.labelled(name).at < at),
+            labellings=tuple(put for put in self.labellings if put.at < at),
+            edited_at=self.edited_at if self.edited_at and self.edited_at < at else None,
+        )
 
     def labelled(self, name: str) -> Labelling:
         """An imported item has labels without their events."""

@@ -1,9 +1,42 @@
 """What the counts say about why a problem arose."""
 
 from dataclasses import dataclass
+from datetime import date
 from typing import Literal
 
+from sensorloop.activity.days import DAY
+
 Support = Literal["supported", "ruled out", "unknown"]
+_SHORTEST_WEEKS, _LONGEST_WEEKS, _EARLIER_WEEKS = 4, 26, 13
+
+
+def supported_if(is_shown: bool) -> Support:
+    return "supported" if is_shown else "ruled out"
+
+
+@dataclass(frozen=True)
+class Weeks:
+    """The weeks of a problem, up to yesterday, and the quarter before them."""
+
+    length: int
+    last: date
+    is_steady: bool = False  # it has long been bad, so the weeks before are no better
+
+    @classmethod
+    def since(cls, began: date, last: date) -> "Weeks":
+        return cls(min(_LONGEST_WEEKS, max(_SHORTEST_WEEKS, (last - began).days // 7 + 1)), last)
+
+    @property
+    def first(self) -> date:
+        return self.last - (7 * self.length - 1) * DAY
+
+    @property
+    def now(self) -> tuple[date, date]:
+        return self.first, self.last
+
+    @property
+    def before(self) -> tuple[date, date]:
+        return self.first - 7 * _EARLIER_WEEKS * DAY, self.first - DAY
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,107 @@
+"""Why open items pile up, age or finish slowly."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import date, datetime
+from math import sqrt
+
+from sensorloop.activity.days import DAY, end_of, span, spoken
+from sensorloop.activity.history import Activity, Items
+from sensorloop.activity.items import Item, PullStatus
+from sensorloop.activity.queue import Blocker, Exchange, QueueEntry
+from sensorloop.diagnosis.causes import RivalCause, Weeks, supported_if
+from sensorloop.diagnosis.responders import everyone_paused, responder_left, responders_of
+
+STALLED = 14 * DAY
+_FEWEST = 3
+
+
+def causes_of_backlog(
+    items: Items, activity: Activity, queue: Sequence[QueueEntry], weeks: Weeks
+) -> Iterable[RivalCause]:
+    responders, earlier = responders_of(items, activity), items.open_on(weeks.before[1])
+    opened = [item for item in items.all if weeks.first <= item.created_at.date() <= weeks.last]
+    yield responder_left(responders, weeks)
+    yield everyone_paused(responders, weeks)
+    yield _arrivals(items, opened, weeks)
+    yield _one_source(opened, len(items.open_on(weeks.last)) - len(earlier), activity, weeks)
+    yield _clean_up(items, weeks)
+
+    numbers = {item.number for item in items.all}
+    then = _blockers(earlier, end_of(weeks.before[1]), activity)
+    now = _blockers(items.open_on(weeks.last), end_of(weeks.last), activity)
+    stalled = Counter(e.blocker for e in queue if e.number in numbers and activity.now - e.since >= STALLED)
+    for blocker, name, claim, who in (
+        (Blocker.AUTHOR, "authors", "Authors do not come back", "their author"),
+        (Blocker.MAINTAINER, "maintainers", "More waits on maintainers", "a maintainer"),
+    ):
+        growth = now[blocker] - then[blocker]
+        because = (
+            f"Going by their comments, reviews and labels, {now[blocker]} wait on {who}, against {then[blocker]} on "
+            f"{spoken(weeks.before[1], weeks.last)}. In today's queue {stalled[blocker]} have for two weeks or more."
+        )
+        has_grown = growth >= max(_FEWEST, sqrt(then[blocker])) and stalled[blocker] >= _FEWEST
+        yield RivalCause(name, claim, supported_if(has_grown), because)
+
+
+def items_that_stayed(items: Items, weeks: Weeks) -> list[int]:
+    """A backlog grows by what arrived and stayed, not by its oldest items."""
+    stayed = (item for item in items.open_on(weeks.last) if item.is_open and item.created_at.date() >= weeks.first)
+    return [item.number for item in sorted(stayed, key=lambda item: item.created_at)]
+
+
+def _blockers(open_then: list[Item], at: datetime, activity: Activity) -> Counter[Blocker]:
+    """Past pushes and conflicts cannot be known, so both ends of a comparison go without them."""
+    statuses = {item.number: PullStatus(item.created_at, item.created_at) for item in open_then if item.is_pr}
+    plain = replace(activity, statuses=statuses)
+    return Counter(Exchange(item.as_at(at), plain).block(at).reason.blocker for item in open_then)
+
+
+def _arrivals(items: Items, opened: list[Item], weeks: Weeks) -> RivalCause:
+    first, last = weeks.before
+    scale = 7 * weeks.length / ((last - first).days + 1)
+    expected = scale * sum(first <= item.created_at.date() <= last for item in items.all)
+    finished, usually = (
+        len(items.finished.during(span(*weeks.now))),
+        scale * len(items.finished.during(span(first, last))),
+    )
+    because = (
+        f"{len(opened)} were opened and {finished} closed or merged. At the earlier rate that would have been "
+        f"{expected:.0f} and {usually:.0f}."
+    )
+    chance = 2 * sqrt(expected + 1)
+    if expected - len(opened) >= max(chance, expected / 4):
+        return RivalCause("fewer-arrived", "Fewer arrived, so fewer could be finished", "supported", because)
+    return RivalCause(
+        "more-arrived", "More arrived", supported_if(len(opened) - expected >= max(chance, expected / 4)), because
+    )
+
+
+def _one_source(opened: list[Item], growth: int, activity: Activity, weeks: Weeks) -> RivalCause:
+    name, claim, stayed = "one-source", "One author or one day did it", [item for item in opened if item.is_open]
+    if growth < _FEWEST or not stayed:
+        return RivalCause(name, claim, "ruled out", f"The number that are open changed by only {growth:+}.")
+    ((author, by_author),) = Counter(item.author for item in stayed).most_common(1)
+    ((day, on_day),) = Counter[date](item.created_at.date() for item in stayed).most_common(1)
+    who = "One author" if author in activity.people else author
+    source = f"{who} opened {by_author}" if by_author >= on_day else f"{spoken(day, weeks.last)} brought {on_day}"
+    because = f"{growth} more are open. {source} of the {len(stayed)} that arrived and stayed."
+    return RivalCause(name, claim, supported_if(max(by_author, on_day) >= max(_FEWEST, growth / 2)), because)
+
+
+def _clean_up(items: Items, weeks: Weeks) -> RivalCause:
+    """Finishing old work raises the time to merge, and is no problem."""
+
+    def old_share(first: date, last: date) -> tuple[int, int]:
+        finished = items.finished.during(span(first, last))
+        return sum((item.closed_at or item.created_at) - item.created_at > 28 * DAY for item in finished), len(finished)
+
+    (old, finished), (was_old, was_finished) = old_share(*weeks.now), old_share(*weeks.before)
+    then, now = len(items.open_on(weeks.before[1])), len(items.open_on(weeks.last))
+    because = (
+        f"{old} of the {finished} that finished were over four weeks old, against {was_old} of {was_finished} before, "
+        f"and the number that are open went from {then} to {now}."
+    )
+    is_clean_up = old >= _FEWEST and now < then and old * was_finished >= 1.5 * was_old * finished
+    return RivalCause("clean-up", "Old work was being finished", supported_if(is_clean_up), because)
