@@ -36,7 +36,8 @@ def causes_of_backlog(
         (Blocker.AUTHOR, "authors", "Authors do not come back", "their author"),
         (Blocker.MAINTAINER, "maintainers", "More waits on maintainers", "a maintainer"),
     ):
-        growth = now[blocker] - then[blocker]
+        if not (growth := now[blocker] - then[blocker]) and not now[blocker]:
+            continue
         because = (
             f"Going by their comments, reviews and labels, {now[blocker]} wait on {who}, against {then[blocker]} on "
             f"{spoken(weeks.before[1], weeks.last)}. In today's queue {stalled[blocker]} have for two weeks or more."
@@ -81,7 +82,7 @@ def _arrivals(items: Items, opened: list[Item], weeks: Weeks) -> RivalCause:
 def _one_source(opened: list[Item], growth: int, activity: Activity, weeks: Weeks) -> RivalCause:
     name, claim, stayed = "one-source", "One author or one day did it", [item for item in opened if item.is_open]
     if growth < _FEWEST or not stayed:
-        return RivalCause(name, claim, "ruled out", f"The number that are open changed by only {growth:+}.")
+        return RivalCause(name, claim, "ruled out", "The number that are open has hardly grown.")
     ((author, by_author),) = Counter(item.author for item in stayed).most_common(1)
     ((day, on_day),) = Counter[date](item.created_at.date() for item in stayed).most_common(1)
     who = "One author" if author in activity.people else author

@@ -11,7 +11,7 @@ from sensorloop.text import count, listed
 
 ACTIVE_DAYS = 14
 _REGULAR_SHARE, _REGULAR_RESPONSES = 0.15, 6
-_QUIET, _BACK = 1 / 3, 1 / 2  # of their usual rate
+_QUIET, _BACK = 1 / 3, 1 / 4  # of their usual rate
 _GONE_DAYS, _MISSED_RESPONSES = 21, 4
 _MATTERS = 0.2  # of all responses
 _PAUSED = 0.6
@@ -51,8 +51,11 @@ def responders_of(items: Items, activity: Activity) -> list[Responder]:
 
 
 def gone(responders: list[Responder], weeks: Weeks) -> list[Responder]:
-    """The regulars who went quiet and are not back."""
-    return [one for one in _quiet_regulars(responders, weeks) if not _is_back(one, weeks)]
+    """The regulars who went quiet and are not back, unless everyone else stopped with them."""
+    away = [one for one in _quiet_regulars(responders, weeks) if not _is_back(one, weeks)]
+    rest = [one for one in responders if one not in away]
+    is_holiday = len(away) > 1 and not any(one.lately(weeks.last) for one in rest)
+    return [] if is_holiday else away
 
 
 def responder_left(responders: list[Responder], weeks: Weeks) -> RivalCause:
@@ -62,7 +65,7 @@ def responder_left(responders: list[Responder], weeks: Weeks) -> RivalCause:
         return RivalCause(
             name, claim, "unknown", f"Nobody responded regularly before: {count(total, 'response')} in all."
         )
-    away = [one for one in quiet if not _is_back(one, weeks)]
+    away = gone(responders, weeks)
     share = sum(one.items(*weeks.before) for one in away) / total
     if share >= _MATTERS:
         each = (
@@ -72,10 +75,14 @@ def responder_left(responders: list[Responder], weeks: Weeks) -> RivalCause:
             for one in away
         )
         return RivalCause(name, claim, "supported", "; ".join(each) + ".")
-    if back := [one.login for one in quiet if one not in away]:
+    if quiet and not any(one.lately(weeks.last) for one in responders):
+        return RivalCause(name, claim, "ruled out", "No member at all has responded in the last two weeks.")
+    if back := [one.login for one in quiet if _is_back(one, weeks)]:
         return RivalCause(name, claim, "ruled out", f"{listed(back)} went quiet, but {_is(len(back))} back.")
-    because = f"{len(regulars) - len(away)} of the {count(len(regulars), 'regular responder')} still responded."
-    return RivalCause(name, claim, "ruled out", because)
+    because = f"{len(regulars) - len(away)} of the {count(len(regulars), 'regular responder')} still respond"
+    return RivalCause(
+        name, claim, "ruled out", because + (f", and the rest gave {share:.0%} of responses." if away else ".")
+    )
 
 
 def everyone_paused(responders: list[Responder], weeks: Weeks) -> RivalCause:

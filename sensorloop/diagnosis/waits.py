@@ -79,11 +79,14 @@ def _over(period: Arrivals, recent: Arrivals, usual: float) -> RivalCause:
     name, claim = "over", "It is over"
     waiting = sum(wait.ending == "running" for _, wait in period.late)
     left = f"{waiting} of the {len(period.late)} late ones still {'has' if waiting == 1 else 'have'} no response"
+    left = left if waiting else "no late one still waits"
     if len(recent) < _FEWEST:
-        return RivalCause(name, claim, "unknown", f"Only {len(recent)} arrived in the last two weeks, and {left}.")
+        arrived = f"Only {len(recent)}" if recent else "None"
+        return RivalCause(name, claim, "unknown", f"{arrived} arrived in the last two weeks, and {left}.")
     expected = usual * len(recent)
     # Nearer to the usual share than to the period's, and within chance of it.
-    is_back = recent.share <= (usual + period.share) / 2 and len(recent.late) <= expected + sqrt(expected)
+    limit = min(len(recent) * (usual + period.share) / 2, expected + sqrt(expected))
+    is_back = len(recent.late) <= max(round(expected), limit)
     because = f"In the last two weeks {recent} were late, where {expected:.0f} usually would be, and {left}."
     return RivalCause(name, claim, supported_if(is_back and waiting <= len(period.late) / 2), because)
 
@@ -95,7 +98,10 @@ def _last_year(items: Items, activity: Activity, weeks: Weeks, share: float, usu
     then = Arrivals.between(first, weeks.last - _YEAR, items, activity)
     if len(then) < 2 * _FEWEST:
         return RivalCause(name, claim, "unknown", f"Only {count(len(then), 'item')} from those weeks can be seen.")
-    is_like_now = len(then.late) >= _FEWEST and then.share >= (usual + share) / 2 > usual
+    expected = usual * len(then)
+    is_like_now = (
+        len(then.late) >= max(_FEWEST, expected + 1.5 * sqrt(expected)) and then.share >= (usual + share) / 2 > usual
+    )
     because = f"A year ago {then} were late ({then.share:.0%}), against {usual:.0%} usually and {share:.0%} now."
     return RivalCause(name, claim, supported_if(is_like_now), because)
 
@@ -115,7 +121,7 @@ def _more_arrived(now: Arrivals, before: Arrivals, weeks: Weeks) -> RivalCause:
 def _one_source(now: Arrivals, usual: float, weeks: Weeks) -> RivalCause:
     name, claim = "one-source", "One author or one day did it"
     if len(now.late) < _FEWEST:
-        return RivalCause(name, claim, "unknown", f"Only {len(now.late)} were late.")
+        return RivalCause(name, claim, "unknown", "Too few were late to tell.")
     ((author, by_author),) = Counter(item.author for item, _ in now.late).most_common(1)
     ((day, on_day),) = Counter(wait.start.date() for _, wait in now.late).most_common(1)
     if by_author >= on_day:
@@ -124,7 +130,10 @@ def _one_source(now: Arrivals, usual: float, weeks: Weeks) -> RivalCause:
         rest = now.where(lambda _, wait: wait.start.date() != day)
         source = f"{spoken(day, weeks.last)} brought {on_day}"
     excess, left = (len(some.late) - usual * len(some) for some in (now, rest))
-    because = f"{source} of the {len(now.late)} late ones. Without those, {rest} were late, where {usual * len(rest):.0f} usually would be."
+    because = (
+        f"{source} of the {len(now.late)} late ones. Without those, {rest} were late, where "
+        f"{usual * len(rest):.0f} usually would be."
+    )
     return RivalCause(name, claim, supported_if(max(by_author, on_day) >= _FEWEST and left <= excess / 2), because)
 
 
@@ -133,7 +142,7 @@ def _newcomers(now: Arrivals, activity: Activity) -> RivalCause:
     new = now.where(lambda item, _: activity.author_type(item) == "newcomer")
     others = now.where(lambda item, _: activity.author_type(item) != "newcomer")
     if min(len(new), len(others)) < _FEWEST:
-        return RivalCause(name, claim, "unknown", f"{len(new)} of {len(now)} were newcomers', too few on one side.")
+        return RivalCause(name, claim, "unknown", f"Newcomers opened {len(new)} of {len(now)}: too few to compare.")
     chance = sqrt(now.share * (1 - now.share) * (1 / len(new) + 1 / len(others)))
     is_clear = len(new.late) >= _FEWEST and new.share - others.share >= max(_CLEAR_GAP, 2 * chance)
     return RivalCause(name, claim, supported_if(is_clear), f"{new} of newcomers' were late, and {others} of the rest.")
