@@ -11,23 +11,24 @@ import click
 from sensorloop.cli.terminal import fail, start_log
 from sensorloop.errors import SensorloopError
 
-COMMANDS = (
-    "run",
-    "demo",
-    "backtest",
-    "own-metrics",
-    "publish",
-    "check-patch",
-    "triage",
-    "critique",
-    "canary",
-    "audit",
-    "registry",
-    "dashboard",
-    "inbox",
-    "digest",
-)
-
+# What `--help` says of each, here so that it need import none of them.
+COMMANDS = {
+    "run": "Record the metrics, report the trends and draft one change.",
+    "demo": "Try it on a generated repository, with no token or network.",
+    "backtest": "Show what would have been said on each past day.",
+    "report": "Print a period's figures beside the period before.",
+    "own-metrics": "Run this checkout's own metric scripts.",
+    "publish": "Open an approved proposal's draft, or post its answer.",
+    "check-patch": "Run the publisher's file checks on a patch.",
+    "triage": "Check, preview or carry out the rules in .github/triage.yml.",
+    "critique": "Have the critic judge a diff.",
+    "canary": "Score the critic, or a review bot, on seeded cases.",
+    "audit": "Read the critic's record, or judge a stored input again.",
+    "registry": "List the repositories that run sensorloop.",
+    "dashboard": "Build one static page of what was acted on.",
+    "inbox": "Build one static page of who blocks each open pull request.",
+    "digest": "Print the week's digest, or post it to Teams or Slack.",
+}
 
 _VERBOSE = click.Option(
     ["-v", "--verbose"],
@@ -50,6 +51,10 @@ class Commands(click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         if name not in COMMANDS:

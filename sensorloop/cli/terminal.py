@@ -7,15 +7,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
-from rich.console import Console, RenderableType
-from rich.progress import Progress as Bars
-from rich.progress import TaskID
-from rich.segment import Segment, Segments
-
-from sensorloop.repository import Progress
 from sensorloop.text import Secrets, inert
+
+if TYPE_CHECKING:  # rich is imported where it draws: most commands in a workflow print only plain lines
+    from rich.console import Console, RenderableType
+    from rich.progress import TaskID
+
+    from sensorloop.repository import Progress
 
 _LOG_WIDTH = 120
 _secrets = Secrets()
@@ -39,7 +39,9 @@ def start_log(is_verbose: bool) -> None:
     log.setLevel(logging.DEBUG if is_verbose else logging.WARNING)
 
 
-def console(file: TextIO) -> Console:
+def console(file: TextIO) -> "Console":
+    from rich.console import Console
+
     width = None if file.isatty() or "COLUMNS" in os.environ else _LOG_WIDTH
     return Console(file=file, markup=False, highlight=False, emoji=False, width=width)
 
@@ -49,8 +51,10 @@ def say(text: str, *, err: bool = False) -> None:
     print(inert(_secrets.redact(text)), file=sys.stderr if err else sys.stdout)
 
 
-def show(*renderables: RenderableType) -> None:
+def show(*renderables: "RenderableType") -> None:
     """Tables and the like. Each line is checked after wrapping, which can bring `::` to the start of one."""
+    from rich.segment import Segment, Segments
+
     screen = console(sys.stdout)
     for renderable in renderables:
         for line in screen.render_lines(renderable, pad=False):
@@ -75,7 +79,12 @@ def fail(message: str) -> None:
 
 
 @contextmanager
-def progress_bars() -> Iterator[Progress]:
+def progress_bars() -> Iterator["Progress"]:
+    if not sys.stderr.isatty():
+        yield lambda stage, share: None
+        return
+    from rich.progress import Progress as Bars
+
     stages: dict[str, TaskID] = {}
 
     def advance(stage: str, share: float) -> None:
@@ -83,7 +92,7 @@ def progress_bars() -> Iterator[Progress]:
             stages[stage] = bars.add_task(stage, total=1)
         bars.update(stages[stage], completed=share)
 
-    with Bars(console=console(sys.stderr), transient=True, disable=not sys.stderr.isatty()) as bars:
+    with Bars(console=console(sys.stderr), transient=True) as bars:
         yield advance
 
 
