@@ -1,8 +1,11 @@
+import gc
 import json
 import os
 import time
+from functools import cache
 from types import SimpleNamespace
 
+import httpcore2
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck
@@ -24,6 +27,16 @@ hypothesis_settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--record", action="store_true", help="record the cassettes again")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def costs_paid_once():
+    """Each new client would load the certificates again, and each search for cycles would walk every module."""
+    gc.freeze()
+    gc.set_threshold(100_000)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(httpcore2, "default_ssl_context", cache(httpcore2.default_ssl_context))
+        yield
 
 
 @pytest.fixture(autouse=True)

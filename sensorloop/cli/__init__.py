@@ -1,5 +1,6 @@
 """The `sensorloop` command."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -62,6 +63,8 @@ class Commands(click.Group):
         return _with_verbose(import_module(f"{__name__}.{name.replace('-', '_')}").command)
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Imports and histories make many objects and few cycles. The default looks for cycles after every 700.
+        gc.set_threshold(100_000)
         try:
             return super().invoke(ctx)
         except SensorloopError as error:

@@ -1,4 +1,5 @@
 import json
+import socket
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -55,9 +56,18 @@ class Server:
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        self._is_open = True
+        self._thread = threading.Thread(target=self._serve, daemon=True)
+        self._thread.start()
         return self
 
+    def _serve(self):
+        while self._is_open:
+            self._server.handle_request()
+
     def __exit__(self, *_):
-        self._server.shutdown()
+        self._is_open = False
+        # `serve_forever` would have to poll. A last connection ends the wait at once.
+        socket.create_connection(self._server.server_address).close()
+        self._thread.join()
         self._server.server_close()
