@@ -9,7 +9,7 @@ from sensorloop.trends.metric import Metric
 
 
 def value(activity: Activity, day: date) -> float:
-    return sum(job.minutes for _, job in activity.jobs.in_week_ending(day))
+    return sum(usage.minutes for usage in activity.ci.in_week_ending(day))
 
 
 SCRIPT = Script(

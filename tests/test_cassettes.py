@@ -49,7 +49,7 @@ def test_collection(cassette, github, world):
     activity = collected.activity
     assert [sample.value for sample in activity.pulls.wait_hours.on(activity.yesterday)] == [4]
     assert [issue.author for issue in activity.issues.open_on(activity.yesterday)] == ["ghost"]
-    assert [job.minutes for _, job in activity.jobs.in_week_ending(activity.yesterday)] == [7]
+    assert [usage.minutes for usage in activity.ci.in_week_ending(activity.yesterday)] == [7]
     assert [entry.reason for entry in collected.queue] == ["first-review", "merge"]
 
 

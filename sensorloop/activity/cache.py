@@ -6,8 +6,10 @@ from datetime import datetime
 from functools import cache
 from typing import get_args
 
+from sensorloop.activity.ci_usage import Usage
 from sensorloop.activity.findings import BotFinding
 from sensorloop.activity.items import Item
+from sensorloop.activity.run_cache import RunCache
 from sensorloop.activity.runs import Run
 
 
@@ -21,16 +23,6 @@ class ItemCache:
     # How many there were, and the highest number, when deletions were last ruled out.
     total: int | None = None
     highest: int = 0
-
-
-@dataclass
-class RunCache:
-    runs: dict[int, Run] = field(default_factory=dict)
-    # Every run created between these two is held.
-    listed_at: datetime | None = None
-    oldest: datetime | None = None
-    has_older: bool = True
-    outdated: set[int] = field(default_factory=set)  # stored in an earlier shape, so read again if GitHub has them
 
 
 @dataclass
@@ -59,12 +51,12 @@ class Cache:
 
     def in_todays_shape(self) -> "Cache":
         """A part whose fields have changed is collected again, since an added field would read as its default."""
-        shapes = {"items": _shape(Item), "runs": _shape(Run), "threads": _shape(PullThreads)}
+        shapes = {"items": _shape(Item), "runs": _shape(Run | Usage), "threads": _shape(PullThreads)}
         changed, kept = {part for part in shapes if self.shapes.get(part) != shapes[part]}, replace(self, shapes=shapes)
         if changed & {"items", "threads"}:
             kept = replace(kept, issues=ItemCache(), pulls=ItemCache(), threads=ThreadCache())
         if "runs" in changed:  # GitHub deletes old runs, so none is dropped
-            kept.runs = replace(self.runs, oldest=self.runs.listed_at, has_older=True, outdated=set(self.runs.runs))
+            kept.runs = RunCache(self.runs.runs, outdated=set(self.runs.runs), own_workflows=self.runs.own_workflows)
         return kept
 
 

@@ -7,12 +7,13 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import Generic, Literal, NamedTuple, TypeVar
 
-from sensorloop.activity.days import DAY, days_ending, end_of, hours
+from sensorloop.activity.ci_usage import WASTE_DAYS, Totals, Usage, Waste, add_up, by_workflow, waste_in
+from sensorloop.activity.days import DAY, days_ending, end_of, hours, start_of
 from sensorloop.activity.findings import BotFinding
 from sensorloop.activity.items import Event, Item, PullStatus
 from sensorloop.activity.labels import Labels
 from sensorloop.activity.people import People
-from sensorloop.activity.runs import Job, Run
+from sensorloop.activity.runs import Run
 from sensorloop.activity.waits import LATE, Wait, counted, judged, waits_of
 
 T = TypeVar("T")
@@ -146,13 +147,16 @@ class Coverage:
 class Activity:
     now: datetime
     items: Mapping[int, Item]
-    runs: Sequence[Run] = ()
+    runs: Sequence[Run] = ()  # without sensorloop's own
     people: People = field(default_factory=People)
     coverage: Mapping[Source, Coverage] = field(default_factory=dict)
     findings: Mapping[int, Sequence[BotFinding]] = field(default_factory=dict)  # by pull request
     statuses: Mapping[int, PullStatus] = field(default_factory=dict)  # of the open pull requests that were read
     labels: Labels = field(default_factory=Labels)
     is_private: bool = False
+    default_branch: str = "main"
+    workflows: Mapping[str, str] = field(default_factory=dict)  # each file's text, by path, if there are runs
+    older_ci: Totals = field(default_factory=Totals)
 
     @property
     def yesterday(self) -> date:
@@ -185,8 +189,21 @@ class Activity:
         return Items((item for item in self.items.values() if item.is_pr), self)
 
     @cached_property
-    def jobs(self) -> Timeline[tuple[Run, Job]]:
-        return Timeline((job.completed_at, (run, job)) for run in self.runs for job in run.jobs or ())
+    def ci(self) -> Timeline[Usage]:
+        stored = ((day, usage) for day, usages in self.older_ci.days.items() for usage in usages)
+        rest = {run.created_at.date() for run in self.runs} - self.older_ci.of_runs_created_on
+        usages = (*stored, *add_up(self.runs, rest, self.default_branch))
+        return Timeline((start_of(day), usage) for day, usage in usages)
+
+    @cached_property
+    def recent_ci(self) -> dict[str, Usage]:
+        """The last four weeks, by workflow."""
+        return by_workflow(self.ci.during(days_ending(self.yesterday, WASTE_DAYS)))
+
+    @cached_property
+    def ci_waste(self) -> list[Waste] | None:
+        """Of the last four weeks, the largest first. None until all of them have been read."""
+        return waste_in(self.recent_ci.values()) if self.covers("runs", WASTE_DAYS) else None
 
     @cached_property
     def finished_findings(self) -> Timeline[BotFinding]:

@@ -9,10 +9,10 @@ from datetime import date
 from statistics import median
 from typing import Any, TypeVar
 
+from sensorloop.activity.ci_usage import JobUsage, Usage, by_workflow
 from sensorloop.activity.days import days_ending
 from sensorloop.activity.history import Activity, Items, Sample
 from sensorloop.activity.items import Item
-from sensorloop.activity.runs import Job, Run
 from sensorloop.activity.waits import LONGEST
 
 T = TypeVar("T")
@@ -107,34 +107,35 @@ def by_label_and_size(activity: Activity, samples: Callable[[list[date]], list[S
 def ci(activity: Activity) -> Table:
     """Over shorter periods if GitHub has not kept eight weeks of runs."""
     length = next((days for days in (28, 21) if activity.covers("runs", 2 * days)), LEAST_CI_DAYS // 2)
-    jobs = {period: activity.jobs.during(days) for period, days in periods(activity, length).items()}
+    usages = {period: by_workflow(activity.ci.during(days)) for period, days in periods(activity, length).items()}
+    workflows = {period: list(found.values()) for period, found in usages.items()}
+    jobs = {
+        period: [(f"{path} / {name}", job) for path, usage in found.items() for name, job in usage.jobs.items()]
+        for period, found in usages.items()
+    }
 
-    def usage(rows: list[tuple[Run, Job]]) -> Table:
-        runs = len({run.id for run, _ in rows})
+    def minutes(found: list[Usage]) -> int:
+        return sum(usage.minutes for usage in found)
+
+    def of_workflows(found: list[Usage]) -> Table:
+        runs = sum(usage.runs for usage in found)
         return {
-            "minutes": minutes(rows),
+            "minutes": minutes(found),
             "runs": runs,
-            "minutes_a_run": round(minutes(rows) / runs, 1) if runs else None,
+            "minutes_a_run": round(minutes(found) / runs, 1) if runs else None,
+            "runs_by_event": dict(sum((Counter(usage.events) for usage in found), Counter[str]())),
         }
 
-    def reruns(rows: list[tuple[Run, Job]]) -> Table:
-        passed = [(run, job) for run, job in rows if run.attempts > 1 and run.conclusion == "success"]
-        failures = Counter(job.name for _, job in passed if job.conclusion == "failure")
-        return usage(passed) | {"jobs_that_had_failed": dict(failures.most_common(5))}
+    def of_job(found: list[tuple[str, JobUsage]]) -> Table:
+        job = found[0][1] if found else JobUsage()
+        return {"minutes": job.minutes, "runs": job.count, "failed": job.failures, "passed_on_re_run": job.flakes}
 
     return {
         "days_in_each_period": length,
-        "all": {period: usage(rows) for period, rows in jobs.items()},
-        "by_workflow": _compared(jobs, lambda row: [row[0].workflow], usage, minutes),
-        "by_job": _compared(jobs, lambda row: [f"{row[0].workflow} / {row[1].name}"], usage, minutes),
-        "by_event": _compared(jobs, lambda row: [row[0].event], usage, minutes),
-        "by_job_conclusion": _compared(jobs, lambda row: [row[1].conclusion], usage, minutes),
-        "re_runs_that_then_passed": {period: reruns(rows) for period, rows in jobs.items()},
+        "all": {period: of_workflows(found) for period, found in workflows.items()},
+        "by_workflow": _compared(workflows, lambda usage: [usage.workflow], of_workflows, minutes),
+        "by_job": _compared(jobs, lambda row: [row[0]], of_job, lambda found: found[0][1].minutes),
     }
-
-
-def minutes(rows: Iterable[tuple[Run, Job]]) -> int:
-    return sum(job.minutes for _, job in rows)
 
 
 def cell(samples: list[Sample]) -> Table:

@@ -16,7 +16,7 @@ from sensorloop.activity.queue import queue_of
 from sensorloop.github.client import GitHub
 from sensorloop.github.errors import Forbidden, GitHubError, NotFound
 from sensorloop.github.items import ItemReader
-from sensorloop.github.runs import KEPT, RunReader
+from sensorloop.github.runs import RunReader
 from sensorloop.github.status import Overview, ask_again_for_conflicts, read_open_pulls, status_of
 from sensorloop.github.threads import PullReader, ThreadReader
 from sensorloop.repository import Collected, Progress
@@ -28,7 +28,6 @@ log = logging.getLogger(__name__)
 HISTORY = timedelta(days=393)
 _WEEK_BEFORE = timedelta(days=6)
 _FIRST_DAYS, _COMPARED_DAYS = timedelta(days=8), timedelta(days=63)
-_FIRST_RUN_DAYS = timedelta(days=45)  # two weeks, and the older runs that could have been re-run in them
 _NAMES: dict[Source, str] = {
     "issues": "Issues",
     "pulls": "Pull requests",
@@ -56,7 +55,7 @@ class Collector:
             "issues": ItemReader(github, cache.issues, False, self._horizon, partial(self._reached, "issues")),
             "pulls": PullReader(github, cache, self._horizon, partial(self._reached, "pulls")),
         }
-        self._runs = RunReader(github, cache.runs, partial(progress, _NAMES["runs"]))
+        self._runs = RunReader(github, overview, cache.runs, partial(progress, _NAMES["runs"]))
         self._threads: ThreadReader | None = None
         self._current: list[Source] = []
         self._gaps: dict[Source, str] = {}
@@ -97,11 +96,7 @@ class Collector:
 
     def read_runs(self) -> None:
         with self._noting_gap("runs"):
-            self._runs.list_recent()
-            for reach in (_FIRST_RUN_DAYS, KEPT):
-                self._runs.list_back_to(self._now - reach)
-                self._runs.read_jobs()
-        self._runs.forget_old()
+            self._runs.read()
 
     def finish(self) -> Collected:
         for source in self._current:
@@ -127,10 +122,11 @@ class Collector:
         coverage |= {source: replace(coverage[source], is_forbidden=True) for source in self._forbidden}
         statuses = {node["number"]: status_of(node, self._overview, self._now) for node in self._open_pulls}
         labels = Labels(settings.author_labels, settings.approved_labels, settings.merged_labels)
-        runs, is_private = list(self._cache.runs.runs.values()), self._overview.is_private
-        activity = Activity(self._now, items, runs, people, coverage, findings, statuses, labels, is_private)
+        runs, is_private = self._cache.runs.others_runs(), self._overview.is_private
+        ci = self._overview.default_branch, self._runs.workflows or {}, self._cache.runs.others_totals()
+        activity = Activity(self._now, items, runs, people, coverage, findings, statuses, labels, is_private, *ci)
         queue = queue_of(activity) if "pulls" in self._current else None
-        log.info("collected %d items and %d runs: %s", len(items), len(activity.runs), coverage)
+        log.info("collected %d items and %d runs: %s", len(items), len(runs), coverage)
         return Collected(activity, queue, list(self._notes()))
 
     def _publisher(self) -> list[str]:
@@ -174,10 +170,10 @@ class Collector:
         return Coverage(max(pulls.first, _first_whole_week(missing) if missing else date.min), gap)
 
     def _run_coverage(self) -> Coverage:
-        since, gap = self._runs.complete_since(), self._gaps.get("runs", "")
-        if not self._runs.is_current or since is None:
+        first, gap = self._runs.complete_from(), self._gaps.get("runs", "")
+        if first is None:
             return Coverage(None, gap or "GitHub Actions is unused or switched off.", is_unused=not gap)
-        return Coverage(_first_whole_week(since), gap)
+        return Coverage(first + _WEEK_BEFORE, gap)
 
     def _notes(self) -> Iterator[str]:
         if not self._overview.can_read_contents:
@@ -188,8 +184,7 @@ class Collector:
             seen = {finding.bot for findings in self._threads.findings.values() for finding in findings}
             for login in self._threads.bots.absent_from(seen):
                 yield f"`review-bots` names {login}, which started no thread on the past year's finished pull requests."
-        if self._runs.note:
-            yield self._runs.note
+        yield from self._runs.notes()
         if "now" in self._github.settings.model_fields_set and self._github.settings.now - self._now > DAY / 24:
             yield f"`now` is ahead of GitHub's clock, so {self._now:%Y-%m-%d %H:%M} UTC was used."
 

@@ -11,6 +11,7 @@ from sensorloop.activity.runs import Job, Run
 
 DAYS, CI_DAYS, QUIET_DAYS = 420, 89, 30
 MAINTAINERS = tuple(f"maintainer-{n}" for n in range(1, 6))
+CI_WORKFLOW = ".github/workflows/ci.yml"
 _QUIET = MAINTAINERS[:2]
 _SHARES = (4, 3, 1, 1, 1)
 _HOUR = timedelta(hours=1)
@@ -31,14 +32,23 @@ def title_of(number: int) -> str:
 
 
 def generate(
-    now: datetime, seed: int = 1, pulls_a_day: float = 3, runs_a_day: float = 6, quiet: range = range(QUIET_DAYS)
+    now: datetime,
+    seed: int = 1,
+    pulls_a_day: float = 3,
+    runs_a_day: float = 6,
+    quiet: range = range(QUIET_DAYS),
+    quick_fixes: float = 0,
 ) -> History:
-    """`quiet` holds the days, counted back from now, on which the two maintainers are away."""
+    """`quiet` holds the days, counted back from now, on which the two maintainers are away.
+
+    `quick_fixes` is the share of CI runs that another push supersedes.
+    """
     rng = random.Random(seed)
     openings = sorted(now - DAY * rng.uniform(0, DAYS) for _ in range(round(DAYS * pulls_a_day * 1.5)))
     items = [_item(rng, number, at.replace(microsecond=0), now, quiet) for number, at in enumerate(openings, 1)]
     starts = sorted(now - DAY * rng.uniform(0.1, CI_DAYS) for _ in range(round(CI_DAYS * runs_a_day)))
-    return History(now, items, [_run(rng, number, at.replace(microsecond=0)) for number, at in enumerate(starts, 1)])
+    runs = [_run(rng, number, at.replace(microsecond=0)) for number, at in enumerate(starts, 1)]
+    return History(now, items, _with_quick_fixes(rng, runs, quick_fixes))
 
 
 def _item(rng: random.Random, number: int, opened: datetime, now: datetime, quiet: range) -> Item:
@@ -83,4 +93,15 @@ def _run(rng: random.Random, number: int, at: datetime) -> Run:
         name: at + timedelta(seconds=round(60 * length * rng.uniform(0.8, 1.2))) for name, length in lengths.items()
     }
     jobs = tuple(Job(name, "success" if name == "lint" else conclusion, at, end) for name, end in ends.items())
-    return Run(number, f"suite-{number}", "CI", "pull_request", conclusion, 1, at, max(ends.values()), jobs)
+    run = Run(number, f"suite-{number}", "CI", "pull_request", conclusion, 1, at, max(ends.values()), jobs)
+    return replace(run, path=CI_WORKFLOW, commit=f"{number:040x}", branch=f"topic-{number}")
+
+
+def _with_quick_fixes(rng: random.Random, runs: list[Run], share: float) -> list[Run]:
+    """Some pushes are followed at once by another to the same branch, and CI runs on for both."""
+    fixes = [
+        replace(_run(rng, len(runs) + run.id, run.created_at + timedelta(minutes=rng.randint(1, 3))), branch=run.branch)
+        for run in runs
+        if rng.random() < share
+    ]
+    return sorted(runs + fixes, key=lambda run: run.created_at)

@@ -45,7 +45,7 @@ def execute(github, body):
         world = github.worlds[repo]
         if key.isdigit() and int(key) in world.things:
             return item(world, world.things[int(key)])
-        run = next((run for run in world.runs if run.suite == key), None)
+        run = world.run_of(key)
         return suite(world, run) if run else Refusal("NOT_FOUND")
 
     def find_repository(owner, name, **_):
@@ -109,7 +109,12 @@ def repository(world):
 
     about = {"nameWithOwner": world.name, "createdAt": world.created_at, "isPrivate": False, "hasIssuesEnabled": True}
     lists = {"issues": listing(False), "pullRequests": listing(True), "defaultBranchRef": default_branch}
-    return about | lists | {"issueOrPullRequest": numbered} | world.fields
+    return (
+        about
+        | lists
+        | {"issueOrPullRequest": numbered, "object": lambda expression, **_: folder(world, expression)}
+        | world.fields
+    )
 
 
 def account(login):
@@ -174,10 +179,27 @@ def item(world, thing):
 
 
 def suite(world, run):
-    jobs = world.fields.get("checks_of", lambda run: run.jobs)(run)
-    rows = [
-        {"name": job.name, "conclusion": job.conclusion.upper(), "startedAt": job.started_at}
-        | {"completedAt": job.completed_at if job.completed_at <= world.now else None}
-        for job in jobs
-    ]
-    return {"__typename": "CheckSuite", "checkRuns": rows}
+    def check(number, job):
+        return {"id": f"{run.id}.{number}", "name": job.name, "conclusion": job.conclusion.upper()} | {
+            "startedAt": job.started_at,
+            "completedAt": job.completed_at if job.completed_at <= world.now else None,
+            "steps": [] if job in world.never_ran else [{}],
+        }
+
+    def checks(filterBy, **_):
+        rows = [check(*each) for each in enumerate(world.fields.get("checks_of", lambda run: run.jobs)(run))]
+        return [row for row in rows if row["conclusion"] in filterBy.get("conclusions", row.values())]
+
+    return {"__typename": "CheckSuite", "checkRuns": checks}
+
+
+def folder(world, expression):
+    commit, _, path = expression.partition(":")
+
+    def entry(row):
+        mode, _, oid, name = row.split(maxsplit=3)
+        blob = {"__typename": "Blob", "text": world.git("cat-file", "-p", oid, raw=True).decode(), "isTruncated": False}
+        return {"path": name, "mode": int(mode, 8), "object": blob}
+
+    rows = world.git("ls-tree", commit, f"{path}/").splitlines()
+    return {"__typename": "Tree", "entries": [*map(entry, rows)]} if rows else None

@@ -2,7 +2,6 @@
 
 import base64
 import re
-from datetime import timedelta
 
 from tests.fakes.graph import stamp
 from tests.fakes.http import Response
@@ -40,15 +39,19 @@ def permission(world, request, login):
 
 @route("GET", "~/actions/runs")
 def runs(world, request):
-    newest, oldest = min(request.query["created"][2:], stamp(world.now)), world.now - timedelta(days=90)
-    kept = [run for run in world.runs if oldest <= run.created_at and stamp(run.created_at) <= newest]
-    rows = [
+    assert "created" not in request.query, "a filtered listing can be stale"
+    return {"workflow_runs": [run_shape(world, run) for run in paged(request, world.listed_runs())]}
+
+
+def run_shape(world, run):
+    started = min((job.started_at for job in run.jobs if job.attempt == run.attempts > 1), default=run.created_at)
+    return (
         {"id": run.id, "check_suite_node_id": f"{world.name} {run.suite}", "name": run.workflow, "event": run.event}
         | {"conclusion": run.conclusion if run.updated_at <= world.now else None, "run_attempt": run.attempts}
         | {"created_at": stamp(run.created_at), "updated_at": stamp(min(run.updated_at, world.now))}
-        for run in paged(request, sorted(kept, key=lambda run: run.created_at, reverse=True)[:1000])
-    ]
-    return {"workflow_runs": rows}
+        | {"path": run.path, "head_sha": run.commit, "head_branch": run.branch, "run_started_at": stamp(started)}
+        | {"repository": {"id": 1}, "head_repository": {"id": run.fork or 1}}
+    )
 
 
 @route("GET", r"~/actions/runs/(?P<number>\d+)/jobs")
@@ -56,7 +59,8 @@ def jobs(world, request, number):
     rows = [
         {"name": job.name, "conclusion": job.conclusion, "started_at": stamp(job.started_at)}
         | {"completed_at": stamp(job.completed_at) if job.completed_at <= world.now else None}
-        for job in next(run for run in world.runs if run.id == int(number)).jobs
+        | {"run_attempt": job.attempt, "steps": [] if job in world.never_ran else [{"name": "Run"}]}
+        for job in world.run_of(f"suite-{number}").jobs
     ]
     return {"jobs": paged(request, rows)}
 

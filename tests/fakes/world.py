@@ -4,6 +4,7 @@ import os
 import subprocess
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from typing import ClassVar
 
 from sensorloop.activity.items import Event
 
@@ -60,15 +61,43 @@ class Thing:
 
 
 class World:
+    _first_commits: ClassVar = {}  # the files of a new repository, by its date
+
     def __init__(self, folder, name="acme/widget", now=NOW):
         self.folder, self.name, self.now = folder, name, now
         self.created_at = now - timedelta(days=2000)
         self.things, self.runs, self.artifacts = {}, [], []
         self.fields = {}  # laid over the repository's GraphQL node
         self.writers = {MAINTAINER}
-        folder.mkdir(parents=True)
-        self.git("init", "--quiet", "--bare", "--initial-branch=main")
-        self.commit(FILES)
+        self.retention = timedelta(days=90)
+        self.never_ran = set()  # the jobs that were cancelled in the queue
+        self._listed = None, [], {}
+        self._start_repository()
+
+    def _start_repository(self):
+        """Every test pays for this, so git is run for the first one only."""
+        if self.now not in self._first_commits:
+            self.folder.mkdir(parents=True)
+            self.git("init", "--quiet", "--bare", "--template=", "--initial-branch=main")
+            self.commit(FILES)
+            files = (path for path in self.folder.rglob("*") if path.is_file())
+            self._first_commits[self.now] = {path.relative_to(self.folder): path.read_bytes() for path in files}
+            return
+        for name, data in self._first_commits[self.now].items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_bytes(data)
+
+    def listed_runs(self):
+        """Newest first. They are sorted again when the clock moves, or `runs` is replaced or grows."""
+        if self._listed[0] != (key := (self.now, self.retention, len(self.runs), self.runs)):
+            kept = [run for run in self.runs if self.now - self.retention <= run.created_at <= self.now]
+            kept.sort(key=lambda run: (run.created_at, run.id), reverse=True)
+            self._listed = key, kept, {run.suite: run for run in kept}
+        return self._listed[1]
+
+    def run_of(self, suite):
+        self.listed_runs()
+        return self._listed[2].get(suite)
 
     def load(self, history):
         """Take a generated history. What lies after `now` appears as the clock moves."""
@@ -109,7 +138,8 @@ class World:
         return commit
 
     def tip(self, branch):
-        return self.git("for-each-ref", "--format=%(objectname)", f"refs/heads/{branch}") or None
+        ref = self.folder / "refs/heads" / branch
+        return ref.read_text().strip() if ref.is_file() else None
 
     def read(self, path, branch="main"):
         return self.git("show", f"{branch}:{path}")

@@ -12,7 +12,7 @@ from sensorloop.github.client import GitHub
 from sensorloop.github.collector import Collector
 from sensorloop.github.status import read_overview
 from sensorloop.measure.recording import record_built_in
-from sensorloop.sample.history import generate
+from sensorloop.sample.history import CI_WORKFLOW, generate
 from sensorloop.settings import Settings
 from sensorloop.state.state import State
 from sensorloop.state.store import Store
@@ -38,9 +38,8 @@ def series_of(**settings):
 
 def ci_run(number, created, minutes=10, **details):
     job = Job("test", "success", created, created + timedelta(minutes=minutes))
-    return replace(
-        Run(number, f"suite-{number}", "CI", "push", "success", 1, created, job.completed_at, (job,)), **details
-    )
+    run = Run(number, f"suite-{number}", "CI", "push", "success", 1, created, job.completed_at, (job,))
+    return replace(run, **{"path": CI_WORKFLOW, "commit": f"commit-{number}", "branch": "main"} | details)
 
 
 @pytest.fixture
@@ -120,7 +119,7 @@ def test_a_re_run_of_an_old_run_counts_once(world):
     old = ci_run(1, NOW - 25 * DAY)
     world.runs = [old]
     collect(state := State())
-    again = Job("test", "success", NOW + HOUR, NOW + 2 * HOUR)
+    again = Job("test", "success", NOW + HOUR, NOW + 2 * HOUR, 2)
     world.runs = [replace(old, attempts=2, updated_at=again.completed_at, jobs=(*old.jobs, *old.jobs, again))]
     world.now += DAY
     collect(state)
@@ -129,12 +128,12 @@ def test_a_re_run_of_an_old_run_counts_once(world):
     assert len(state.cache.runs.runs[1].jobs) == 2
 
 
-def test_more_runs_than_a_filter_returns_are_all_read(github, world):
+def test_many_pages_of_runs_are_all_read(github, world):
     world.runs = [ci_run(1, NOW - 20 * DAY)]
     world.runs += [ci_run(n, NOW - 3 * DAY + timedelta(seconds=n // 3), minutes=1) for n in range(2, 1103)]
 
     assert series_of()["ci_minutes_7d"][YESTERDAY] == 1101
-    assert len(github.requests) < 35
+    assert len(github.requests) < 40
 
 
 def test_no_week_reaches_back_past_the_oldest_run(world):

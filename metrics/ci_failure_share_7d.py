@@ -1,0 +1,28 @@
+#!/usr/bin/env python3
+"""Of the first CI attempts on changes that passed or failed in the last 7 days, the share that failed."""
+
+from datetime import date
+
+from sensorloop.activity.history import Activity
+from sensorloop.measure.scripts import Script
+from sensorloop.trends.metric import SHARE, Metric
+
+
+def value(activity: Activity, day: date) -> float | None:
+    week = activity.ci.in_week_ending(day)
+    failed, passed = sum(usage.failed for usage in week), sum(usage.passed for usage in week)
+    return failed / (failed + passed) if failed + passed else None
+
+
+SCRIPT = Script(
+    Metric("ci_failure_share_7d", "CI runs that fail first time", SHARE, shape="weekly"),
+    source="runs",
+    value=value,
+    when_empty="no run for a pull request, the merge queue or the default branch had passed or failed for a week",
+    position=11.2,
+)
+
+if __name__ == "__main__":
+    from sensorloop.cli.metric_script import print_yesterday
+
+    print_yesterday(SCRIPT)
