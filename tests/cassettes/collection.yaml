@@ -211,15 +211,18 @@ interactions:
     body: ''
     headers: {}
     method: GET
-    uri: http://127.0.0.1/repos/acme/widget/actions/runs?per_page=100&page=1&created=%3C%3D2026-06-15T06%3A00%3A00Z&exclude_pull_requests=true
+    uri: http://127.0.0.1/repos/acme/widget/actions/runs?per_page=100&page=1&exclude_pull_requests=true
   response:
     body:
       string: '{"workflow_runs": [{"id": 1, "check_suite_node_id": "acme/widget suite-1",
         "name": "CI", "event": "push", "conclusion": "success", "run_attempt": 1,
-        "created_at": "2026-06-13T06:00:00Z", "updated_at": "2026-06-13T06:07:00Z"}]}'
+        "created_at": "2026-06-13T06:00:00Z", "updated_at": "2026-06-13T06:07:00Z",
+        "path": ".github/workflows/ci.yml", "head_sha": "commit-1", "head_branch":
+        "main", "run_started_at": "2026-06-13T06:00:00Z", "repository": {"id": 1},
+        "head_repository": {"id": 1}}]}'
     headers:
       content-length:
-      - '226'
+      - '406'
       content-type:
       - application/json
       date:
@@ -229,10 +232,38 @@ interactions:
       code: 200
       message: OK
 - request:
-    body: '{"query":"query Jobs($ids: [ID!]!) {\n  nodes(ids: $ids) {\n    ... on
-      CheckSuite {\n      checkRuns(first: 100, filterBy: { checkType: ALL }) {\n        pageInfo
-      {\n          hasNextPage\n        }\n        nodes {\n          name\n          conclusion\n          started_at:
-      startedAt\n          completed_at: completedAt\n        }\n      }\n    }\n  }\n}","operationName":"Jobs","variables":{"owner":"acme","name":"widget","ids":["acme/widget
+    body: '{"query":"query Workflows($owner: String!, $name: String!, $folder: String!)
+      {\n  repository(owner: $owner, name: $name) {\n    object(expression: $folder)
+      {\n      ... on Tree {\n        entries {\n          path\n          mode\n          object
+      {\n            ... on Blob {\n              text\n              isTruncated\n            }\n          }\n        }\n      }\n    }\n  }\n}","operationName":"Workflows","variables":{"owner":"acme","name":"widget","folder":"b4cf9c19aa8f839f69c9158c1e1798603dc4d4be:.github/workflows"}}'
+    headers:
+      content-type:
+      - application/json
+    method: POST
+    uri: http://127.0.0.1/graphql
+  response:
+    body:
+      string: '{"data": {"repository": {"object": {"entries": [{"path": ".github/workflows/ci.yml",
+        "mode": 33188, "object": {"text": "on: push\njobs:\n  test:\n    runs-on:
+        ubuntu-latest\n    steps:\n      - run: make\n", "isTruncated": false}}]}}}}'
+    headers:
+      content-length:
+      - '235'
+      content-type:
+      - application/json
+      date:
+      - Mon, 15 Jun 2026 06:00:00 GMT
+    http_version: HTTP/1.0
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"query":"fragment Page on PageInfo {\n  hasNextPage\n  endCursor\n}\n\nquery
+      Jobs($ids: [ID!]!, $first: Int, $last: Int, $after: String) {\n  nodes(ids:
+      $ids) {\n    ... on CheckSuite {\n      checkRuns(\n        first: $first\n        last:
+      $last\n        after: $after\n        filterBy: { checkType: ALL }\n      )
+      {\n        pageInfo {\n          ...Page\n        }\n        nodes {\n          id\n          name\n          conclusion\n          started_at:
+      startedAt\n          completed_at: completedAt\n        }\n      }\n    }\n  }\n}","operationName":"Jobs","variables":{"owner":"acme","name":"widget","first":100,"ids":["acme/widget
       suite-1"]}}'
     headers:
       content-type:
@@ -241,12 +272,12 @@ interactions:
     uri: http://127.0.0.1/graphql
   response:
     body:
-      string: '{"data": {"nodes": [{"checkRuns": {"pageInfo": {"hasNextPage": false},
-        "nodes": [{"name": "test", "conclusion": "SUCCESS", "started_at": "2026-06-13T06:00:00Z",
-        "completed_at": "2026-06-13T06:07:00Z"}]}}]}}'
+      string: '{"data": {"nodes": [{"checkRuns": {"pageInfo": {"hasNextPage": false,
+        "endCursor": "000000000"}, "nodes": [{"id": "1.0", "name": "test", "conclusion":
+        "SUCCESS", "started_at": "2026-06-13T06:00:00Z", "completed_at": "2026-06-13T06:07:00Z"}]}}]}}'
     headers:
       content-length:
-      - '206'
+      - '245'
       content-type:
       - application/json
       date:
@@ -263,10 +294,11 @@ interactions:
   response:
     body:
       string: '{"jobs": [{"name": "test", "conclusion": "success", "started_at": "2026-06-13T06:00:00Z",
-        "completed_at": "2026-06-13T06:07:00Z"}]}'
+        "completed_at": "2026-06-13T06:07:00Z", "run_attempt": 1, "steps": [{"name":
+        "Run"}]}]}'
     headers:
       content-length:
-      - '131'
+      - '177'
       content-type:
       - application/json
       date:

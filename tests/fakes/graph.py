@@ -43,6 +43,11 @@ def execute(github, body):
     def find_node(name):
         repo, _, key = name.partition(" ")
         world = github.worlds[repo]
+        number, _, remark = key.partition("/")
+        if remark and number.isdigit():
+            whole = item(world, world.things[int(number)]) if int(number) in world.things else None
+            remarks = whole["comments"]() + whole["reviews"]() if whole else []
+            return next((node for node in remarks if node["id"] == name), Refusal("NOT_FOUND"))
         if key.isdigit() and int(key) in world.things:
             return item(world, world.things[int(key)])
         run = world.run_of(key)
@@ -132,6 +137,7 @@ def item(world, thing):
     def node(event):
         who, text = account(event.actor), thing.texts.get(event, "")
         return {"__typename": TYPES[event.kind], "createdAt": event.at, "actor": who, "author": who, "body": text} | {
+            "id": f"{world.name} {thing.number}/{event.kind}/{event.actor}/{stamp(event.at)}",
             "submittedAt": None if event.review_state == "PENDING" else event.at,
             "state": event.review_state,
             "authorAssociation": association(event.actor),

@@ -230,7 +230,7 @@ def test_a_large_repository_gets_its_newest_days_first_within_half_the_budget(gi
     assert sum(request.path == "/graphql" for request in github.requests) <= 20
     assert YESTERDAY in state.series["open_prs"]
     assert 0 < len(state.series["open_prs"]) < 300
-    for _ in range(4):
+    for _ in range(6):
         for name, values in state.series.items():
             assert values.items() <= expected[name].items()
         world.now += HOUR
