@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 
+# Nothing is compiled when it is installed, so without a cache every test process would compile every library.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint lock benchmark cassettes
 
 demo: .venv/runtime
@@ -26,17 +29,18 @@ cassettes: .venv/dev
 # Needs uv.
 lock:
 	$(LOCK) pyproject.toml -o requirements/runtime.txt
+	cp requirements/runtime.txt requirements/without-model.txt
+	echo anthropic | $(LOCK) pyproject.toml --excludes /dev/stdin -o requirements/without-model.txt
+	$(LOCK) --group uv -o requirements/uv.txt
 	$(LOCK) --group build -c requirements/runtime.txt -o requirements/build.txt
 	$(LOCK) --group dev -c requirements/runtime.txt -c requirements/build.txt -o requirements/dev.txt
 
-.venv/runtime: pyproject.toml requirements/runtime.txt requirements/build.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --require-hashes -r requirements/runtime.txt -r requirements/build.txt
-	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+.venv/runtime: pyproject.toml requirements/runtime.txt
+	$(PYTHON) -I launch/install.py .venv runtime
 	touch $@
 
 .venv/dev: .venv/runtime requirements/dev.txt
-	$(BIN)/pip install --quiet --require-hashes -r requirements/dev.txt
+	$(PYTHON) -I launch/install.py .venv dev
 	touch $@
 
 include $(wildcard .ci/*.mk)

@@ -90,6 +90,7 @@ runs:
       env:
         TASK: ${{ inputs.task }}
         RUNTIME: ${{ inputs.runtime }}
+        SENSORLOOP_WITH_MODEL: ${{ inputs.anthropic-api-key != '' || inputs.anthropic-base-url != '' }}
       run: bash "$GITHUB_ACTION_PATH/launch/prepare.sh"
 
     - id: python
@@ -105,6 +106,7 @@ runs:
       shell: bash
       env:
         SENSORLOOP_PYTHON: ${{ steps.python.outputs.python-path }}
+        SENSORLOOP_WITH_MODEL: ${{ inputs.anthropic-api-key != '' || inputs.anthropic-base-url != '' }}
       run: bash "$GITHUB_ACTION_PATH/launch/install.sh"
 
     - name: Run the repository's own metric scripts

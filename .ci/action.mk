@@ -8,7 +8,9 @@ OFFLINE := unshare --net sh -c 'ip link set lo up && exec "$$@"' -
 ACTIONS := $(wildcard action.yml */action.yml)
 WORKFLOWS := $(shell find .github/workflows examples/workflows -name '*.yml' -o -name '*.yaml')
 
-.PHONY: lint-actions test-act test-image test-package lock-lint
+.PHONY: tools lint-actions test-act test-image test-package lock-lint
+
+tools: .tools/base.tar .tools/conda/done .tools/lint/done
 
 lint-actions: .tools/conda/done .tools/lint/done .venv/dev
 	$(WITH_TOOLS) actionlint $(WORKFLOWS)
@@ -41,18 +43,19 @@ lock-lint:
 	touch $@
 
 .tools/lint/done: requirements/lint.txt
-	$(PYTHON) -m venv --clear $(@D)
-	$(@D)/bin/pip install --quiet --require-hashes -r $<
+	$(PYTHON) -I launch/install.py --clear $(@D) lint
 	touch $@
 
 # No registry can be reached from where these tests install sensorloop.
-.tools/wheels/done: .venv/runtime
+.tools/wheels/done: requirements/build.txt requirements/uv.txt .venv/dev
+	rm -rf $(@D)
 	$(BIN)/pip download --quiet --require-hashes --only-binary :all: --dest $(@D) \
-		-r requirements/runtime.txt -r requirements/build.txt
+		-r requirements/runtime.txt -r requirements/build.txt -r requirements/uv.txt
 	touch $@
 
 # Stands in for the Dockerfile's base, so that the test pulls no image.
 .tools/base.tar:
 	mkdir -p $(@D)
-	mmdebstrap --quiet --variant=essential --include=python3,python3-venv,ca-certificates,git bookworm $(@D)/partial.tar
+	mmdebstrap --quiet --variant=essential --dpkgopt=force-unsafe-io \
+		--include=python3,python3-venv,ca-certificates,git bookworm $(@D)/partial.tar
 	mv $(@D)/partial.tar $@

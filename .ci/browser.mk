@@ -3,6 +3,8 @@ BROWSER_PACKAGES := playwright-core@1.64.1 axe-core@4.14.1 adaptivecards@3.0.6
 
 .PHONY: test-browser
 
+tools: .tools/browser/done
+
 test-browser: .tools/browser/done .venv/dev
 	$(BIN)/pytest -q -m browser tests/org
 

@@ -17,6 +17,7 @@ runs:
       shell: bash
       env:
         SENSORLOOP_PYTHON: ${{ steps.python.outputs.python-path }}
+        SENSORLOOP_WITH_MODEL: "true" # later steps may call any command
       run: bash "$GITHUB_ACTION_PATH/../launch/install.sh"
 
     # In a folder of its own, so that later steps' `python` and `pip` stay the runner's.

@@ -1,20 +1,34 @@
 #!/usr/bin/env bash
 # Installs this copy of sensorloop from the hashed requirements. Afterwards VENV/bin/sensorloop exists.
-# Usage: install.sh [VENV], by default $RUNNER_TEMP/sensorloop-venv. $SENSORLOOP_PYTHON names the Python to prefer.
+# Usage: install.sh [VENV], by default $RUNNER_TEMP/sensorloop-venv.
+# $SENSORLOOP_PYTHON names the Python to prefer. $SENSORLOOP_WITH_MODEL=true adds the model's SDK.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 venv=${1:-$RUNNER_TEMP/sensorloop-venv}
+requirements=without-model
+[[ ${SENSORLOOP_WITH_MODEL:-} != true ]] || requirements=runtime
 
-if [[ -f $venv/installed-from && $(<"$venv/installed-from") == "$root" ]]; then
-  exit 0
-fi
+# Another step of the job may have installed this copy already, and runtime.txt holds all that the other file does.
+case $(cat "$venv/installed-from" 2>/dev/null) in
+  "$root $requirements" | "$root runtime") exit 0 ;;
+esac
 
 # -I throughout, so that nothing is imported from the caller's checkout.
+is_usable() {
+  "$1" -I -c 'import ensurepip, ssl, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+}
+
 find_python() {
-  for candidate in "${SENSORLOOP_PYTHON:-}" python3 python3.14 python3.13 python3.12 python3.11; do
-    if "$candidate" -I -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
-      echo "$candidate"
+  python=${SENSORLOOP_PYTHON:-}
+  # Outside a hosted runner's tool cache, setup-python's builds find their own library only through this variable.
+  local libraries=${python%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+  if LD_LIBRARY_PATH=$libraries is_usable "$python"; then
+    export LD_LIBRARY_PATH=$libraries
+    return
+  fi
+  for python in python3 python3.14 python3.13 python3.12 python3.11; do
+    if is_usable "$python"; then
       return
     fi
   done
@@ -23,10 +37,6 @@ find_python() {
   return 1
 }
 
-python=$(find_python)
-"$python" -I -m venv --clear "$venv"
-pip=("$venv/bin/python" -I -m pip install --quiet --disable-pip-version-check --no-cache-dir --no-compile)
-# Wheels only: building a source package would fetch build tools that no hash covers.
-"${pip[@]}" --require-hashes --only-binary :all: -r "$root/requirements/runtime.txt" -r "$root/requirements/build.txt"
-"${pip[@]}" --no-deps --no-index --no-build-isolation "$root"
-echo "$root" >"$venv/installed-from"
+find_python
+"$python" -I "$root/launch/install.py" --clear "$venv" "$requirements"
+echo "$root $requirements" >"$venv/installed-from"

@@ -29,8 +29,8 @@ build_image() {
   fi
   # Runners that share an engine have different folders, so they cannot replace each other's image.
   local image
-  image=sensorloop:$(cksum <<<"$root" | cut -d ' ' -f 1)
-  docker build --quiet --tag "$image" "$root" ||
+  image=sensorloop:$(cksum <<<"$root" | cut -d ' ' -f 1)-model-${SENSORLOOP_WITH_MODEL:=false}
+  docker build --quiet --build-arg "SENSORLOOP_WITH_MODEL=$SENSORLOOP_WITH_MODEL" --tag "$image" "$root" ||
     fail "The image could not be built. Run the workflow again; if this runner cannot reach Docker Hub or PyPI," \
       "set \`runtime: host\`, which uses the runner's own pip settings."
   output image "$image"

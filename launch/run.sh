@@ -4,13 +4,12 @@
 set -euo pipefail
 
 task=$1
-root=$(cd "$(dirname "$0")/.." && pwd)
 
 # The model is chosen by the Action's inputs, not by variables that the workflow set for another tool.
 unset "${!ANTHROPIC_@}"
 
 if [[ -z $IMAGE ]]; then
-  exec "$RUNNER_TEMP/sensorloop-venv/bin/python" -I "$root/entrypoint.py" "$task" "$JOB"
+  exec "$RUNNER_TEMP/sensorloop-venv/bin/entrypoint" "$task" "$JOB"
 fi
 
 options=(

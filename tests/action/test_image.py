@@ -50,7 +50,8 @@ def test_the_daily_job_runs_as_an_ordinary_user_on_a_read_only_workspace(runner,
     shutil.copy(engine / "built.json", ROOT / ".tools/image.json")  # the figures in docs/action.md
 
 
-def test_a_failure_in_the_container_is_a_red_run_that_uploads_no_state(runner, world):
+def test_a_failure_in_the_container_is_a_red_run_that_uploads_no_state(runner, world, agent):
+    """With a model, so that the image of the test above serves again."""
     upload(world, b"not a zip")
 
     run = runner("record-only.yml")

@@ -67,9 +67,19 @@ def step(tmp_path):
 def test_by_default_the_image_is_built_from_the_actions_own_folder(step):
     step("prepare.sh", TASK="", RUNTIME="")
 
-    assert step.calls[-1] == ["build", "--quiet", "--tag", step.outputs["image"], str(ROOT)]
+    without_sdk = ["--build-arg", "SENSORLOOP_WITH_MODEL=false"]
+    assert step.calls[-1] == ["build", "--quiet", *without_sdk, "--tag", step.outputs["image"], str(ROOT)]
     assert (step.outputs["task"], step.outputs["own-metrics"]) == ("run", "true")
     assert Path(step.outputs["job"], "event.json").exists()
+
+
+def test_a_run_with_a_model_has_an_image_of_its_own_with_the_sdk(step):
+    step("prepare.sh")
+    without = step.outputs["image"]
+    step("prepare.sh", SENSORLOOP_WITH_MODEL="true")
+
+    assert step.given("--build-arg") == ["SENSORLOOP_WITH_MODEL=true"]
+    assert step.outputs["image"] != without
 
 
 def test_letter_case_and_spaces_in_a_choice_do_not_matter(step):

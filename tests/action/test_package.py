@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 
+from sensorloop.cli import COMMANDS
 from tests.action.project import WHEELS, export
 
 pytestmark = pytest.mark.package
@@ -20,7 +21,8 @@ def call(*command):
 def demo_after_installing(requirement, venv):
     call(sys.executable, "-m", "venv", venv)
     call(venv / "bin/pip", "install", "--quiet", "--no-compile", requirement)
-    assert call(venv / "bin/sensorloop", "--help")  # it imports every command
+    modules = ", ".join(f"sensorloop.cli.{name.replace('-', '_')}" for name in COMMANDS)
+    call(venv / "bin/python", "-I", "-c", f"import anthropic, {modules}")
     return call(venv / "bin/sensorloop", "demo")
 
 

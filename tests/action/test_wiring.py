@@ -62,8 +62,23 @@ def test_the_docs_list_every_output():
 
 
 def test_the_model_key_is_in_one_step_alone():
-    holders = [step["name"] for step in ACTION["runs"]["steps"] if "inputs.anthropic-api-key" in str(step)]
+    the_key_itself = r"inputs\.anthropic-api-key(?! != )"
+    holders = [step["name"] for step in ACTION["runs"]["steps"] if re.search(the_key_itself, str(step))]
     assert holders == ["Run sensorloop"]
+
+
+@pytest.mark.parametrize(
+    "path", [path for path in ACTIONS[1:] if path.parent.name != "cli"], ids=lambda p: p.parent.name
+)
+def test_the_writers_share_one_install_with_no_model_sdk(path):
+    assert steps_of(path)[:2] == PUBLISHER["runs"]["steps"][:2]
+    assert "SENSORLOOP_WITH_MODEL" not in path.read_text()
+
+
+def test_the_install_without_a_model_has_the_same_pins_and_no_sdk():
+    full, without = ((ROOT / f"requirements/{name}.txt").read_text() for name in ("runtime", "without-model"))
+    assert set(without.splitlines()) < set(full.splitlines())
+    assert ("anthropic==" in full, "anthropic==" in without) == (True, False)
 
 
 @pytest.mark.parametrize("path", WORKFLOWS, ids=lambda path: path.name)
