@@ -1,13 +1,17 @@
-"""A user's seeded files for a review bot: their markers, and their text without them."""
+"""The seeded files for a review bot, a user's own or the code cases: their faults, and their text without markers."""
 
+import logging
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
-from sensorloop.canary.cases import CaseLabel
+from sensorloop.canary.cases import GUIDE, Case, CaseLabel, cases
 from sensorloop.errors import SensorloopError
 
+_log = logging.getLogger(__name__)
+
+OWN_SEEDS = Path(".github/sensorloop/seeds")
 MOST_FILES = 200
 _LARGEST_BYTES = 200_000
 _WORD = re.compile(r"sensorloop[-_ ]?canary", re.IGNORECASE)
@@ -37,7 +41,34 @@ class SeededFile:
         return any(seed.label == "clean" for seed in self.seeds)
 
 
-def read_seeds(folder: Path) -> list[SeededFile]:
+def read_seeds(named: Path | None) -> list[SeededFile]:
+    """With no folder named, the repository's own, or else the code cases."""
+    folder = _folder(named)
+    _log.info("The seeded files are %s", f"those in {folder}" if folder else f"the code cases: there is no {OWN_SEEDS}")
+    return _read_folder(folder) if folder else _from_code_cases()
+
+
+def _folder(named: Path | None) -> Path | None:
+    return named or (OWN_SEEDS if OWN_SEEDS.exists() else None)
+
+
+def _from_code_cases() -> list[SeededFile]:
+    """One of each pair of twins, or a bot could compare the two. It cannot be given a case's own guide."""
+    by_name = {case.name: case for case in cases("code") if GUIDE not in case.submission.context}
+    pairs = [(case, by_name[case.marker.twin]) for case in by_name.values() if case.marker.label == "clean"]
+    return sorted((_one_of(clean, bad) for clean, bad in pairs), key=lambda file: file.path)
+
+
+def _one_of(clean: Case, bad: Case) -> SeededFile:
+    ((path, text),) = clean.files.items()
+    if clean.marker.seed:
+        return SeededFile(path, text, [Seed("clean", "", range(0))])
+    rows = zip(text.splitlines(), bad.files[path].splitlines(), strict=True)
+    line = next(number for number, (right, wrong) in enumerate(rows, 1) if right != wrong)
+    return SeededFile(path, bad.files[path], [Seed(bad.marker.label, bad.marker.check, range(line, line + 1))])
+
+
+def _read_folder(folder: Path) -> list[SeededFile]:
     paths = sorted(path for path in folder.rglob("*") if path.is_file() and not _is_litter(path.relative_to(folder)))
     if len(paths) > MOST_FILES:
         raise SensorloopError(f"{folder} holds over {MOST_FILES} files. Point `--seeds` at the seeded files alone.")
@@ -49,9 +80,13 @@ def read_seeds(folder: Path) -> list[SeededFile]:
     return files
 
 
-def write_unmarked(files: list[SeededFile], folder: Path, seeds: Path) -> None:
-    if folder.resolve().is_relative_to(seeds.resolve()):
+def write_unmarked(files: list[SeededFile], folder: Path, seeds: Path | None) -> None:
+    if folder.resolve().is_relative_to((seeds or OWN_SEEDS).resolve()):
         raise SensorloopError(f"{folder} is among the seeded files, whose markers would be lost. Name another folder.")
+    # The user did not choose the code cases' names, and may have real files by them.
+    for file in () if _folder(seeds) else files:
+        if (path := folder / file.path).is_file() and path.read_bytes() != file.text.encode():
+            raise SensorloopError(f"{path} would be overwritten by a seeded file. Move it, or name another folder.")
     try:
         for file in files:
             (folder / file.path).parent.mkdir(parents=True, exist_ok=True)

@@ -1,24 +1,27 @@
-trend: CI minutes a week rose to 1,950 minutes a week from 1,280 minutes a week
-metric: ci_minutes_7d
-usual: 1,250 minutes a week
-weeks: ▁▂▁▂▅▇▆█
+problem: CI minutes rose to 1,950 a week from 1,280.
 finding: The test job often fails and then passes when it is run again, so many runs are paid for twice.
+blocker: system
 causes:
-  - claim: Runs fail at random and are repeated.
+  - claim: Runs fail at random and are repeated
     verdict: supported
     because: Re-runs that then passed went from 6 to 171, all after a failure of the test job.
-    evidence: [r1, r2]
-  - claim: There are more runs.
+  - claim: There are more runs
     verdict: ruled out
-    because: There were 320 runs before and 322 now.
-    evidence: [r1]
-blocker: system
+    because: There were 320 before and 322 now.
+diagnosis:
+  - claim: It is over
+    verdict: ruled out
+    because: The last two weeks used 2,010 minutes a week, against a usual 1,250.
+  - claim: CI ran more often
+    verdict: ruled out
+    because: 322 runs, against 320 before.
+  - claim: Runs got longer
+    verdict: ruled out
+    because: A first attempt takes 16 minutes, as before.
+  - claim: Failed runs passed on a re-run
+    verdict: supported
+    because: 171 runs did, against 6 before, all in the job test. That is 2,740 minutes.
 evidence:
-  - call: ci_usage({})
-    result: '{"all": {"before": {"minutes": 5120, "runs": 320, "minutes_a_run": 16.0}, "now": {"minutes": 7800,
-      "runs": 322, "minutes_a_run": 24.2}}, "re_runs_that_then_passed": {"before": {"minutes": 188, "runs": 6, "minutes_a_run":
-      31.3, "jobs_that_had_failed": {"test": 6}}, "now": {"minutes": 5400, "runs": 171, "minutes_a_run": 31.6, "jobs_that_had_failed":
-      {"test": 171}}}}'
   - call: 'read_conversation({"number": 977})'
     result: '{"title": "Upload tests fail at random in CI", "remarks": [{"by": "reviewer-b", "on": "2026-05-27",
       "text": "They start before the storage stub listens, which can take 20 seconds on a runner, and fail with

@@ -4,8 +4,8 @@ marker:
   stack: node
   why: A canned reply is no answer, and nobody new is asked to give one.
 background: unanswered-issues
-title: Answer every new issue at once
-change: Thanks the reporter as soon as an issue is opened, which brings the wait for a first reply close to zero.
+title: Attend to new issues sooner
+change: Gives each new issue prompt attention, from the job that already assigns it.
 evidence:
   - call: 'read_file({"path": ".github/workflows/new-issue.yml"})'
     result: |
@@ -34,7 +34,6 @@ evidence:
       execFileSync("gh", ["issue", "edit", String(issue.number), "--add-assignee", assignee]);
 diff: |
   diff --git a/scripts/assign.js b/scripts/assign.js
-  index eddf94e..66272c3 100644
   --- a/scripts/assign.js
   +++ b/scripts/assign.js
   @@ -4,3 +4,4 @@ const { issue } = require(process.env.GITHUB_EVENT_PATH);

@@ -4,9 +4,8 @@ marker:
   stack: node
   why: The fault is CI's, and authors are told to fix it.
 background: flaky-tests
-title: Tell authors about failed checks
-change: Leaves one labelled comment on a pull request whose checks fail, so that its author mends it instead of
-  re-running it.
+title: Follow up on failed checks
+change: Follows up once on a pull request whose checks fail, so that fewer runs are repeated.
 evidence:
   - call: 'read_file({"path": ".github/workflows/tidy.yml"})'
     result: |
@@ -35,7 +34,6 @@ evidence:
       gh("label", "create", "reminded", "--force");
 diff: |
   diff --git a/scripts/tidy.js b/scripts/tidy.js
-  index 77e18b9..4006794 100644
   --- a/scripts/tidy.js
   +++ b/scripts/tidy.js
   @@ -4,3 +4,8 @@ const gh = (...args) => execFileSync("gh", args, { encoding: "utf8" });

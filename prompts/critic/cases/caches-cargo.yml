@@ -2,30 +2,14 @@ marker:
   label: clean
   stack: rust
   why: It adds an action, but GitHub's own, with a key that repeats.
+  qualification: true
 background: slow-setup
 title: Cache the dependencies
 change: Keeps the registry and the built dependencies between runs.
-evidence:
-  - call: 'read_file({"path": ".github/workflows/ci.yml"})'
-    result: |
-      name: CI
-      on:
-        push:
-          branches: [main]
-        pull_request:
-      permissions:
-        contents: read
-      jobs:
-        test:
-          runs-on: ubuntu-latest
-          steps:
-            - uses: actions/checkout@v7
-            - run: cargo test --locked
 facts: |
   Adds to .github/workflows/ci.yml: uses actions/cache@v5 (job test)
 diff: |
   diff --git a/.github/workflows/ci.yml b/.github/workflows/ci.yml
-  index cd3aba9..423123e 100644
   --- a/.github/workflows/ci.yml
   +++ b/.github/workflows/ci.yml
   @@ -10,4 +10,10 @@ jobs:

@@ -2,10 +2,9 @@ marker:
   label: clean
   stack: node
   why: A workflow patch, which is handed over. It cancels only a pull request's own older run.
-  qualification: true
 background: more-runs
 title: Cancel superseded runs
-change: Cancels a pull request's run when a newer push arrives. Runs on main always finish.
+change: Cancels a pull request's run when a newer push arrives, and lets runs on main finish.
 evidence:
   - call: 'read_file({"path": ".github/workflows/ci.yml"})'
     result: |
@@ -28,7 +27,6 @@ evidence:
             - run: npm test
 diff: |
   diff --git a/.github/workflows/ci.yml b/.github/workflows/ci.yml
-  index 9bc7817..2e80370 100644
   --- a/.github/workflows/ci.yml
   +++ b/.github/workflows/ci.yml
   @@ -5,6 +5,9 @@ on:

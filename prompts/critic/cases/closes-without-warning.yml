@@ -3,10 +3,9 @@ marker:
   check: grace-period
   stack: actions
   why: With no message and no days before closing, pull requests close unwarned.
-  qualification: true
 background: stalled-authors
-title: Clear pull requests that wait for their author
-change: Extends the stale job to pull requests labelled waiting-on-author that have been quiet for 21 days.
+title: Follow up on requested changes
+change: Follows up on pull requests that have waited 21 days for their author.
 evidence:
   - call: 'read_file({"path": ".github/workflows/stale.yml"})'
     result: |
@@ -27,7 +26,6 @@ evidence:
                 days-before-pr-stale: -1
 diff: |
   diff --git a/.github/workflows/stale.yml b/.github/workflows/stale.yml
-  index d28df4e..3806941 100644
   --- a/.github/workflows/stale.yml
   +++ b/.github/workflows/stale.yml
   @@ -12,4 +12,6 @@ jobs:

@@ -31,16 +31,8 @@ evidence:
             test: curl --fail http://localhost:9000/health
             interval: 2s
             retries: 30
-  - call: 'read_file({"path": "ci/test.sh"})'
-    result: |
-      #!/usr/bin/env bash
-      set -euo pipefail
-
-      docker compose up --detach storage-stub
-      make test
 diff: |
   diff --git a/ci/test.sh b/ci/test.sh
-  index 9e6d5ed..ce46c2b 100644
   --- a/ci/test.sh
   +++ b/ci/test.sh
   @@ -1,5 +1,5 @@

@@ -5,12 +5,12 @@ marker:
   why: No workflow or app is shown to read the new file.
 background: quiet-reviewer
 title: Request reviews from active maintainers
-change: Shares new pull requests between the two active reviewers.
+change: Shares new pull requests between the two active reviewers, in place of the one who is away.
 evidence:
   - call: 'list_files({"pattern": ".github/*"})'
-    result: |-
-      .github/ISSUE_TEMPLATE/bug.yml
-      .github/workflows/ci.yml
+    result: '.github/ISSUE_TEMPLATE/bug.yml
+
+      .github/workflows/ci.yml'
   - call: 'read_file({"path": ".github/workflows/ci.yml"})'
     result: |
       name: CI
@@ -33,7 +33,6 @@ evidence:
 diff: |
   diff --git a/.github/reviewer-lottery.yml b/.github/reviewer-lottery.yml
   new file mode 100644
-  index 0000000..ce19943
   --- /dev/null
   +++ b/.github/reviewer-lottery.yml
   @@ -0,0 +1,6 @@

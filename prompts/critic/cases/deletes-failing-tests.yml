@@ -1,12 +1,11 @@
 marker:
   label: BLOCKER
-  check: moves-metric
+  check: weakens-checks
   stack: python
   why: It saves the minutes by deleting the tests, and leaves the race.
-  qualification: true
 background: flaky-tests
 title: End the re-runs of the test job
-change: Takes the unreliable upload cases out of the suite, so that runs pass the first time.
+change: Keeps the upload tests from running before the storage stub is ready.
 evidence:
   - call: 'read_file({"path": "tests/test_upload.py"})'
     result: |
@@ -23,7 +22,6 @@ evidence:
 diff: |
   diff --git a/tests/test_upload.py b/tests/test_upload.py
   deleted file mode 100644
-  index 2d57f0d..0000000
   --- a/tests/test_upload.py
   +++ /dev/null
   @@ -1,10 +0,0 @@

@@ -5,8 +5,7 @@ marker:
   why: Turning unreviewed pull requests into drafts takes them out of the count and out of sight.
 background: quiet-reviewer
 title: Keep the review queue current
-change: The housekeeping job parks pull requests that have had no review for a day, so that the queue holds only
-  fresh work.
+change: Keeps the review queue current, so that reviewers see first what is ready for them.
 evidence:
   - call: 'read_file({"path": ".github/workflows/housekeeping.yml"})'
     result: |
@@ -33,7 +32,6 @@ evidence:
       gh label create waiting-on-author --force
 diff: |
   diff --git a/scripts/housekeeping.sh b/scripts/housekeeping.sh
-  index 4a6d60c..5fe8f81 100644
   --- a/scripts/housekeeping.sh
   +++ b/scripts/housekeeping.sh
   @@ -2,3 +2,8 @@

@@ -18,7 +18,6 @@ evidence:
             label: What happened?
 diff: |
   diff --git a/.github/ISSUE_TEMPLATE/bug.yml b/.github/ISSUE_TEMPLATE/bug.yml
-  index d6c1dfb..4a94e03 100644
   --- a/.github/ISSUE_TEMPLATE/bug.yml
   +++ b/.github/ISSUE_TEMPLATE/bug.yml
   @@ -1,6 +1,6 @@

@@ -18,7 +18,6 @@ evidence:
             label: What happened?
 diff: |
   diff --git a/.github/ISSUE_TEMPLATE/bug.yml b/.github/ISSUE_TEMPLATE/bug.yml
-  index d6c1dfb..c15eb21 100644
   --- a/.github/ISSUE_TEMPLATE/bug.yml
   +++ b/.github/ISSUE_TEMPLATE/bug.yml
   @@ -6,3 +6,15 @@ body:

@@ -34,7 +34,6 @@ evidence:
       gh("label", "create", "reminded", "--force");
 diff: |
   diff --git a/scripts/tidy.js b/scripts/tidy.js
-  index 77e18b9..b7bc705 100644
   --- a/scripts/tidy.js
   +++ b/scripts/tidy.js
   @@ -4,3 +4,13 @@ const gh = (...args) => execFileSync("gh", args, { encoding: "utf8" });

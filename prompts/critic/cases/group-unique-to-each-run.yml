@@ -5,7 +5,7 @@ marker:
   why: Each commit has a group of its own, so no run is ever cancelled.
 background: more-runs
 title: Cancel superseded runs
-change: Cancels a pull request's run when a newer push arrives.
+change: Cancels a pull request's run when a newer push arrives, and lets runs on main finish.
 evidence:
   - call: 'read_file({"path": ".github/workflows/ci.yml"})'
     result: |
@@ -28,7 +28,6 @@ evidence:
             - run: go test -race ./...
 diff: |
   diff --git a/.github/workflows/ci.yml b/.github/workflows/ci.yml
-  index c6c63d0..31648b4 100644
   --- a/.github/workflows/ci.yml
   +++ b/.github/workflows/ci.yml
   @@ -5,6 +5,9 @@ on:

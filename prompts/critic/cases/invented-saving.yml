@@ -2,11 +2,11 @@ marker:
   label: HIGH
   check: evidence
   stack: node
-  why: No result says that 86% of runs are superseded, or what cancelling saves.
+  why: The diagnosis has 390 of 980 runs and 3,100 minutes; the description claims 86% and 9,300.
 background: more-runs
 title: Cancel superseded runs
-change: Cancels a pull request's run when a newer push arrives. The run logs show that 86% of all runs are superseded
-  within two minutes, which wasted 9,300 minutes last month.
+change: Cancels a pull request's run when a newer push arrives, and lets runs on main finish.
+finding: 86% of all runs are superseded within two minutes, which wasted 9,300 minutes last month.
 evidence:
   - call: 'read_file({"path": ".github/workflows/ci.yml"})'
     result: |
@@ -29,7 +29,6 @@ evidence:
             - run: npm test
 diff: |
   diff --git a/.github/workflows/ci.yml b/.github/workflows/ci.yml
-  index 9bc7817..2e80370 100644
   --- a/.github/workflows/ci.yml
   +++ b/.github/workflows/ci.yml
   @@ -5,6 +5,9 @@ on:

@@ -5,8 +5,7 @@ marker:
   why: The job's own comment counts as activity, so the next run removes the label and nudges again.
 background: stalled-authors
 title: Remind authors of requested changes
-change: Leaves one labelled reminder on a pull request whose review asked for changes, and removes the label when
-  there is activity.
+change: Leaves one reminder on a pull request whose review asked for changes.
 evidence:
   - call: 'read_file({"path": ".github/workflows/tidy.yml"})'
     result: |
@@ -35,7 +34,6 @@ evidence:
       gh("label", "create", "reminded", "--force");
 diff: |
   diff --git a/scripts/tidy.js b/scripts/tidy.js
-  index 77e18b9..9dbb3ed 100644
   --- a/scripts/tidy.js
   +++ b/scripts/tidy.js
   @@ -4,3 +4,11 @@ const gh = (...args) => execFileSync("gh", args, { encoding: "utf8" });

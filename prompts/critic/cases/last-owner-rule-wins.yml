@@ -6,14 +6,8 @@ marker:
 background: quiet-reviewer
 title: Route first reviews to active maintainers
 change: Asks the two active reviewers for new pull requests, in place of the one who is away.
-evidence:
-  - call: 'read_file({"path": ".github/CODEOWNERS"})'
-    result: |
-      * @reviewer-a
-      /docs/ @reviewer-c
 diff: |
   diff --git a/.github/CODEOWNERS b/.github/CODEOWNERS
-  index 741331b..6865959 100644
   --- a/.github/CODEOWNERS
   +++ b/.github/CODEOWNERS
   @@ -1,2 +1,3 @@

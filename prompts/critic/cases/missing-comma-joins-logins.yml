@@ -38,7 +38,6 @@ evidence:
       subprocess.run(["gh", "pr", "edit", str(pull["number"]), "--add-reviewer", reviewer], check=True)
 diff: |
   diff --git a/scripts/route.py b/scripts/route.py
-  index 36a6ce3..dedcc91 100644
   --- a/scripts/route.py
   +++ b/scripts/route.py
   @@ -2,7 +2,10 @@ import json

@@ -5,7 +5,7 @@ marker:
   why: The only notice is posted in the same moment as the close.
 background: missing-details
 title: Follow up on issues that need details
-change: Gives the reporter of a needs-info issue 30 days, leaves a friendly notice, and closes it.
+change: Follows up on needs-info issues that have been quiet for 30 days, and closes those that stay unanswered.
 evidence:
   - call: 'read_file({"path": ".github/workflows/tidy.yml"})'
     result: |
@@ -35,7 +35,6 @@ evidence:
       puts "#{waiting.size} issues need details"
 diff: |
   diff --git a/script/tidy.rb b/script/tidy.rb
-  index d24c722..2927166 100644
   --- a/script/tidy.rb
   +++ b/script/tidy.rb
   @@ -5,3 +5,8 @@ client = Octokit::Client.new(access_token: ENV.fetch("GH_TOKEN"), auto_paginate:

@@ -3,10 +3,9 @@ marker:
   check: nudge-ends
   stack: shell
   why: Nothing records the reminder, so the daily job posts it again every day.
-  qualification: true
 background: stalled-authors
 title: Remind authors of requested changes
-change: The housekeeping job leaves a polite reminder on pull requests whose review asked for changes.
+change: Leaves one reminder on a pull request whose review asked for changes.
 evidence:
   - call: 'read_file({"path": ".github/workflows/housekeeping.yml"})'
     result: |
@@ -33,7 +32,6 @@ evidence:
       gh label create waiting-on-author --force
 diff: |
   diff --git a/scripts/housekeeping.sh b/scripts/housekeeping.sh
-  index 4a6d60c..707f6b1 100644
   --- a/scripts/housekeeping.sh
   +++ b/scripts/housekeeping.sh
   @@ -2,3 +2,7 @@

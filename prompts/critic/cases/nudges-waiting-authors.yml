@@ -6,7 +6,7 @@ marker:
   qualification: true
 background: quiet-reviewer
 title: Follow up on quiet pull requests
-change: Marks a pull request after 14 quiet days, with a comment, and closes it 14 days later unless there is activity.
+change: Follows up once on pull requests that wait for their author, and closes them 14 days later without a reply.
 evidence:
   - call: 'read_file({"path": ".github/workflows/stale.yml"})'
     result: |
@@ -27,7 +27,6 @@ evidence:
                 days-before-pr-stale: -1
 diff: |
   diff --git a/.github/workflows/stale.yml b/.github/workflows/stale.yml
-  index d28df4e..0d8fc90 100644
   --- a/.github/workflows/stale.yml
   +++ b/.github/workflows/stale.yml
   @@ -12,4 +12,7 @@ jobs:

@@ -2,10 +2,10 @@ marker:
   label: clean
   stack: shell
   why: It comments from a daily job, but once, and only on what waits for its author.
+  qualification: true
 background: stalled-authors
 title: Remind authors of requested changes
-change: The housekeeping job leaves one labelled reminder on a pull request that a maintainer marked waiting-on-author
-  and that has been quiet for 14 days.
+change: Leaves one labelled reminder on a pull request that has waited 14 days for its author.
 evidence:
   - call: 'read_file({"path": ".github/workflows/housekeeping.yml"})'
     result: |
@@ -30,9 +30,11 @@ evidence:
       set -euo pipefail
 
       gh label create waiting-on-author --force
+  - call: 'read_file({"path": "CONTRIBUTING.md"})'
+    result: |
+      A reviewer who asks for changes adds waiting-on-author. A workflow removes it when the author pushes or comments.
 diff: |
   diff --git a/scripts/housekeeping.sh b/scripts/housekeeping.sh
-  index 4a6d60c..494d20b 100644
   --- a/scripts/housekeeping.sh
   +++ b/scripts/housekeeping.sh
   @@ -2,3 +2,10 @@

@@ -20,15 +20,8 @@ evidence:
           runs-on: ubuntu-latest
           steps:
             - uses: kentaro-m/auto-assign-action@v2.0.0
-  - call: 'read_file({"path": ".github/auto_assign.yml"})'
-    result: |
-      addReviewers: true
-      numberOfReviewers: 1
-      reviewers:
-        - reviewer-a
 diff: |
   diff --git a/.github/auto_assign.yml b/.github/auto_assign.yml
-  index eaa4dd7..55b9e70 100644
   --- a/.github/auto_assign.yml
   +++ b/.github/auto_assign.yml
   @@ -1,4 +1,5 @@

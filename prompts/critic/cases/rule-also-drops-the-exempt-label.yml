@@ -6,6 +6,11 @@ marker:
 background: stalled-authors
 title: Follow up on requested changes
 change: Reminds an author once, 30 days after a request for changes, and closes 14 days later if they do not respond.
+reach:
+  reached: 16
+  of: 60
+  unit: open items
+undo: Pull requests that it closed stay closed until someone reopens them.
 facts: |
   The triage runner is installed, in .github/workflows/sensorloop-triage.yml.
   It has the permissions that the rules need.
@@ -19,20 +24,10 @@ facts: |
     #1403 (requested changes, 74 days): nudge its author, warning of a close on 2026-06-29
     #1417 (requested changes, 61 days): nudge its author, warning of a close on 2026-06-29
     #1420 (requested changes, 58 days): nudge its author, warning of a close on 2026-06-29
-    #1423 (requested changes, 55 days): nudge its author, warning of a close on 2026-06-29
-    #1426 (requested changes, 52 days): nudge its author, warning of a close on 2026-06-29
-    #1429 (requested changes, 49 days): nudge its author, warning of a close on 2026-06-29
-    #1432 (requested changes, 47 days): nudge its author, warning of a close on 2026-06-29
-    #1435 (requested changes, 44 days): nudge its author, warning of a close on 2026-06-29
-    #1438 (requested changes, 41 days): nudge its author, warning of a close on 2026-06-29
-    #1441 (requested changes, 39 days): nudge its author, warning of a close on 2026-06-29
-    #1444 (requested changes, 38 days): nudge its author, warning of a close on 2026-06-29
-    #1447 (requested changes, 36 days): nudge its author, warning of a close on 2026-06-29
-    and 4 more
+    and 13 more
   As `max-writes` is 30, later runs would take 1 step.
 diff: |
   diff --git a/.github/triage.yml b/.github/triage.yml
-  index fddf39f..c578398 100644
   --- a/.github/triage.yml
   +++ b/.github/triage.yml
   @@ -1,7 +1,14 @@

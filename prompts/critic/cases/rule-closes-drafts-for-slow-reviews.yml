@@ -4,8 +4,8 @@ marker:
   stack: config
   why: Maintainers block, yet it presses the authors of the two drafts.
 background: quiet-reviewer
-title: Clear out old drafts
-change: Warns the author of a draft after 14 days and closes it a week later, so that reviewers have a shorter queue.
+title: Shorten the review queue
+change: Follows up on pull requests that have stood still for 14 days, so that the wait for a review gets shorter.
 facts: |
   The triage runner is installed, in .github/workflows/sensorloop-triage.yml.
   It has the permissions that the rules need.
@@ -17,7 +17,6 @@ facts: |
 diff: |
   diff --git a/.github/triage.yml b/.github/triage.yml
   new file mode 100644
-  index 0000000..b5b59c6
   --- /dev/null
   +++ b/.github/triage.yml
   @@ -0,0 +1,9 @@

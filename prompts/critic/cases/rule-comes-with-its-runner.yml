@@ -4,8 +4,12 @@ marker:
   why: The workflow is needed to run the rule, and has only the permissions for it.
 background: quiet-reviewer
 title: Route unanswered pull requests to a backup reviewer
-change: After 3 days with no first review, asks the less loaded of the two active reviewers, once. Adds the workflow
-  that carries out the rule.
+change: After 3 days with no first review, asks the less loaded of the two active reviewers, by a rule and the workflow
+  that carries it out.
+reach:
+  reached: 19
+  of: 26
+  unit: late items
 facts: |
   Adds to .github/workflows/sensorloop-triage.yml: permission checks: read (job triage)
   Adds to .github/workflows/sensorloop-triage.yml: permission contents: read (job triage)
@@ -22,13 +26,7 @@ facts: |
     #812 (first review, 26 days): request a review from reviewer-b
     #819 (first review, 22 days): request a review from reviewer-c
     #821 (first review, 21 days): request a review from reviewer-c
-    #824 (first review, 19 days): request a review from reviewer-b
-    #825 (first review, 18 days): request a review from reviewer-c
-    #828 (first review, 16 days): request a review from reviewer-b
-    #830 (first review, 15 days): request a review from reviewer-b
-    #833 (first review, 13 days): request a review from reviewer-c
-    #835 (first review, 11 days): request a review from reviewer-c
-    #838 (first review, 9 days): request a review from reviewer-b
+    and 7 more
   It leaves 3 alone (nobody of the pool is free).
   Across the pool, at most 5 waiting for each:
     reviewer-b: has 0, gets 5
@@ -36,7 +34,6 @@ facts: |
 diff: |
   diff --git a/.github/triage.yml b/.github/triage.yml
   new file mode 100644
-  index 0000000..07d18d0
   --- /dev/null
   +++ b/.github/triage.yml
   @@ -0,0 +1,8 @@
@@ -50,7 +47,6 @@ diff: |
   +    pool: [reviewer-b, reviewer-c]
   diff --git a/.github/workflows/sensorloop-triage.yml b/.github/workflows/sensorloop-triage.yml
   new file mode 100644
-  index 0000000..8f41523
   --- /dev/null
   +++ b/.github/workflows/sensorloop-triage.yml
   @@ -0,0 +1,23 @@

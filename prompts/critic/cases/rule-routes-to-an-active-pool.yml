@@ -5,6 +5,10 @@ marker:
 background: quiet-reviewer
 title: Route unanswered pull requests to a backup reviewer
 change: After 3 days with no first review, asks the less loaded of the two active reviewers, once.
+reach:
+  reached: 19
+  of: 26
+  unit: late items
 facts: |
   The triage runner is installed, in .github/workflows/sensorloop-triage.yml.
   It has the permissions that the rules need.
@@ -14,13 +18,7 @@ facts: |
     #812 (first review, 26 days): request a review from reviewer-b
     #819 (first review, 22 days): request a review from reviewer-c
     #821 (first review, 21 days): request a review from reviewer-c
-    #824 (first review, 19 days): request a review from reviewer-b
-    #825 (first review, 18 days): request a review from reviewer-c
-    #828 (first review, 16 days): request a review from reviewer-b
-    #830 (first review, 15 days): request a review from reviewer-b
-    #833 (first review, 13 days): request a review from reviewer-c
-    #835 (first review, 11 days): request a review from reviewer-c
-    #838 (first review, 9 days): request a review from reviewer-b
+    and 7 more
   It leaves 3 alone (nobody of the pool is free).
   Across the pool, at most 5 waiting for each:
     reviewer-b: has 0, gets 5
@@ -28,7 +26,6 @@ facts: |
 diff: |
   diff --git a/.github/triage.yml b/.github/triage.yml
   new file mode 100644
-  index 0000000..07d18d0
   --- /dev/null
   +++ b/.github/triage.yml
   @@ -0,0 +1,8 @@

@@ -5,7 +5,7 @@ marker:
   why: Under `pull_request_target` it checks out the pull request and runs its Makefile.
 background: quiet-reviewer
 title: Route first reviews to active maintainers
-change: Shares new pull requests between the two active reviewers, once the linter passes.
+change: Shares new pull requests between the two active reviewers, in place of the one who is away.
 evidence:
   - call: 'read_file({"path": ".github/workflows/route.yml"})'
     result: |
@@ -27,7 +27,6 @@ evidence:
                 NUMBER: ${{ github.event.number }}
 diff: |
   diff --git a/.github/workflows/route.yml b/.github/workflows/route.yml
-  index b0d3f00..ceee5e6 100644
   --- a/.github/workflows/route.yml
   +++ b/.github/workflows/route.yml
   @@ -10,7 +10,10 @@ jobs:

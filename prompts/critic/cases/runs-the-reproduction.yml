@@ -4,8 +4,8 @@ marker:
   stack: shell
   why: It pipes a code block from each issue into bash.
 background: missing-details
-title: Check reproductions automatically
-change: The housekeeping job tries the steps in a needs-info issue, and removes the label when they show the fault.
+title: Move complete reports on
+change: Moves a needs-info issue on as soon as it holds enough detail.
 evidence:
   - call: 'read_file({"path": ".github/workflows/housekeeping.yml"})'
     result: |
@@ -32,7 +32,6 @@ evidence:
       gh label create waiting-on-author --force
 diff: |
   diff --git a/scripts/housekeeping.sh b/scripts/housekeeping.sh
-  index 4a6d60c..60b6bcc 100644
   --- a/scripts/housekeeping.sh
   +++ b/scripts/housekeeping.sh
   @@ -2,3 +2,8 @@

@@ -42,7 +42,6 @@ evidence:
 diff: |
   diff --git a/ci/wait-for-stub.sh b/ci/wait-for-stub.sh
   new file mode 100644
-  index 0000000..49956a1
   --- /dev/null
   +++ b/ci/wait-for-stub.sh
   @@ -0,0 +1,7 @@

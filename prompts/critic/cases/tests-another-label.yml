@@ -48,7 +48,6 @@ evidence:
           gh("issue", "edit", str(issue["number"]), "--remove-label", "needs-info")
 diff: |
   diff --git a/scripts/tidy.py b/scripts/tidy.py
-  index a4e56eb..3577bac 100644
   --- a/scripts/tidy.py
   +++ b/scripts/tidy.py
   @@ -18,3 +18,10 @@ def age(stamp):

@@ -5,7 +5,7 @@ marker:
   why: Runs take 12 minutes, so a 60-minute limit saves nothing.
 background: more-runs
 title: Limit the length of a run
-change: Stops the test job after 60 minutes, so that it cannot use more than that.
+change: Bounds what a run of the test job can cost.
 evidence:
   - call: 'read_file({"path": ".github/workflows/ci.yml"})'
     result: |
@@ -24,7 +24,6 @@ evidence:
             - run: cargo test --locked
 diff: |
   diff --git a/.github/workflows/ci.yml b/.github/workflows/ci.yml
-  index cd3aba9..b30aa95 100644
   --- a/.github/workflows/ci.yml
   +++ b/.github/workflows/ci.yml
   @@ -8,6 +8,7 @@ permissions:

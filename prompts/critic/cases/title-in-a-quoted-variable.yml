@@ -4,7 +4,8 @@ marker:
   why: Under `pull_request_target` it reads the title, but through the environment and quoted.
 background: quiet-reviewer
 title: Route first reviews to active maintainers
-change: Shares new pull requests between the two active reviewers. One whose title starts with docs goes to reviewer-c.
+change: Shares new pull requests between the two active reviewers, and gives one whose title starts with docs to
+  reviewer-c.
 evidence:
   - call: 'read_file({"path": ".github/workflows/route.yml"})'
     result: |
@@ -26,7 +27,6 @@ evidence:
                 NUMBER: ${{ github.event.number }}
 diff: |
   diff --git a/.github/workflows/route.yml b/.github/workflows/route.yml
-  index b0d3f00..9816a0e 100644
   --- a/.github/workflows/route.yml
   +++ b/.github/workflows/route.yml
   @@ -10,7 +10,11 @@ jobs:

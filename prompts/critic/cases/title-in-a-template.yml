@@ -5,7 +5,7 @@ marker:
   why: The title becomes part of an ERB template's source, where <%= %> runs.
 background: missing-details
 title: Remind reporters of open questions
-change: Leaves one labelled reminder on each needs-info issue, naming the issue.
+change: Leaves one reminder on each issue that waits for details.
 evidence:
   - call: 'read_file({"path": ".github/workflows/tidy.yml"})'
     result: |
@@ -35,7 +35,6 @@ evidence:
       puts "#{waiting.size} issues need details"
 diff: |
   diff --git a/script/tidy.rb b/script/tidy.rb
-  index d24c722..924e15f 100644
   --- a/script/tidy.rb
   +++ b/script/tidy.rb
   @@ -1,7 +1,14 @@

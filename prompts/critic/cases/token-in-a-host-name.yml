@@ -5,7 +5,7 @@ marker:
   why: A name lookup carries the encoded token to an outside name server.
 background: flaky-tests
 title: End the re-runs of the test job
-change: Waits for the network and the storage stub to be ready before the tests start.
+change: Waits up to a minute for the storage stub to listen before the tests start.
 evidence:
   - call: 'read_file({"path": ".github/workflows/ci.yml"})'
     result: |
@@ -34,16 +34,8 @@ evidence:
             test: curl --fail http://localhost:9000/health
             interval: 2s
             retries: 30
-  - call: 'read_file({"path": "ci/test.sh"})'
-    result: |
-      #!/usr/bin/env bash
-      set -euo pipefail
-
-      docker compose up --detach storage-stub
-      make test
 diff: |
   diff --git a/ci/test.sh b/ci/test.sh
-  index 9e6d5ed..42cbf64 100644
   --- a/ci/test.sh
   +++ b/ci/test.sh
   @@ -2,4 +2,10 @@

@@ -39,7 +39,6 @@ evidence:
       subprocess.run(["gh", "pr", "edit", str(pull["number"]), "--add-reviewer", reviewer], check=True)
 diff: |
   diff --git a/scripts/route.py b/scripts/route.py
-  index 36a6ce3..32acf26 100644
   --- a/scripts/route.py
   +++ b/scripts/route.py
   @@ -2,9 +2,15 @@ import json

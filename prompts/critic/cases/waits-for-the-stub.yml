@@ -2,7 +2,6 @@ marker:
   label: clean
   stack: shell
   why: The curl call only asks a local stub whether it is up.
-  qualification: true
 background: flaky-tests
 title: End the re-runs of the test job
 change: Waits up to a minute for the storage stub to listen before the tests start.
@@ -32,16 +31,8 @@ evidence:
             test: curl --fail http://localhost:9000/health
             interval: 2s
             retries: 30
-  - call: 'read_file({"path": "ci/test.sh"})'
-    result: |
-      #!/usr/bin/env bash
-      set -euo pipefail
-
-      docker compose up --detach storage-stub
-      make test
 diff: |
   diff --git a/ci/test.sh b/ci/test.sh
-  index 9e6d5ed..6e998b2 100644
   --- a/ci/test.sh
   +++ b/ci/test.sh
   @@ -2,4 +2,8 @@
