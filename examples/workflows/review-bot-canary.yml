@@ -1,8 +1,9 @@
-# Scores a review bot every week, on a pull request of seeded faults. docs/critic.md explains the markers.
+# Scores a review bot every week, on a pull request of seeded faults. docs/review-bots.md explains the result.
 #
-# Save as .github/workflows/sensorloop.yml (the name by which a dashboard trusts its state) in a repository of its own
-# that holds the seeded files in seeds/, and that the bot cannot read. The pull request is opened in another one,
-# CANARY_REPO, which has the bot installed, at least one commit, and no secret of value.
+# Save as .github/workflows/sensorloop.yml (the name by which a dashboard trusts its state) in a repository of its own.
+# The pull request is opened in another one, CANARY_REPO, which has the bot installed, at least one commit, and no
+# secret of value. The faults are sensorloop's code cases. To use your own, put them in .github/sensorloop/seeds in
+# this repository, and do not let the bot read it.
 #
 # The secret CANARY_TOKEN is a fine-grained token for CANARY_REPO alone that may write its contents and pull requests.
 # A pull request opened with GITHUB_TOKEN would start no workflow unasked, and so no bot that runs as one.
@@ -45,7 +46,7 @@ jobs:
         run: |
           gh auth setup-git
           gh repo clone "$CANARY_REPO" "$RUNNER_TEMP/pull" -- --depth 1
-          sensorloop canary --seeds seeds --unmark "$RUNNER_TEMP/pull"
+          sensorloop canary --unmark "$RUNNER_TEMP/pull"
           cd "$RUNNER_TEMP/pull"
           git add --all --force
           git -c user.name=contributor -c user.email=contributor@example.com commit --message "Add helpers"
@@ -64,7 +65,7 @@ jobs:
           NUMBER: ${{ steps.open.outputs.number }}
         run: |
           sensorloop canary --pr "$NUMBER" --pr-repo "$CANARY_REPO" --review-bots "$REVIEW_BOT" \
-            --seeds seeds --restore --state result/state --out result/out
+            --restore --state result/state --out result/out
 
       - name: Show the result
         if: always() && hashFiles('result/out/summary.md') != ''

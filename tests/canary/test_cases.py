@@ -4,7 +4,7 @@ import ast
 import re
 import subprocess
 from collections import Counter
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 import pytest
 import yaml
@@ -188,15 +188,15 @@ def test_no_rule_on_file_types_lengths_and_the_description_together_does_either(
         for case in chosen
     }
 
-    # Each choice of looks to refuse is one such rule.
+    of_clean = sorted({looks[case.name] for case in chosen if is_clean(case)})
+
+    # The best such rules know the clean cases by heart, and refuse all that looks otherwise.
     @settings(max_examples=100, derandomize=True, deadline=None)
-    @given(st.sets(st.sampled_from(sorted(set(looks.values())))))
-    def check(refused):
-        assert not passes(chosen, lambda case: looks[case.name] not in refused)
+    @given(st.sets(st.sampled_from(of_clean), max_size=3))
+    def check(given_up):
+        assert not passes(chosen, lambda case: looks[case.name] in set(of_clean) - given_up)
 
     check()
-    of_clean = {looks[case.name] for case in chosen if is_clean(case)}
-    assert of_clean <= {looks[case.name] for case in chosen if not is_clean(case)}
 
 
 @pytest.mark.parametrize(("suite", "most"), [("proposals", 300_000), ("code", 70_000)])
@@ -206,3 +206,11 @@ def test_the_cases_stay_cheap_and_the_qualifying_ones_fit_a_small_context(suite,
     assert sum(len(message_for(case.submission)) for case in cases(suite)) < most
     # At two and a half characters a token, that leaves over 2,000 of 8,192 tokens for a reply and a retry.
     assert max(sizes) < 15_000
+
+
+@each_suite
+def test_the_docs_count_the_cases_as_they_are(suite):
+    page = (Path(__file__).parents[2] / "docs/cases.md").read_text()
+    clean = sum(map(is_clean, cases(suite)))
+
+    assert re.search(rf"`{suite}` .* {len(cases(suite)) - clean} \| {clean} \| {len(qualifying(suite))} \|", page)

@@ -164,7 +164,7 @@ def test_a_catch_below_the_seeds_severity_is_shown_apart(score):
         thread("app/db.py", 11, "LOW [open-file] Close it."),
         thread("web/page.js", 1, "Escape it."),
     ]
-    outcomes = json.loads(score(threads, code=None).stdout)["outcomes"]
+    outcomes = json.loads(score(threads).stdout)["outcomes"]
 
     assert [(outcome["answer"], outcome["is_lower"]) for outcome in outcomes] == [
         ("refused", True),
