@@ -5,7 +5,7 @@ LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hash
 # Nothing is compiled when it is installed, so without a cache every test process would compile every library.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint lock benchmark cassettes
+.PHONY: demo test lint lock benchmark benchmark-launch cassettes
 
 demo: .venv/runtime
 	$(BIN)/sensorloop demo
@@ -22,6 +22,9 @@ lint: .venv/dev
 
 benchmark: .venv/dev
 	$(BIN)/python -m benchmarks.run
+
+benchmark-launch: .venv/dev
+	$(BIN)/python -m benchmarks.launch $(BESIDE)
 
 cassettes: .venv/dev
 	$(BIN)/pytest -q tests/test_cassettes.py --record

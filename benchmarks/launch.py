@@ -4,6 +4,7 @@ Each round has a new copy of the code, a new environment and no cache, as on a h
 the index in this machine's pip settings. The run is a first one, on an empty repository, so that it is all start-up.
 """
 
+import argparse
 import os
 import resource
 import subprocess
@@ -62,4 +63,7 @@ def compare(commit: str, rounds: int) -> None:
 
 
 if __name__ == "__main__":
-    compare(sys.argv[1], int(sys.argv[2]) if sys.argv[2:] else 3)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("commit")
+    parser.add_argument("rounds", type=int, nargs="?", default=3)
+    compare(**vars(parser.parse_args()))

@@ -1,5 +1,6 @@
 """The `sensorloop` command."""
 
+import atexit
 import gc
 import os
 import sys
@@ -65,6 +66,7 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # Imports and histories make many objects and few cycles. The default looks for cycles after every 700.
         gc.set_threshold(100_000)
+        atexit.register(gc.freeze)  # nor need a process that is ending look for them
         try:
             return super().invoke(ctx)
         except SensorloopError as error:

@@ -47,7 +47,7 @@ def test_the_daily_job_runs_as_an_ordinary_user_on_a_read_only_workspace(runner,
     series = Store(run.artifacts / "sensorloop-state").load().series
     expected = {"uid": 1001, "may_write_checkout": 0, "sees_job_folder": 0, "model_variables": 0}
     assert {name: series[name].popitem()[1] for name in expected} == expected
-    shutil.copy(engine / "built.json", ROOT / ".tools/image.json")  # the figures in docs/action.md
+    shutil.copy(engine / "built.json", ROOT / ".tools/image.json")  # `make test-image` prints it
 
 
 def test_a_failure_in_the_container_is_a_red_run_that_uploads_no_state(runner, world, agent):
