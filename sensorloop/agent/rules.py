@@ -9,15 +9,14 @@ from sensorloop.git import Snapshot
 from sensorloop.proposal.patches import Applied
 from sensorloop.repository import Repository
 from sensorloop.settings import Settings
-from sensorloop.triage.board import Board
 from sensorloop.triage.loading import load_rules, rules_path
+from sensorloop.triage.plan import plan
 from sensorloop.triage.preview import preview, runner_facts
-from sensorloop.triage.reference import reference
-from sensorloop.triage.rules import PATH, Rules
+from sensorloop.triage.rules import PATH, Rules, reference
 from sensorloop.triage.runner import UNKNOWN_SOURCE, WORKFLOW, Runner, find_runner, workflow_for
 
 
-class RuleDesk:
+class StagedRules:
     def __init__(self, repository: Repository, activity: Activity, settings: Settings) -> None:
         self._repository, self._activity, self._settings = repository, activity, settings
         self._default = repository.files()
@@ -79,8 +78,8 @@ class RuleDesk:
         if (rules, login) not in self._previews:
             settings = self._settings.model_copy(update={"bot_login": login})
             records = repository.triage_records(rules, self._activity, login)
-            board = Board(rules, self._activity, records, lambda who: repository.access(who) != "none", settings)
-            self._previews[rules, login] = list(preview(board, self._running))
+            planned = plan(rules, self._activity, records, settings, lambda who: repository.access(who) != "none")
+            self._previews[rules, login] = list(preview(rules, self._running, planned))
         return self._previews[rules, login]
 
     @property

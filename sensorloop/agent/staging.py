@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from sensorloop.activity.history import Activity
-from sensorloop.agent.rules import RuleDesk
+from sensorloop.agent.rules import StagedRules
 from sensorloop.agent.toolbox import MOST_CHARACTERS, Tool, ToolError
 from sensorloop.git import GitError, Snapshot
 from sensorloop.proposal.guard import examine
@@ -29,7 +29,7 @@ class Stage:
         self, base: Snapshot, repository: Repository, activity: Activity, settings: Settings, may_hand_over: bool
     ) -> None:
         self.base, self._settings, self._may_hand_over = base, settings, may_hand_over
-        self._protection, self._desk = Protection(repository.files()), RuleDesk(repository, activity, settings)
+        self._protection, self._rules = Protection(repository.files()), StagedRules(repository, activity, settings)
         self.applied: Applied | None = None
         self.patch = ""
         self.facts = ""  # what code knows of the change: what a workflow gains, and what a triage rule would do
@@ -37,7 +37,7 @@ class Stage:
 
     @property
     def has_runner(self) -> bool:
-        return self._desk.runner is not None
+        return self._rules.runner is not None
 
     def lookup_tools(self) -> list[Tool]:
         return [self.list_files, self.read_file, self.triage_guide]
@@ -48,7 +48,7 @@ class Stage:
 
     def check_complete(self) -> None:
         if self.applied:
-            self._desk.check_takes_effect(self.applied)
+            self._rules.check_takes_effect(self.applied)
 
     def list_files(self, pattern: str = ".github/*") -> str:
         """The repository's paths that match a pattern. `*` matches across folders; `*CONTRIBUTING*` finds a file."""
@@ -70,11 +70,11 @@ class Stage:
 
     def triage_guide(self) -> str:
         """Whether the triage runner is installed, which rules exist, and all that the rules file may say."""
-        return self._desk.guide(self.base)
+        return self._rules.guide(self.base)
 
     def install_triage_runner(self) -> str:
         """Stage the workflow that carries out the staged triage rules, with the least permissions that they need."""
-        return self._put(WORKFLOW, "100644", self._desk.workflow(self._staged))
+        return self._put(WORKFLOW, "100644", self._rules.workflow(self._staged))
 
     def write_file(self, path: str, content: str, executable: bool = False) -> str:
         """Stage a new file. Use edit_file for one that is committed."""
@@ -118,9 +118,11 @@ class Stage:
         if violations:
             check_hand_over(applied, violations, self._settings.workflow_path)
         powers = [f"Adds to {power}" for power in powers_added(applied)]
-        self.facts = "\n".join([*powers, *_shortened(self._desk.facts(applied))]).strip()
+        self.facts = "\n".join([*powers, *_shortened(self._rules.facts(applied))]).strip()
         self.applied, self.patch, self.is_hand_over = applied, patch, bool(violations)
-        route = "a patch for a person to apply, as it touches a workflow or CODEOWNERS" if violations else "a draft"
+        route = (
+            "a patch for a person to apply, as it touches a workflow or who may approve" if violations else "a draft"
+        )
         staged = ", ".join(file.path for file in applied.files)
         return f"Staged: {staged}. If approved, it becomes {route}.\n{self.facts}".strip()
 

@@ -1,4 +1,5 @@
 from pathlib import Path
+from textwrap import indent
 
 import click
 
@@ -7,13 +8,12 @@ from sensorloop.cli.options import with_repo, with_settings
 from sensorloop.errors import SensorloopError
 from sensorloop.github.owner import access_of
 from sensorloop.github.status import read_overview
-from sensorloop.github.triage import read_activity, read_records, read_rules
+from sensorloop.github.triage import is_machine, read_backlog, read_rules
 from sensorloop.settings import Settings
 from sensorloop.text import count
-from sensorloop.triage.board import Board
 from sensorloop.triage.loading import MOST_BYTES, load_rules
 from sensorloop.triage.plan import Plan, plan
-from sensorloop.triage.preview import idle_facts, pool_warnings
+from sensorloop.triage.preview import idle_facts
 from sensorloop.triage.rules import PATH, Rules
 from sensorloop.triage.runner import permissions_needed, spelled
 from sensorloop.writers.client import Writer
@@ -52,11 +52,16 @@ def command(settings: Settings, trial: Path | None, check: Path | None) -> None:
         return
     if not settings.dry_run:
         check_identity(writer)
-    activity = read_activity(writer, overview, rules)
-    records = read_records(writer, overview, rules, activity, settings.bot_login)
-    board = Board(rules, activity, records, lambda login: access_of(writer, login) != "none", writer.settings)
-    planned = plan(board)
-    for warning in pool_warnings(board):
+    activity, records = read_backlog(writer, overview, rules)
+    planned = plan(
+        rules,
+        activity,
+        records,
+        writer.settings,
+        can_triage=lambda login: access_of(writer, login) != "none",
+        is_machine=lambda login: is_machine(writer, login),
+    )
+    for warning in (warning for rule in rules.rules for warning in rule.warnings(planned.backlog)):
         terminal.annotate("warning", warning)
     if settings.dry_run:
         _rehearse(planned, rules)
@@ -78,7 +83,11 @@ def _describe(rules: Rules) -> None:
 
 def _rehearse(planned: Plan, rules: Rules) -> None:
     for step in planned.now:
-        terminal.say(str(step))
+        terminal.say(f"{step} ({step.on.item.title})" if step.on else str(step))
+        for entry in step.listed:
+            terminal.say(f"  #{entry.item.number} {entry.item.title}")
+        for text in step.texts:
+            terminal.say(indent(text, "    | ", lambda line: True))
     _what_is_left(planned, rules)
     terminal.say(f"A real run would take {count(len(planned.now), 'step')}. Nothing was written.")
 
@@ -104,6 +113,10 @@ def _what_is_left(planned: Plan, rules: Rules) -> None:
     for rule in rules.rules:
         for fact in idle_facts(step for step in planned.idle if step.rule == rule.name):
             terminal.say(f"{rule.name}: {fact}")
+    records = planned.backlog.records
+    if records.unread:
+        read, total = len(records.of_items), len(records.of_items) + len(records.unread)
+        terminal.say(f"The API budget covered {read:,} of {total:,} open items. Later runs read the rest in rotation.")
     if planned.later:
         terminal.say(
             f"Left for later runs, as `max-writes` is {rules.max_writes}: {count(len(planned.later), 'step')}."

@@ -12,7 +12,7 @@ from sensorloop.github.collector import Collector
 from sensorloop.github.owner import access_of
 from sensorloop.github.parsing import login_of, moment
 from sensorloop.github.status import Overview, read_overview
-from sensorloop.github.triage import read_records
+from sensorloop.github.triage_records import read_preview_records
 from sensorloop.repository import Access, Collected, Commit, Discussion, Progress, Remark
 from sensorloop.triage.records import Records
 from sensorloop.triage.rules import Rules
@@ -59,7 +59,7 @@ class GitHubRepository:
         return access_of(self._github, login)
 
     def triage_records(self, rules: Rules, activity: Activity, bot_login: str) -> Records:
-        return read_records(self._github, self._overview, rules, activity, bot_login)
+        return read_preview_records(self._github, rules, activity, bot_login)
 
     @cached_property
     def _overview(self) -> Overview:

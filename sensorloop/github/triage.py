@@ -1,46 +1,40 @@
-"""Reads what triage needs, and no more than its rules ask for. Job 1 uses this too, for the preview."""
+"""What the triage runner reads: the rules, a list of the open items, and as many of them in full as it can afford."""
 
 import base64
-from collections.abc import Collection
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import timedelta
+from itertools import islice, takewhile
 
-from sensorloop.activity.cache import Cache
+from sensorloop.activity.days import YEAR
 from sensorloop.activity.history import Activity
-from sensorloop.activity.items import is_account, plain
+from sensorloop.activity.items import Item, plain
+from sensorloop.activity.labels import Labels
+from sensorloop.activity.people import People
 from sensorloop.errors import SensorloopError
 from sensorloop.github.client import GitHub, present
-from sensorloop.github.collector import Collector
-from sensorloop.github.errors import NotFound
+from sensorloop.github.errors import BudgetSpent, Forbidden, NotFound
 from sensorloop.github.limits import PageSize
-from sensorloop.github.parsing import login_of, moment
-from sensorloop.github.status import Overview
+from sensorloop.github.parsing import events_of, item_of, login_of, moment
+from sensorloop.github.status import Overview, ask_again_for_conflicts, status_of
+from sensorloop.github.triage_records import logins, read_digests, read_labels, read_requests, records_of
 from sensorloop.text import Json
 from sensorloop.triage.loading import MOST_BYTES, load_rules, rules_path
-from sensorloop.triage.markers import marked
-from sensorloop.triage.records import Mark, MarkKind, OwnComment, OwnIssue, Record, Records
-from sensorloop.triage.rules import Digest, Kind, Route, Rules
+from sensorloop.triage.records import ItemKind, Listing, Record, Records, kind_of
+from sensorloop.triage.rules import Rules
+from sensorloop.triage.shortlist import shortlist
 
-# Enough to see who is active, and for a busy machine account to give itself away.
-_HISTORY = timedelta(days=28)
-_ITEMS_A_PAGE = 50
-_MARKS: dict[str, MarkKind] = {
-    "LabeledEvent": "labeled",
-    "UnlabeledEvent": "unlabeled",
-    "AssignedEvent": "asked",
-    "UnassignedEvent": "unasked",
-    "ReviewRequestedEvent": "asked",
-    "ReviewRequestRemovedEvent": "unasked",
-}
+log = logging.getLogger(__name__)
 
-
-class _RecentCollector(Collector):
-    def collect_only(self, kinds: Collection[Kind]) -> Activity:
-        if "issues" in kinds:
-            self.read_issues()
-        if "pulls" in kinds:
-            self.read_pulls()
-        self._for_current(lambda reader: reader.read_back_to(self._now - _HISTORY))
-        return self.finish().activity
+# Enough closed items to see who is active, and for a busy machine account to give itself away.
+_HISTORY, _MOST_CLOSED = timedelta(days=28), 500
+# For listing and reading the open items. The closed ones and the look-ups fit in the rest of half an hour's 1,000.
+POINTS = 380
+_PAGE: dict[ItemKind, int] = {"issues": 60, "pulls": 30}
+_POINTS_AN_ITEM: dict[ItemKind, float] = {"issues": 2 / 60, "pulls": 4 / 30}
+_LISTINGS_A_POINT = 200
+_MOST_NUDGED = 2000
 
 
 def read_rules(github: GitHub, overview: Overview) -> Rules | None:
@@ -59,79 +53,145 @@ def read_rules(github: GitHub, overview: Overview) -> Rules | None:
     return load_rules(base64.b64decode(file["content"]), path, github.settings.author_labels)
 
 
-def read_activity(github: GitHub, overview: Overview, rules: Rules) -> Activity:
-    """The open items and the last few weeks. Part of that is no ground for a write, so a gap is an error."""
-    activity = _RecentCollector(github, overview, Cache(), lambda *_: None, _HISTORY).collect_only(rules.kinds)
-    for coverage in (activity.coverage[kind] for kind in sorted(rules.kinds)):
-        if coverage.gap and not coverage.is_unused:
-            raise SensorloopError(f"Nothing was done. {coverage.gap}")
+def read_backlog(github: GitHub, overview: Overview, rules: Rules) -> tuple[Activity, Records]:
+    """An item that was read in part is no ground for a write, so it counts as unread."""
     if "pulls" in rules.kinds and not overview.can_read_checks:
         raise SensorloopError(
             "Nothing was done: without the checks, an author could be blamed for a wait on CI. "
             "Add `checks: read` and `statuses: read` to the job's permissions."
         )
-    return activity
+    settings, needs, now = github.settings, rules.needs, github.now
+    listings, closed, nudged = list[Listing](), list[Item](), set[int]()
+    for kind in sorted(rules.kinds - (set() if overview.has_issues else {"issues"})):
+        try:
+            listings += _list_open(github, kind, kind in needs.pool_kinds)
+            closed += _read_closed(github, kind)
+        except Forbidden:
+            scope = "pull-requests" if kind == "pulls" else "issues"
+            raise SensorloopError(f"Nothing was done. Add `{scope}: read` to the job's permissions.") from None
+        except BudgetSpent:
+            raise SensorloopError(
+                "Nothing was done: other workflows have left too little of this hour's API budget to list the open "
+                "items. Schedule the runner in another hour."
+            ) from None
+    digests = read_digests(github, needs, settings.bot_login)
+    if (most := _affordable(listings, rules)) < len(listings):
+        nudged = {n for kind in sorted(rules.kinds) for n in _labelled(github, kind, needs.pending_labels)}
+    listed = {number for digest in digests.values() for number in digest.listed}
+    order = shortlist(listings, rules, nudged, listed, now, most)
+    items, records, pulls = _read_open(github, overview, rules, _within_points(order, rules))
+    log.info("read %d of %d open items, and %d closed ones", len(records), len(listings), len(closed))
+
+    by_number = {item.number: item for item in (*closed, *items)}
+    own = [settings.bot_login] if settings.bot_login in People() else []  # a personal token writes as a user
+    activity = Activity(
+        now,
+        by_number,
+        people=People.of(by_number.values(), now, (*settings.ignore_users, *own), settings.not_bots),
+        statuses={node["number"]: status_of(node, overview, now) for node in pulls},
+        labels=Labels(settings.author_labels, settings.approved_labels, settings.merged_labels),
+        is_private=overview.is_private,
+    )
+    unread = [listing for listing in listings if listing.number not in by_number]
+    return activity, Records(records, unread, digests, read_labels(github, needs))
 
 
-def read_records(github: GitHub, overview: Overview, rules: Rules, activity: Activity, bot_login: str) -> Records:
-    nodes, requested = list[Json](), dict[int, list[Json]]()
-    if "issues" in rules.kinds and overview.has_issues:
-        nodes += github.each("TriageIssues", "repository.issues", PageSize(_ITEMS_A_PAGE))
-    if "pulls" in rules.kinds:
-        paths = any(rule.paths for rule in rules.rules)
-        nodes += github.each("TriagePulls", "repository.pullRequests", PageSize(_ITEMS_A_PAGE), paths=paths)
-    if any(isinstance(rule, Route) and "pulls" in rule.kinds for rule in rules.rules):
-        requested = {pull["number"]: pull["requested_reviewers"] for pull in github.get_all("pulls.list", state="open")}
-    nodes = [n for n in nodes if n["number"] in activity.items and ("marks" in n or n["number"] in activity.statuses)]
-    comments, records = _own_comments(github, nodes, activity, bot_login), {}
-    for node in nodes:
-        number = node["number"]
-        asked = [*present(node["assignees"]), *requested.get(number, ())]
-        records[number] = Record(
-            is_locked=node["locked"],
-            head=node.get("headRefOid", ""),
-            paths=[file["path"] for file in github.whole(node, "files", "TriageMoreFiles")],
-            asked=frozenset(plain(person["login"]) for person in asked),
-            marks=_marks(github, node),
-            comments=comments.get(node["id"], ()),
-        )
-    return Records(records, _digests(github, rules, bot_login))
+def is_machine(github: GitHub, login: str) -> bool:
+    """Whether the daily run would take an account for a bot, by the last hundred items that it commented on."""
+    search = f"repo:{github.settings.repo} commenter:{login} -author:{login} created:>={(github.now - YEAR).date()}"
+    # Passed as issues: the guess about greeters needs all the pull requests, and never fits someone who reviews.
+    items = [
+        Item(0, False, login_of(node["author"]), at := moment(node["createdAt"]), at, events_of(present(node["first"])))
+        for node in present(github.query("TriageCommented", search=f"{search} sort:created-desc")["search"])
+    ]
+    return plain(login) in People.of(items, github.now, (), ()).guessed
 
 
-def _marks(github: GitHub, node: Json) -> list[Mark]:
+def _list_open(github: GitHub, kind: ItemKind, with_asked: bool) -> list[Listing]:
+    """From both ends at once, since a request for two pages costs the same one point."""
+    nodes, cursors, size = dict[int, Json](), dict[str, str | None](oldest=None, newest=None), PageSize(100)
+    query = "TriageOpenPulls" if kind == "pulls" else "TriageAssignedIssues" if with_asked else "TriageOpenIssues"
+    seen: dict[str, set[int]] = {end: set() for end in cursors}
+    while True:
+        pages = github.query(query, size, **cursors)["repository"]
+        for end, page in pages.items():
+            nodes |= {node["number"]: node for node in present(page)}
+            seen[end] |= {node["number"] for node in present(page)}
+            cursors[end] = page["pageInfo"]["endCursor"]
+        if seen["oldest"] & seen["newest"] or not all(page["pageInfo"]["hasNextPage"] for page in pages.values()):
+            break
+    requests = dict(read_requests(github)) if with_asked and kind == "pulls" else {}
     return [
-        Mark(_MARKS[e["__typename"]], moment(e["createdAt"]), login_of(e["actor"]), e.get("label", {}).get("name", ""))
-        for e in github.whole(node, "marks" if "marks" in node else "pullMarks", "TriageMoreMarks")
+        Listing(
+            node["id"],
+            number,
+            kind == "pulls",
+            moment(node["createdAt"]),
+            moment(node["updatedAt"]),
+            requests.get(number) or logins(present(node.get("assignees"))),
+        )
+        for number, node in nodes.items()
     ]
 
 
-def _own_comments(github: GitHub, nodes: list[Json], activity: Activity, login: str) -> dict[str, list[OwnComment]]:
-    def is_ours(account: str) -> bool:
-        return is_account(account, login)
-
-    ids = [
-        node["id"]
-        for node in nodes
-        if any(event.kind == "comment" and is_ours(event.actor) for event in activity.items[node["number"]].events)
-    ]
-    return {
-        name: [
-            OwnComment(moment(comment["createdAt"]), comment["body"])
-            for comment in present(node and node["comments"])
-            if is_ours(login_of(comment["author"]))
-        ]
-        for name, node in github.nodes("TriageComments", ids, PageSize(20))
-    }
+def _labelled(github: GitHub, kind: ItemKind, labels: frozenset[str]) -> Iterator[int]:
+    """The most recently changed. The rotation reaches any others."""
+    if labels:
+        nodes = github.each(f"TriageLabelled{kind.title()}", "repository.items", PageSize(100), labels=sorted(labels))
+        yield from (node["number"] for node in islice(nodes, _MOST_NUDGED))
 
 
-def _digests(github: GitHub, rules: Rules, login: str) -> dict[str, OwnIssue]:
-    """A closed one counts: it says that a person does not want another."""
-    wanted, found = {rule.name for rule in rules.rules if isinstance(rule, Digest)}, dict[str, OwnIssue]()
-    for state in ("open", "closed") if wanted else ():
-        for issue in github.get_all("issues.list_for_repo", creator=login, state=state):
-            name = marked("digest", issue["body"] or "").get("rule", "")
-            if name in wanted and "pull_request" not in issue:
-                found.setdefault(name, OwnIssue(issue["number"], issue["body"], state == "open"))
-            if len(found) == len(wanted):
-                return found
-    return found
+def _read_closed(github: GitHub, kind: ItemKind) -> list[Item]:
+    nodes = github.each(f"TriageClosed{kind.title()}", "repository.items", PageSize(50))
+    recent = takewhile(lambda node: github.now - moment(node["updatedAt"]) <= _HISTORY, islice(nodes, _MOST_CLOSED))
+    return [_item(github, node) for node in recent if node["closed"]]
+
+
+def _within_points(order: Sequence[Listing], rules: Rules) -> Iterator[Listing]:
+    issues = sum(not listing.is_pr for listing in order) if "issues" in rules.needs.pool_kinds else 0
+    points = POINTS - (len(order) + issues) / _LISTINGS_A_POINT  # listing assignees costs as much again
+    for listing in order:
+        points -= _POINTS_AN_ITEM[kind_of(listing.is_pr)]
+        if points < 0:
+            return
+        yield listing
+
+
+def _affordable(listings: Sequence[Listing], rules: Rules) -> int:
+    """How many can be read, if they are as mixed as the whole."""
+    return sum(1 for _ in _within_points(sorted(listings, key=lambda listing: listing.number % 101), rules))
+
+
+def _read_open(
+    github: GitHub, overview: Overview, rules: Rules, wanted: Iterable[Listing]
+) -> tuple[list[Item], dict[int, Record], list[Json]]:
+    items, records, pulls = list[Item](), dict[int, Record](), list[Json]()
+    sizes = {kind: PageSize(size) for kind, size in _PAGE.items()}
+    asks = {"checks": True, "results": bool(overview.failing_checks), "requests": False}
+    asks["paths"] = any(rule.paths for rule in rules.rules)
+    with suppress(BudgetSpent):
+        for kind, batch in _batches(wanted):
+            found = github.nodes(f"TriageWhole{kind.title()}", [listing.id for listing in batch], sizes[kind], **asks)
+            nodes = [node for _, node in found if node]
+            read = [_item(github, node) for node in nodes]
+            asked = {listing.number: listing.asked for listing in batch if listing.is_pr}
+            records |= records_of(github, nodes, read, asked, github.settings.bot_login)
+            items += read
+            pulls += nodes if kind == "pulls" else ()
+        ask_again_for_conflicts(github, pulls)
+    return items, records, pulls
+
+
+def _batches(listings: Iterable[Listing]) -> Iterator[tuple[ItemKind, list[Listing]]]:
+    """Full pages of one kind, as near to the given order as that allows."""
+    pages: dict[ItemKind, list[Listing]] = {}
+    for listing in listings:
+        kind = kind_of(listing.is_pr)
+        pages.setdefault(kind, []).append(listing)
+        if len(pages[kind]) == _PAGE[kind]:
+            yield kind, pages.pop(kind)
+    yield from pages.items()
+
+
+def _item(github: GitHub, node: Json) -> Item:
+    return item_of(node, github.whole(node, "pullEvents" if "pullEvents" in node else "events", "MoreEvents"))

@@ -9,7 +9,6 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from sensorloop.errors import SensorloopError
-from sensorloop.triage.contradictions import Place, contradictions
 from sensorloop.triage.rules import ACTIONS, PATH, Rules
 
 MOST_BYTES = 50_000
@@ -18,6 +17,8 @@ _MOST_DEPTH = 4
 _MOST_MISTAKES = 10
 _NO_BREAK_SPACE = "\xa0"  # comes along when text is pasted from a web page
 _KEYWORDS = ("name", "do", "kind", "blocker", "reasons", "author")
+
+Place = tuple[str | int, ...]
 
 
 class BadRules(SensorloopError):
@@ -44,7 +45,12 @@ def load_rules(data: bytes, path: str, author_labels: Iterable[str]) -> Rules:
         # A list with a bad entry is also reported as too short.
         problems = [p for p in error.errors() if not (p["type"] == "too_short" and p["input"])]
         raise document.faulted(map(_explained, problems)) from None
-    if found := list(contradictions(rules, author_labels)):
+    found: list[tuple[Place, str]] = [
+        (("rules", n, key), mistake)
+        for n, rule in enumerate(rules.rules)
+        for key, mistake in rule.mistakes(rules.rules, rules.exempt_label, author_labels)
+    ]
+    if found:
         raise document.faulted(found)
     return rules
 

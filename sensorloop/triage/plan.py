@@ -1,30 +1,107 @@
-"""All that the rules would do today. The job carries this out, and the agent's preview describes it."""
+"""All that the rules would do today. The runner carries this out, and the agent's preview describes it."""
 
-from dataclasses import dataclass
+import logging
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
 
-from sensorloop.triage.board import Board
-from sensorloop.triage.digests import digests
-from sensorloop.triage.labels import labels
-from sensorloop.triage.nudges import nudges
-from sensorloop.triage.routing import routes
+from sensorloop.activity.history import Activity
+from sensorloop.activity.items import DELETED, plain
+from sensorloop.activity.people import People
+from sensorloop.activity.queue import Blocker, Reason
+from sensorloop.settings import Settings
+from sensorloop.triage.backlog import Backlog
+from sensorloop.triage.records import Records
+from sensorloop.triage.rules import Rules
 from sensorloop.triage.steps import Step
+
+log = logging.getLogger(__name__)
+_MOST_MEMBER_SEARCHES = 100
 
 
 @dataclass(frozen=True)
 class Plan:
+    backlog: Backlog
     now: list[Step]
     later: list[Step]  # past the cap on writes
     idle: list[Step]  # selected, but with nothing to do
 
 
-def plan(board: Board) -> Plan:
-    steps = [*digests(board), *nudges(board), *routes(board), *labels(board)]
+def plan(
+    rules: Rules,
+    activity: Activity,
+    records: Records,
+    settings: Settings,
+    can_triage: Callable[[str], bool],
+    is_machine: Callable[[str], bool] = lambda login: False,
+) -> Plan:
+    """A short history can hide a private member or a machine. So each account that a write rests on is looked up.
+
+    `can_triage` and `is_machine` cost a request each. A year's history needs no `is_machine`.
+    """
+    backlog = Backlog(activity, records, rules.kinds, rules.exempt_label, settings, cache(can_triage))
+    is_machine = cache(is_machine)
+    while True:
+        planned, people = _shared_out(rules, backlog), backlog.activity.people
+        members = {login for login in _maybe_members(rules, planned) if backlog.can_triage(plain(login))}
+        machines = {plain(login) for login in _objectors(planned, people) if is_machine(login)} - people.vouched
+        if not (members or machines):
+            return planned
+        log.info("planning again, with the members %s and the machines %s", sorted(members), sorted(machines))
+        people = replace(people, members=people.members | members, guessed=people.guessed | machines)
+        backlog = replace(backlog, activity=replace(activity, people=people))
+
+
+def _shared_out(rules: Rules, backlog: Backlog) -> Plan:
+    steps: list[Step] = []
+    for rule in rules.rules:
+        steps += rule.steps(backlog, rules.rules, tuple(steps))
     closing = {step.number for step in steps if step.does("close")}
     busy = [step for step in steps if step.writes and (step.does("close") or step.number not in closing)]
-    # Taking something back comes first, so that the cap never leaves a warning on an author who has responded.
-    busy.sort(key=lambda step: not step.does("unlabel"))
-    result, room = Plan([], [], [step for step in steps if not step.writes]), board.rules.max_writes
-    for step in busy:
+    planned, room = Plan(backlog, [], [], [step for step in steps if not step.writes]), rules.max_writes
+    for step in (*(step for step in busy if step.is_owed), *_in_rotation(busy, backlog.now.toordinal())):
         room -= len(step.writes)
-        (result.now if room >= 0 else result.later).append(step)
-    return result
+        (planned.now if room >= 0 else planned.later).append(step)
+    return planned
+
+
+def _in_rotation(steps: list[Step], day: int) -> Iterator[Step]:
+    """Always from the rule that has had the fewest writes. Another rule starts each day, as a small cap needs."""
+    queues: dict[str, deque[Step]] = {}
+    for step in (step for step in steps if not step.is_owed):
+        queues.setdefault(step.rule, deque()).append(step)
+    names = deque(queues)
+    names.rotate(day)
+    used = dict.fromkeys(names, 0)
+    while waiting := [name for name in names if queues[name]]:
+        step = queues[min(waiting, key=used.__getitem__)].popleft()
+        used[step.rule] += len(step.writes)
+        yield step
+
+
+def _maybe_members(rules: Rules, planned: Plan) -> set[str]:
+    """GitHub shows a private member as a contributor, and perhaps as a stranger."""
+    activity, by_author = planned.backlog.activity, {rule.name for rule in rules.rules if rule.author}
+    items = [
+        entry.item
+        for step in planned.now
+        for entry in ([step.on] if step.on else [row for row in step.listed if row.item.association == "contributor"])
+        if step.rule in by_author
+        or (entry.reason.blocker is Blocker.MAINTAINER and not (entry.item.is_pr or activity.is_private))
+    ]
+    if any(rule.author == "member" for rule in rules.rules):
+        authors = {entry.item.author: entry.item for entry in planned.backlog.items}
+        items += [item for item in authors.values() if item.association == "contributor"][:_MOST_MEMBER_SEARCHES]
+    return {item.author for item in items if item.author in activity.people} - activity.people.members - {DELETED}
+
+
+def _objectors(planned: Plan, people: People) -> set[str]:
+    """Those whose request for changes is about to be held against an author."""
+    return {
+        event.actor
+        for step in planned.now
+        if step.addresses_author and step.on and step.on.reason is Reason.CHANGES_REQUESTED
+        for event in step.on.item.events
+        if event.review_state == "CHANGES_REQUESTED" and event.actor in people and event.actor != DELETED
+    }

@@ -6,11 +6,14 @@ It holds numbers and logins but no title or comment, so that nobody outside can 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from sensorloop.activity.history import Activity
+from sensorloop.activity.items import Item
 from sensorloop.text import count
-from sensorloop.triage.board import Board
-from sensorloop.triage.plan import plan
-from sensorloop.triage.routing import loads, why_unavailable
-from sensorloop.triage.rules import PATH, Close, Digest, Route, Rule, Rules
+from sensorloop.triage.backlog import Backlog, OpenItem
+from sensorloop.triage.plan import Plan
+from sensorloop.triage.records import Record, kind_of
+from sensorloop.triage.rule import Rule
+from sensorloop.triage.rules import PATH, Rules
 from sensorloop.triage.runner import Runner, permissions_needed, spelled
 from sensorloop.triage.steps import Step
 
@@ -35,57 +38,55 @@ def runner_facts(runner: Runner | None, rules: Rules, is_new: bool = False) -> I
         yield "It has no schedule, so the rules do not run every day."
 
 
-def preview(board: Board, before: Rules) -> Iterator[str]:
-    rules, planned = board.rules.rules, plan(board)
-    changed = [rule for rule in rules if rule not in before.rules or board.rules.exempt_label != before.exempt_label]
-    if before.rules and board.rules.exempt_label != before.exempt_label:
+def preview_order(rules: Rules, activity: Activity) -> list[Item]:
+    """The open items, from those that the rules would take first, for a preview that cannot read them all."""
+
+    def rank(item: Item) -> tuple[bool, int]:
+        entry, people = OpenItem.of(item, Record(), activity), activity.people
+        is_selected = (rule.is_due(entry, now) and rule.fits(entry, people, rules.exempt_label) for rule in rules.rules)
+        return not any(is_selected), entry.days_waited(now)
+
+    now, items = activity.now, activity.items.values()
+    return sorted((item for item in items if item.is_open and kind_of(item.is_pr) in rules.kinds), key=rank)
+
+
+def preview(rules: Rules, before: Rules, planned: Plan) -> Iterator[str]:
+    backlog = planned.backlog
+    changed = [rule for rule in rules.rules if rule not in before.rules or rules.exempt_label != before.exempt_label]
+    if before.rules and rules.exempt_label != before.exempt_label:
         yield f"The label {before.exempt_label!r} no longer exempts an item."
-    if removed := sorted({rule.name for rule in before.rules} - {rule.name for rule in rules}):
+    if removed := sorted({rule.name for rule in before.rules} - {rule.name for rule in rules.rules}):
         yield f"Rules removed: {', '.join(removed)}."
+    if unread := len(backlog.records.unread):
+        yield (
+            f"This covers the {count(len(backlog.records.of_items), 'open item')} that the rules would take first. "
+            f"Of the other {unread:,}, only the review requests are counted."
+        )
     for rule in changed[:_MOST_RULES]:
         steps = [step for step in (*planned.now, *planned.later, *planned.idle) if step.rule == rule.name]
         yield ""
-        yield f"On {board.now.date()}, {rule.name} ({rule.do}) selects {count(len(board.selected(rule)), 'open item')}."
-        yield from _of_rule(rule, steps, board)
+        yield f"On {backlog.now.date()}, {rule.name} ({rule.do}) selects {count(len(rule.selected(backlog)), 'open item')}."
+        yield from _of_rule(rule, steps, backlog)
     if len(changed) > _MOST_RULES:
         yield f"Not previewed: {', '.join(rule.name for rule in changed[_MOST_RULES:])}."
     if planned.later:
-        yield f"As `max-writes` is {board.rules.max_writes}, later runs would take {count(len(planned.later), 'step')}."
+        yield f"As `max-writes` is {rules.max_writes}, later runs would take {count(len(planned.later), 'step')}."
 
 
 def idle_facts(steps: Iterable[Step]) -> Iterator[str]:
-    for (why, is_item), times in Counter((step.says, bool(step.card)) for step in steps).most_common():
+    for (why, is_item), times in Counter((step.says, bool(step.on)) for step in steps).most_common():
         yield f"leaves {times} alone ({why})" if is_item else f"writes nothing ({why})"
 
 
-def pool_warnings(board: Board) -> Iterator[str]:
-    for rule in board.rules.rules:
-        if isinstance(rule, Route) and all(why_unavailable(login, board) for login in rule.pool):
-            whys = "; ".join(f"{login}: {why_unavailable(login, board)}" for login in rule.pool)
-            yield f"The rule `{rule.name}` has nobody to route to ({whys}). Change its `pool`."
-
-
-def _of_rule(rule: Rule, steps: list[Step], board: Board) -> Iterator[str]:
-    if isinstance(rule, Digest):
-        yield from (f"It would {step.says}:" for step in steps if step.writes)
-        rows = [(card, "list it") for card in board.selected(rule)]
-    else:
-        rows = [(step.card, step.says) for step in steps if step.writes and step.card]
-        yield f"It would touch {len(rows)}{':' if rows else '.'}"
-    for card, says in rows[:_MOST_ITEMS]:
-        yield f"  #{card.item.number} ({card.turn.reason.words}, {count(board.days_waited(card), 'day')}): {says}"
+def _of_rule(rule: Rule, steps: list[Step], backlog: Backlog) -> Iterator[str]:
+    rows = [(step.on, step.says) for step in steps if step.writes and step.on]
+    headings = [f"It would {step.says}:" for step in steps if step.listed]
+    yield from headings or [f"It would touch {len(rows)}{':' if rows else '.'}"]
+    rows += [(entry, "list it") for step in steps for entry in step.listed]
+    for entry, says in rows[:_MOST_ITEMS]:
+        yield f"  #{entry.item.number} ({entry.reason.words}, {count(entry.days_waited(backlog.now), 'day')}): {says}"
     if len(rows) > _MOST_ITEMS:
         yield f"  and {len(rows) - _MOST_ITEMS} more"
     yield from (f"It {fact}." for fact in idle_facts(step for step in steps if not step.writes))
-    if isinstance(rule, Route):
-        yield from _pool(rule, steps, board)
-    if isinstance(rule, Close) and "issues" in rule.kinds:
-        yield "An issue that it closes counts in issues_closed_7d like one that was resolved."
-
-
-def _pool(rule: Route, steps: list[Step], board: Board) -> Iterator[str]:
-    load, given = loads(board), Counter(write.text for step in steps for write in step.writes)
-    yield f"Across the pool, at most {rule.max_load} waiting for each:"
-    for login in rule.pool:
-        why = why_unavailable(login, board)
-        yield f"  {login}: " + (f"gets none ({why})" if why else f"has {load[login]}, gets {given[login]}")
+    yield from rule.preview_lines(backlog, steps)
+    yield from rule.warnings(backlog)

@@ -4,15 +4,17 @@ from collections.abc import Mapping
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from sensorloop.activity.items import is_account
+from sensorloop.activity.people import People
 from sensorloop.git import Snapshot
 from sensorloop.settings import Settings, is_on
-from sensorloop.triage.rules import Digest, Route, Rules
+from sensorloop.triage.rules import Rules
 from sensorloop.workflows import OwnStep, own_steps, workflow_files
 
 WORKFLOW = ".github/workflows/sensorloop-triage.yml"
 UNKNOWN_SOURCE = "OWNER/sensorloop/triage@v1"
 _LEVELS = ("none", "read", "write")
-_SHARED_INPUTS = ("ignore_users", "not_bots", "author_labels", "approved_labels")
+_QUEUE_SETTINGS = ("ignore_users", "not_bots", "author_labels", "approved_labels")
 
 _templates = Environment(
     loader=PackageLoader("sensorloop.triage"), undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
@@ -25,11 +27,8 @@ def permissions_needed(rules: Rules) -> dict[str, str]:
         needed |= {"pull-requests": "read", "checks": "read", "statuses": "read"}  # checks decide who blocks
     if "issues" in rules.kinds:
         needed["issues"] = "read"
-    for rule in rules.rules:
-        if "pulls" in rule.kinds and not isinstance(rule, Digest):
-            needed["pull-requests"] = "write"
-        if "issues" in rule.kinds or not isinstance(rule, Route):  # a new label needs it even on a pull request
-            needed["issues"] = "write"
+    for kind in (kind for rule in rules.rules for kind in rule.writes_to):
+        needed["pull-requests" if kind == "pulls" else "issues"] = "write"
     return dict(sorted(needed.items()))
 
 
@@ -67,14 +66,21 @@ def workflow_for(rules: Rules, files: Snapshot, settings: Settings) -> str:
     """Pinned like the repository's own sensorloop step, and told the same about bots and labels."""
     pinned = [step for step in _own_steps(files) if step.version and ".github/" not in step.source]
     own = min(pinned, key=lambda step: step.path != settings.workflow_path, default=None)
-    inputs = {
-        name.replace("_", "-"): getattr(settings, name)
-        for name in _SHARED_INPUTS
-        if getattr(settings, name) != Settings.model_fields[name].default
-    }
     uses = f"{own.source}/triage{own.version}" if own else UNKNOWN_SOURCE
     template = _templates.get_template("workflow.yml.j2")
-    return template.render(uses=uses, permissions=permissions_needed(rules), inputs=inputs)
+    return template.render(uses=uses, permissions=permissions_needed(rules), inputs=_queue_inputs(settings))
+
+
+def _queue_inputs(settings: Settings) -> dict[str, tuple[str, ...]]:
+    """The settings that change who blocks an item, where they differ from the defaults."""
+    values = {name: getattr(settings, name) for name in _QUEUE_SETTINGS}
+    # The runner writes with the workflow's token, and would take a publisher with a user's account for a person.
+    if settings.bot_login in People() and not is_account(
+        Settings.model_fields["bot_login"].default, settings.bot_login
+    ):
+        values["ignore_users"] += (settings.bot_login,)
+    changed = (name for name in values if values[name] != Settings.model_fields[name].default)
+    return {name.replace("_", "-"): values[name] for name in changed}
 
 
 def _own_steps(files: Snapshot) -> list[OwnStep]:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from sensorloop.activity.items import Item, is_account, plain
 from sensorloop.errors import SensorloopError
-from sensorloop.github.errors import BudgetSpent, Forbidden, GitHubError, NotFound, RateLimited
+from sensorloop.github.errors import BudgetSpent, Forbidden, GitHubError, NotFound, RateLimited, Refused
 from sensorloop.github.parsing import moment
+from sensorloop.triage.records import OWN_LABEL
 from sensorloop.triage.steps import Step, Write
 from sensorloop.writers.client import Writer
 
@@ -34,9 +35,10 @@ def check_identity(writer: Writer) -> None:
 
 def carry_out(steps: Iterable[Step], writer: Writer) -> Iterator[StepResult]:
     """A failed write is not repeated: it may have been applied, and the next run reads whether it was."""
-    for step in steps:
+    # Those that look again go first, so that they do not take another step's write for a response.
+    for step in sorted(steps, key=lambda step: not step.addresses_author):
         try:
-            if step.card and step.does("close") and _has_changed(step.card.item, writer):
+            if step.on and step.addresses_author and _has_changed(step.on.item, writer):
                 yield StepResult(step, is_put_off=True)
                 continue
             for write in step.writes:
@@ -50,7 +52,7 @@ def carry_out(steps: Iterable[Step], writer: Writer) -> Iterator[StepResult]:
 
 
 def _has_changed(item: Item, writer: Writer) -> bool:
-    """The author may have answered in the minute since the item was read."""
+    """The author may have answered in the minutes since the item was read."""
     return moment(writer.get("issues.get", issue_number=item.number)["updated_at"]) > item.updated_at
 
 
@@ -59,6 +61,12 @@ def _write(write: Write, step: Step, writer: Writer) -> None:
     match write.kind:
         case "comment":
             writer.write("issues.create_comment", issue_number=number, body=write.text)
+        case "create-label":
+            try:
+                writer.write("issues.create_label", name=write.text, color="ededed", description=OWN_LABEL)
+            except Refused as refusal:
+                if refusal.status != 422:  # which means that it has been created since it was looked for
+                    raise
         case "label":
             writer.write("issues.add_labels", issue_number=number, labels=[write.text])
         case "unlabel":
@@ -70,11 +78,11 @@ def _write(write: Write, step: Step, writer: Writer) -> None:
             assigned = writer.write("issues.add_assignees", issue_number=number, assignees=[write.text])["assignees"]
             if write.text not in (plain(person["login"]) for person in assigned):
                 raise GitHubError(f"GitHub ignored the assignment. Check that {write.text} can be assigned.")
-        case "close" if step.card and step.card.item.is_pr:
+        case "close" if step.on and step.on.item.is_pr:
             writer.write("pulls.update", pull_number=number, state="closed")
         case "close":
             writer.write("issues.update", issue_number=number, state="closed", state_reason="not_planned")
-        case "open-digest":
+        case "open-issue":
             writer.write("issues.create", title=write.title, body=write.text)
-        case "edit-digest":
+        case "edit-issue":
             writer.write("issues.update", issue_number=number, body=write.text)

@@ -4,19 +4,23 @@ import base64
 import re
 from collections import defaultdict
 from dataclasses import replace
+from datetime import datetime
+from functools import partial
 
 from tests.fakes import graph, rest
 from tests.fakes.world import BOT, MAINTAINER
 
 
-class Desk:
-    """Its methods are also what people do: `desk.label(pull, "bug")`."""
+class TriageGitHub:
+    """Its methods are also what people do: `hub.label(pull, "bug")`."""
 
     def __init__(self, github):
         self.world = world = github.world
         self.viewer = BOT
         self.marks, self.reviewers, self.assignees = defaultdict(list), defaultdict(list), defaultdict(list)
-        self.roles, self.closed_as = {}, {}
+        self.roles, self.closed_as, self.descriptions = {}, {}, {}
+        github.graph_roots["search"] = self._search
+        world.fields |= {"issues": partial(self._listing, False), "pullRequests": partial(self._listing, True)}
         github.graph_roots["viewer"] = lambda: {"login": self.viewer}
         github.faults.append(lambda request, apply: self._equip())
         number = r"(?P<number>\d+)"
@@ -24,6 +28,8 @@ class Desk:
             ("GET", r"/contents/\.github", self._folder),
             ("GET", r"/contents/(?P<path>\.github/.+)", self._file),
             ("GET", "/collaborators/(?P<login>.+)/permission", self._permission),
+            ("GET", "/labels/(?P<name>.+)", self._label),
+            ("POST", "/labels", self._create_label),
             ("GET", "/pulls", self._pulls),
             ("GET", "/issues", self._issues),
             ("POST", "/issues", self._open_issue),
@@ -41,6 +47,7 @@ class Desk:
     def label(self, thing, name, actor=MAINTAINER, at=None):
         if name not in thing.labels:
             thing.labels.append(name)
+            self.descriptions.setdefault(name, None)
             self._mark(thing, "LabeledEvent", actor, at, name)
 
     def unlabel(self, thing, name, actor=MAINTAINER):
@@ -83,6 +90,39 @@ class Desk:
 
         return {"timelineItems": timeline, "assignees": lambda **_: self._people(self.assignees, thing)}
 
+    def _listing(self, is_pr, states=None, labels=None, orderBy=None, filterBy=None, **_):
+        world, wanted, order = self.world, {"states": states} | (filterBy or {}), orderBy or {}
+        since = datetime.fromisoformat(wanted.get("since") or "1970-01-01T00:00Z")
+
+        def key(thing):
+            at = thing.updated_at(world.now) if order.get("field") == "UPDATED_AT" else thing.created_at
+            place = int(at.timestamp()) * 10**6 + thing.number
+            return f"{10**17 - place if order.get('direction') == 'DESC' else place:018}"
+
+        things = [
+            thing
+            for thing in world.visible(is_pr)
+            if not wanted["states"] or ("OPEN" in wanted["states"]) != bool(thing.closed_at(world.now))
+            if thing.updated_at(world.now) >= since and (not labels or set(labels) & set(thing.labels))
+        ]
+        return [(key(thing), partial(graph.item, world, thing)) for thing in sorted(things, key=key)]
+
+    def _search(self, query, **_):
+        login = re.search(r"commenter:(\S+)", query)[1]
+        things = (
+            t for t in self.world.things.values() if any(e.actor == login and e.kind == "comment" for e in t.events)
+        )
+        return [graph.item(self.world, thing) for thing in things if thing.author != login][::-1]
+
+    def _label(self, request, name):
+        return {"description": self.descriptions[name]} if name in self.descriptions else rest.refusal(404, "Not Found")
+
+    def _create_label(self, request):
+        if request.json["name"] in self.descriptions:
+            return rest.refusal(422, "Validation Failed")
+        self.descriptions[request.json["name"]] = request.json["description"]
+        return {}
+
     def _people(self, logins, thing):
         return [{"login": login} for login in logins[thing.number]]
 
@@ -105,7 +145,9 @@ class Desk:
 
     def _pulls(self, request):
         return [
-            row | {"requested_reviewers": self._people(self.reviewers, self.world.things[row["number"]])}
+            row
+            | {"requested_reviewers": self._people(self.reviewers, self.world.things[row["number"]])}
+            | {"assignees": self._people(self.assignees, self.world.things[row["number"]])}
             for row in rest.pulls(self.world, request)
         ]
 

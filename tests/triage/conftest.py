@@ -6,7 +6,7 @@ import yaml
 
 from sensorloop.github import client
 from tests.fakes.github import WRITE_TOKEN
-from tests.fakes.triage import Desk
+from tests.fakes.triage import TriageGitHub
 from tests.fakes.world import MAINTAINER
 
 
@@ -50,11 +50,11 @@ class Triage:
 
 
 @pytest.fixture
-def desk(github):
-    return Desk(github)
+def hub(github):
+    return TriageGitHub(github)
 
 
 @pytest.fixture
-def triage(sensorloop, github, desk, monkeypatch):
+def triage(sensorloop, github, hub, monkeypatch):
     monkeypatch.setattr(client, "GhApi", cache(client.GhApi))  # building it is half the cost of a run
     return Triage(sensorloop, github)

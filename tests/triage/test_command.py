@@ -109,10 +109,10 @@ def test_rules_for_issues_read_no_pull_request(triage, github):
     assert triage() == ["POST issues/1/labels"]
 
 
-def test_it_does_not_write_under_a_name_that_it_would_not_know_again(triage, desk):
+def test_it_does_not_write_under_a_name_that_it_would_not_know_again(triage, hub):
     triage.rules(NUDGE)
     triage.changes_requested()
-    desk.viewer = "our-app[bot]"
+    hub.viewer = "our-app[bot]"
 
     assert triage(code=1) == []
     assert "Set `bot-login: our-app[bot]`" in triage.output

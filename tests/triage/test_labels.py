@@ -4,7 +4,7 @@ LABEL = {"do": "label", "kind": "both", "label": "picked"}
 
 
 @pytest.fixture
-def scene(triage, desk):
+def scene(triage, hub):
     files = [{"path": f"src/{n}.py"} for n in range(120)]
     triage.unanswered(labels=["Bug"], fields={"files": [*files, {"path": "docs/guide/a.md"}]})
     triage.changes_requested(author="maintainer-2", labels=["bug", "blocked"])
@@ -12,7 +12,7 @@ def scene(triage, desk):
     triage.unanswered(400, False, author="renovate[bot]")
     pending = {"createdAt": triage.ago(5), "conclusion": None, "app": {"slug": "github-actions"}}
     triage.unanswered(fields={"commit": {"checkSuites": [pending]}}).add("comment", triage.ago(2))
-    desk.roles["private-member"] = "write"
+    hub.roles["private-member"] = "write"
 
 
 @pytest.mark.parametrize(
@@ -35,10 +35,10 @@ def test_what_a_rule_selects(selectors, numbers, triage, scene):
     assert set(triage()) == {f"POST issues/{number}/labels" for number in numbers}
 
 
-def test_a_label_for_a_wait_comes_off_with_it_unless_a_person_put_it_on(triage, desk, world):
+def test_a_label_for_a_wait_comes_off_with_it_unless_a_person_put_it_on(triage, hub, world):
     triage.rules(LABEL | {"blocker": "maintainer"}, LABEL | {"label": "bug-seen", "labels": ["bug"]})
     ours, theirs = triage.unanswered(labels=["bug"]), triage.unanswered()
-    desk.label(theirs, "picked")
+    hub.label(theirs, "picked")
     triage()
     for pull in (ours, theirs):
         pull.add("review", world.now, state="CHANGES_REQUESTED")
@@ -48,13 +48,13 @@ def test_a_label_for_a_wait_comes_off_with_it_unless_a_person_put_it_on(triage, 
     assert (ours.labels, theirs.labels) == (["bug-seen"], ["picked"])
 
 
-def test_a_label_that_a_person_removed_stays_off_however_long_the_timeline(triage, desk):
+def test_a_label_that_a_person_removed_stays_off_however_long_the_timeline(triage, hub):
     triage.rules(LABEL)
     pull = triage.unanswered()
     for _ in range(60):
-        desk.label(pull, "other")
-        desk.unlabel(pull, "other")
+        hub.label(pull, "other")
+        hub.unlabel(pull, "other")
     triage()
-    desk.unlabel(pull, "picked")
+    hub.unlabel(pull, "picked")
 
     assert triage(days=1) == []

@@ -8,7 +8,7 @@ CLOSE = NUDGE | {"do": "close", "grace-days": 7}
 LABEL = NUDGE["label"]
 
 
-def test_only_an_author_who_clearly_blocks_is_nudged_and_only_once(triage, desk):
+def test_only_an_author_who_clearly_blocks_is_nudged_and_only_once(triage, hub):
     triage.rules(NUDGE | {"message": "See [the guide](https://example.com)."})
     blocked = triage.changes_requested()
     triage.changes_requested(days=13)
@@ -23,22 +23,22 @@ def test_only_an_author_who_clearly_blocks_is_nudged_and_only_once(triage, desk)
     triage.changes_requested(author="app[bot]", head="bot/sensorloop/a/b/c")
 
     assert triage() == ["POST issues/1/comments", "POST issues/1/labels"]
-    (comment,) = desk.comments(blocked)
+    (comment,) = hub.comments(blocked)
     assert "@contributor-1" in comment
     assert "[the guide](https://example.com)" in comment
     assert "closed" not in comment
     assert triage() == []
 
 
-def test_the_author_label_counts_only_while_the_author_has_not_answered_it(triage, desk):
+def test_the_author_label_counts_only_while_the_author_has_not_answered_it(triage, hub):
     triage.rules(NUDGE)
     for is_pr in (True, False):
         asked, answered, recent, from_form = (triage.unanswered(60, is_pr) for _ in range(4))
-        desk.label(asked, "S-waiting-on-author", at=triage.ago(30))
-        desk.label(answered, "needs author", at=triage.ago(30))
+        hub.label(asked, "S-waiting-on-author", at=triage.ago(30))
+        hub.label(answered, "needs author", at=triage.ago(30))
         answered.add("comment", triage.ago(29), answered.author)
-        desk.label(recent, "needs author", at=triage.ago(1))
-        desk.label(from_form, "needs author", from_form.author, triage.ago(59))
+        hub.label(recent, "needs author", at=triage.ago(1))
+        hub.label(from_form, "needs author", from_form.author, triage.ago(59))
     triage.unanswered(60, False).add("comment", triage.ago(50), text="Can you say more?")
 
     # A pull request's author may call it their own turn. An issue form's label asks nothing.
@@ -47,63 +47,63 @@ def test_the_author_label_counts_only_while_the_author_has_not_answered_it(triag
     ]
 
 
-def test_a_close_comes_after_the_warning_and_its_whole_grace_period(triage, desk):
+def test_a_close_comes_after_the_warning_and_its_whole_grace_period(triage, hub):
     triage.rules(CLOSE)
     pull, issue = triage.changes_requested(), triage.unanswered(30, False)
-    desk.label(issue, "needs author", at=triage.ago(20))
+    hub.label(issue, "needs author", at=triage.ago(20))
     triage()
 
-    assert "closed on or after 2026-06-22" in desk.comments(pull)[0]
+    assert "closed on or after 2026-06-22" in hub.comments(pull)[0]
     assert triage(days=6.99) == []
     assert triage(days=0.01) == ["PATCH pulls/1", "PATCH issues/2"]
-    assert desk.closed_as[issue.number] == "not_planned"
+    assert hub.closed_as[issue.number] == "not_planned"
 
 
 RESPONSES = {
-    "a comment": lambda triage, desk, pull: pull.add("comment", triage.world.now, pull.author),
-    "a push": lambda triage, desk, pull: desk.push(pull),
-    "a push of an old commit": lambda triage, desk, pull: desk.push(pull, pull.created_at),
-    "a reply in a thread": lambda triage, desk, pull: pull.replies.append(
+    "a comment": lambda triage, hub, pull: pull.add("comment", triage.world.now, pull.author),
+    "a push": lambda triage, hub, pull: hub.push(pull),
+    "a push of an old commit": lambda triage, hub, pull: hub.push(pull, pull.created_at),
+    "a reply in a thread": lambda triage, hub, pull: pull.replies.append(
         pull.events[0]._replace(at=triage.world.now, actor=pull.author, review_state="COMMENTED")
     ),
-    "an edit": lambda triage, desk, pull: pull.fields.update(
+    "an edit": lambda triage, hub, pull: pull.fields.update(
         lastEditedAt=triage.world.now, editor={"__typename": "User", "login": pull.author}
     ),
-    "the exempt label": lambda triage, desk, pull: desk.label(pull, "triage-exempt"),
-    "an approval": lambda triage, desk, pull: pull.add("review", triage.world.now, MAINTAINER, "APPROVED"),
+    "the exempt label": lambda triage, hub, pull: hub.label(pull, "triage-exempt"),
+    "an approval": lambda triage, hub, pull: pull.add("review", triage.world.now, MAINTAINER, "APPROVED"),
 }
 
 
 @pytest.mark.parametrize("response", RESPONSES)
-def test_a_nudge_is_withdrawn_and_nothing_closes_after(response, triage, desk):
+def test_a_nudge_is_withdrawn_and_nothing_closes_after(response, triage, hub):
     triage.rules(CLOSE)
     pull = triage.changes_requested()
     triage()
-    RESPONSES[response](triage, desk, pull)
+    RESPONSES[response](triage, hub, pull)
 
     assert triage(days=8) == [f"DELETE issues/1/labels/{LABEL}"]
     assert triage(days=60) == []
 
 
-def test_a_second_nudge_needs_a_response_and_a_new_turn(triage, desk):
+def test_a_second_nudge_needs_a_response_and_a_new_turn(triage, hub):
     triage.rules(NUDGE)
     draft, silent, again = triage.unanswered(20, opened_as_draft=True), *(triage.changes_requested() for _ in range(2))
     triage()
     draft.add("comment", triage.world.now, draft.author)
-    desk.push(again)
+    hub.push(again)
     triage()
     for pull in (silent, again):
         pull.add("review", triage.world.now, MAINTAINER, "CHANGES_REQUESTED")
     triage(days=15)
 
-    assert [len(desk.comments(pull)) for pull in (draft, silent, again)] == [1, 1, 2]
+    assert [len(hub.comments(pull)) for pull in (draft, silent, again)] == [1, 1, 2]
 
 
-def test_what_a_person_undoes_stays_undone(triage, desk):
+def test_what_a_person_undoes_stays_undone(triage, hub):
     triage.rules(CLOSE)
     unlabelled, uncommented, reopened = (triage.changes_requested() for _ in range(3))
     triage()
-    desk.unlabel(unlabelled, LABEL)
+    hub.unlabel(unlabelled, LABEL)
     uncommented.events = [event for event in uncommented.events if event.actor != BOT]
 
     assert triage(days=8) == ["PATCH pulls/3"]
@@ -136,7 +136,7 @@ def test_editing_the_rules_cannot_cut_a_promise_short(triage):
     assert triage(days=1) == [f"PATCH pulls/{warned.number}"]
 
 
-def test_a_nudge_whose_reply_was_lost_is_finished_and_not_repeated(triage, desk, github):
+def test_a_nudge_whose_reply_was_lost_is_finished_and_not_repeated(triage, hub, github):
     triage.rules(CLOSE)
     pull = triage.changes_requested()
     github.fail(refusal(502, "Bad Gateway"), "POST .*/comments", after_applying=True)
@@ -144,15 +144,15 @@ def test_a_nudge_whose_reply_was_lost_is_finished_and_not_repeated(triage, desk,
 
     assert triage(days=8) == ["POST issues/1/labels"]
     assert triage(days=6) == []
-    assert len(desk.comments(pull)) == 1
+    assert len(hub.comments(pull)) == 1
 
 
-def test_someone_elses_copy_of_a_warning_closes_nothing(triage, desk):
+def test_someone_elses_copy_of_a_warning_closes_nothing(triage, hub):
     triage.rules(CLOSE)
     first = triage.changes_requested()
     triage()
     second = triage.changes_requested(labels=[LABEL])
-    second.add("comment", triage.ago(19), "contributor-2", text=desk.comments(first)[0])
+    second.add("comment", triage.ago(19), "contributor-2", text=hub.comments(first)[0])
 
     assert triage() == ["POST issues/2/comments", "POST issues/2/labels"]
 
@@ -183,9 +183,9 @@ def test_a_response_during_the_run_stops_the_close(triage, github):
 
 
 @pytest.mark.parametrize("login", [BOT, "helper-account"])
-def test_its_comments_and_closes_are_never_answers_in_the_metrics(login, triage, desk, sensorloop):
-    desk.viewer, issue = login, triage.unanswered(3, False)
-    desk.label(issue, "needs author", "labeller[bot]", triage.ago(2))
+def test_its_comments_and_closes_are_never_answers_in_the_metrics(login, triage, hub, sensorloop):
+    hub.viewer, issue = login, triage.unanswered(3, False)
+    hub.label(issue, "needs author", "labeller[bot]", triage.ago(2))
     triage.rules(CLOSE | {"after-days": 1})
     triage("--bot-login", login)
     assert triage("--bot-login", login, days=7) == ["PATCH issues/1"]

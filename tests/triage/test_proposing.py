@@ -32,7 +32,7 @@ def results(model):
     return [block for message in model.agent_requests[-1]["messages"][2::2] for block in message["content"]]
 
 
-def test_a_rule_becomes_a_draft_whose_preview_is_what_then_happens(sensorloop, triage, desk, world, waiting, model):
+def test_a_rule_becomes_a_draft_whose_preview_is_what_then_happens(sensorloop, triage, hub, world, waiting, model):
     world.commit({WORKFLOW: RUNNER})
     model.agent = investigating({PATH: RULE}, "pr_wait_hours")
     sensorloop.both_jobs()
@@ -52,7 +52,7 @@ def test_a_rule_becomes_a_draft_whose_preview_is_what_then_happens(sensorloop, t
 
     world.merge(pull.number)
     assert len(triage()) == 5
-    assert desk.reviewers[waiting.number] == ["maintainer-9"]
+    assert hub.reviewers[waiting.number] == ["maintainer-9"]
 
 
 def test_without_a_runner_the_agent_is_led_to_hand_one_over(sensorloop, github, world, waiting, model):

@@ -1,0 +1,73 @@
+"""Adds a label, and takes it off when the wait that it described is over."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from pydantic import Field
+
+from sensorloop.triage.backlog import Backlog, OpenItem
+from sensorloop.triage.records import OWN_LABEL, ItemKind, Needs, kind_of, label_key
+from sensorloop.triage.rule import Label, Mistake, Rule
+from sensorloop.triage.steps import Step, Write
+
+
+class AddLabel(Rule):
+    """Add a label. If the rule names a blocker and the label is new, it comes off when no longer selected."""
+
+    do: Literal["label"]
+    label: Label = Field(description="The label to add.")
+
+    @property
+    def writes_to(self) -> frozenset[ItemKind]:
+        return self.kinds | {"issues"}
+
+    @property
+    def needs(self) -> Needs:
+        return Needs(removable_labels=frozenset({self.label} if self.blocker else ()))
+
+    @property
+    def added_label(self) -> str:
+        return self.label
+
+    def steps(self, backlog: Backlog, rules: Sequence[Rule], earlier: Sequence[Step]) -> Iterator[Step]:
+        key = label_key(self.label)
+        sharing = [rule for rule in rules if isinstance(rule, AddLabel) and label_key(rule.label) == key]
+        is_new = self.blocker and key not in backlog.records.labels
+        create: tuple[Write, ...] = (Write("create-label", self.label),) if is_new else ()
+        for entry in (entry for entry in backlog.items if not entry.has(backlog.exempt_label)):
+            rule = next((rule for rule in sharing if rule.selects(entry, backlog)), None)
+            changes = entry.record.changes_of(self.label)
+            if rule is None and self._takes_off(entry, sharing, backlog):
+                yield Step(self.name, entry, f"remove the label {self.label}", (Write("unlabel", self.label),))
+            elif rule is not self:
+                continue
+            elif entry.has(self.label):
+                yield Step(self.name, entry, "already labelled")
+            elif any(change.kind == "unlabeled" and not backlog.is_us(change.actor) for change in changes):
+                yield Step(self.name, entry, "someone took the label off")
+            else:
+                yield Step(self.name, entry, f"add the label {self.label}", (*create, Write("label", self.label)))
+                create = ()
+
+    def contradictions(self, above: Sequence[Rule]) -> Iterator[Mistake]:
+        for other in above:
+            if label_key(other.added_label or "") == label_key(self.label) and not isinstance(other, AddLabel):
+                yield "label", f"`{other.name}` uses {self.label!r} too. A nudge needs a label that only nudges add."
+
+    def warnings(self, backlog: Backlog) -> Iterator[str]:
+        if self.blocker and backlog.records.labels.get(label_key(self.label), OWN_LABEL) != OWN_LABEL:
+            yield (
+                f"The runner did not create the label {self.label!r}, so `{self.name}` never takes it off. "
+                f'If no other workflow adds it, set its description to "{OWN_LABEL}".'
+            )
+
+    def _takes_off(self, entry: OpenItem, sharing: list["AddLabel"], backlog: Backlog) -> bool:
+        """Other workflows label under the same account, so the account alone does not show whose label it is."""
+        covering = [rule for rule in sharing if kind_of(entry.item.is_pr) in rule.kinds]
+        return (
+            covering[:1] == [self]
+            and all(rule.blocker for rule in covering)
+            and entry.has(self.label)
+            and backlog.records.labels.get(label_key(self.label)) == OWN_LABEL
+            and any(backlog.is_us(change.actor) for change in entry.record.changes_of(self.label)[-1:])
+        )
