@@ -28,6 +28,12 @@ class Remark(NamedTuple):
     author: str
     at: datetime
     text: str
+    id: str = ""  # GitHub's; the opening post's is the item's
+
+
+class Post(NamedTuple):
+    title: str  # empty for a comment
+    text: str
 
 
 class Discussion(NamedTuple):
@@ -51,6 +57,9 @@ class Repository(Protocol):
         """Bring the cache up to date."""
 
     def discussion(self, number: int) -> Discussion: ...
+
+    def posts(self, ids: Sequence[str]) -> dict[str, Post]:
+        """Items and comments as they read now, by id. A deleted one is left out."""
 
     def commits(self, path: str, since: datetime) -> list[Commit]:
         """The default branch's latest commits under a path, newest first."""

@@ -62,6 +62,8 @@ class StagedRules:
         yield from runner_facts(runner, rules, is_new=self.runner is None)
         if runner and not self.runner and UNKNOWN_SOURCE in (applied.after.text(runner.path) or ""):
             yield "No workflow here uses sensorloop, so there was no pin to copy. Fill in OWNER before applying it."
+        if runner and (names := runner.differs_from(self._settings)):
+            yield f"It is not given this run's {' and '.join(names)}, so it may select other items than those below."
         yield from self._preview(rules, runner)
 
     def _is_about_triage(self, applied: Applied) -> bool:

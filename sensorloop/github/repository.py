@@ -1,5 +1,6 @@
 """A repository on GitHub, as the loop reads it."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
@@ -9,11 +10,12 @@ from sensorloop.activity.history import Activity
 from sensorloop.git import GitError, Objects, Snapshot
 from sensorloop.github.client import GitHub, present
 from sensorloop.github.collector import Collector
+from sensorloop.github.limits import PageSize
 from sensorloop.github.owner import access_of
 from sensorloop.github.parsing import login_of, moment
 from sensorloop.github.status import Overview, read_overview
 from sensorloop.github.triage_records import read_preview_records
-from sensorloop.repository import Access, Collected, Commit, Discussion, Progress, Remark
+from sensorloop.repository import Access, Collected, Commit, Discussion, Post, Progress, Remark
 from sensorloop.triage.records import Records
 from sensorloop.triage.rules import Rules
 
@@ -41,6 +43,10 @@ class GitHubRepository:
         return Discussion(
             item["title"], [Remark(login_of(p["author"]), moment(p["createdAt"]), p["body"]) for p in posts]
         )
+
+    def posts(self, ids: Sequence[str]) -> dict[str, Post]:
+        found = self._github.nodes("Posts", ids, PageSize(100))
+        return {name: Post(node.get("title", ""), node["body"]) for name, node in found if node}
 
     def commits(self, path: str, since: datetime) -> list[Commit]:
         branch = self._github.query("Commits", path=path, since=since.isoformat())["repository"]["defaultBranchRef"]

@@ -1,4 +1,4 @@
-"""A patch that only a person may apply: one that the guard refuses for workflows or CODEOWNERS alone."""
+"""A patch that only a person may apply: one that the guard refuses only for workflows, or for who may approve."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _MOST_NODES = 20_000
 def check_hand_over(applied: Applied, violations: list[Violation], own_workflow: str) -> None:
     """Raises unless a person could be handed the patch."""
     refused = [
-        violation for violation in violations if violation.rule not in (Restriction.WORKFLOW, Restriction.CODEOWNERS)
+        violation for violation in violations if violation.rule not in (Restriction.WORKFLOW, Restriction.APPROVERS)
     ]
     for path in (violation.path for violation in violations if violation.rule is Restriction.WORKFLOW):
         if folded(path) == folded(own_workflow) or any(own_steps(path, applied.before.text(path) or "")):

@@ -16,7 +16,7 @@ EXTRA_PATHS = ".github/sensorloop/protected-paths.txt"
 
 class Restriction(StrEnum):
     WORKFLOW = "workflows run with the repository's secrets"
-    CODEOWNERS = "CODEOWNERS decides who must approve a change"
+    APPROVERS = "this file decides who may approve or merge a change"
     ACTION = "actions run inside workflows"
     LOOP = "the loop may not change its own code, prompts, metrics or settings"
     INSTRUCTIONS = "this file instructs coding agents"
@@ -38,10 +38,14 @@ _PATTERNS = {
     Restriction.GIT: [".gitmodules", ".gitattributes", ".git"],
     # These two come last: a path that breaks no other rule can be handed to a person.
     Restriction.WORKFLOW: ["/.github/workflows"],
-    Restriction.CODEOWNERS: ["codeowners"],
+    Restriction.APPROVERS: [
+        *("codeowners", "owners", "!owners/", "owners_aliases"),  # a folder called owners is only a folder
+        *(".mergify.yml", ".mergify.yaml", ".mergify", "/.github/mergify.yml", "/.github/mergify.yaml"),
+        *("bors.toml", "rust-bors.toml", ".kodiak.toml", "/.github/settings.yml", "/.github/settings.yaml"),
+    ],
 }
 _OWN_REPOSITORY = [
-    *("/sensorloop", "/prompts", "/metrics", "/publish", "/triage", "/cli", "/launch"),
+    *("/sensorloop", "/prompts", "/metrics", "/publish", "/triage", "/notify", "/cli", "/launch"),
     *("/entrypoint.py", "/dockerfile", "/.dockerignore", "/pyproject.toml", "/requirements"),
 ]
 # Windows drops a final dot or space, reads \ and : as separators, and knows GITHUB~1 as .github.
@@ -61,7 +65,7 @@ class Protection:
         patterns[Restriction.LOOP] = _PATTERNS[Restriction.LOOP] + (_OWN_REPOSITORY if is_own else [])
         try:
             self._specs = {rule: GitIgnoreSpec.from_lines(lines) for rule, lines in patterns.items()}
-        except ValueError as error:
+        except (ValueError, re.error) as error:
             raise SensorloopError(f"{EXTRA_PATHS}: {error}. Write one .gitignore pattern a line.") from None
         self._targets = [
             _target(base, path) for path, e in base.entries.items() if e.mode == "120000" and self._of(path)

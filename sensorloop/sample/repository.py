@@ -1,5 +1,6 @@
 """The generated history, read as the loop reads GitHub."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from sensorloop.activity.people import People
 from sensorloop.activity.queue import queue_of
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Objects, Snapshot
-from sensorloop.repository import Access, Collected, Commit, Discussion, Progress, Remark
+from sensorloop.repository import Access, Collected, Commit, Discussion, Post, Progress, Remark
 from sensorloop.sample.history import CI_DAYS, DAYS, MAINTAINERS, History, title_of
 from sensorloop.triage.records import Record, Records
 from sensorloop.triage.rules import Rules
@@ -51,6 +52,9 @@ class SampleRepository:
             raise SensorloopError(f"The sample has no number {number}.")
         remarks = [Remark(event.actor, event.at, event.review_state) for event in item.events if event.is_remark]
         return Discussion(title_of(number), [Remark(item.author, item.created_at, ""), *remarks])
+
+    def posts(self, ids: Sequence[str]) -> dict[str, Post]:
+        return {}  # nothing of the sample has an id, so nothing is asked for
 
     def commits(self, path: str, since: datetime) -> list[Commit]:
         return []  # its files are as old as the repository

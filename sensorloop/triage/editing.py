@@ -34,15 +34,14 @@ def _appended(text: str, entry: str) -> str:
     newline = "\r\n" if "\r\n" in text else "\n"
     text += newline * (not text.endswith("\n") and bool(text))
     root = yaml.compose(text, yaml.SafeLoader)
-    pairs = root.value if isinstance(root, yaml.MappingNode) else []
-    if not pairs:
+    if not (isinstance(root, yaml.MappingNode) and root.value):
         return text + f"rules:\n{indent(entry, '  ')}".replace("\n", newline)
-    key, rules = next(pair for pair in pairs if pair[0].value.strip().lower() == "rules")
+    key, rules = next(pair for pair in root.value if pair[0].value.strip().lower() == "rules")
     if root.flow_style or (rules.value and rules.flow_style):
         raise SensorloopError(_BY_HAND)
     if rules.value:
         lines = text.splitlines()
-        column = re.search(r"\S", lines[rules.start_mark.line]).start()  # type: ignore[union-attr]
+        column = rules.start_mark.column
         is_spaced = any(not lines[node.start_mark.line - 1].strip() for node in rules.value[1:])
         end, entry = _end_of(rules.value[-1], text), "\n" * is_spaced + indent(entry, " " * column)
     else:  # `rules:`, `rules: []` or `rules: null`

@@ -64,8 +64,9 @@ def preview(rules: Rules, before: Rules, planned: Plan) -> Iterator[str]:
         )
     for rule in changed[:_MOST_RULES]:
         steps = [step for step in (*planned.now, *planned.later, *planned.idle) if step.rule == rule.name]
+        selected = count(len(rule.selected(backlog)), "open item")
         yield ""
-        yield f"On {backlog.now.date()}, {rule.name} ({rule.do}) selects {count(len(rule.selected(backlog)), 'open item')}."
+        yield f"On {backlog.now.date()}, {rule.name} ({rule.do}) selects {selected}."
         yield from _of_rule(rule, steps, backlog)
     if len(changed) > _MOST_RULES:
         yield f"Not previewed: {', '.join(rule.name for rule in changed[_MOST_RULES:])}."

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from pydantic import TypeAdapter
 
 from sensorloop.activity.items import is_account
 from sensorloop.activity.people import People
 from sensorloop.git import Snapshot
-from sensorloop.settings import Settings, is_on
+from sensorloop.settings import Names, Settings, is_on
 from sensorloop.triage.rules import Rules
 from sensorloop.workflows import OwnStep, own_steps, workflow_files
 
@@ -51,6 +52,17 @@ class Runner(OwnStep):
             for scope, level in permissions_needed(rules).items()
             if self._level(scope) not in _LEVELS[_LEVELS.index(level) :]
         }
+
+    def differs_from(self, settings: Settings) -> list[str]:
+        """The inputs by which it would see another queue than the daily run does. An expression cannot be compared."""
+        expected, differing = _queue_inputs(settings), []
+        for field in _QUEUE_SETTINGS:
+            name, default = field.replace("_", "-"), Settings.model_fields[field].default
+            given = str(self.inputs.get(name, ""))
+            names = TypeAdapter(Names).validate_python(given) or default
+            if "${{" not in given and set(names) != set(expected.get(name, default)):
+                differing.append(name)
+        return differing
 
     def _level(self, scope: str) -> object:
         granted = self.permissions

@@ -35,8 +35,8 @@ def check_identity(writer: Writer) -> None:
 
 def carry_out(steps: Iterable[Step], writer: Writer) -> Iterator[StepResult]:
     """A failed write is not repeated: it may have been applied, and the next run reads whether it was."""
-    # Those that look again go first, so that they do not take another step's write for a response.
-    for step in sorted(steps, key=lambda step: not step.addresses_author):
+    # Those that look again go early, so that they do not take another rule's write for a response.
+    for step in sorted(steps, key=lambda step: (not step.is_owed, not step.addresses_author)):
         try:
             if step.on and step.addresses_author and _has_changed(step.on.item, writer):
                 yield StepResult(step, is_put_off=True)

@@ -175,5 +175,5 @@ def test_check_patch_leaves_the_checkout_untouched(sensorloop, world):
     before = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
     assert "docs/new.md" in sensorloop("check-patch", "-", stdin="\ufeff" + added("docs/new.md")).stdout
-    assert "CODEOWNERS: CODEOWNERS decides" in sensorloop("check-patch", "-", stdin=added("CODEOWNERS"), code=1).stderr
+    assert "CODEOWNERS: this file" in sensorloop("check-patch", "-", stdin=added("CODEOWNERS"), code=1).stderr
     assert {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()} == before

@@ -1,10 +1,8 @@
 from datetime import timedelta
-from functools import cache
 
 import pytest
 import yaml
 
-from sensorloop.github import client
 from tests.fakes.github import WRITE_TOKEN
 from tests.fakes.triage import TriageGitHub
 from tests.fakes.world import MAINTAINER
@@ -55,6 +53,5 @@ def hub(github):
 
 
 @pytest.fixture
-def triage(sensorloop, github, hub, monkeypatch):
-    monkeypatch.setattr(client, "GhApi", cache(client.GhApi))  # building it is half the cost of a run
+def triage(sensorloop, github, hub):
     return Triage(sensorloop, github)

@@ -54,7 +54,7 @@ def test_the_dry_run_input_writes_nothing_even_when_mistyped(value, code, triage
 
 def test_the_cap_never_splits_a_nudge_and_withdrawals_come_first(triage, world):
     triage.rules(NUDGE, **{"max-writes": 3})
-    first, second, third = (triage.changes_requested(days) for days in (30, 25, 20))
+    first, second, third = (triage.changes_requested(days) for days in (20, 25, 30))
 
     assert triage() == ["POST issues/1/comments", "POST issues/1/labels"]
     assert "`max-writes` is 3: 2 steps" in triage.output
@@ -118,3 +118,55 @@ def test_it_does_not_write_under_a_name_that_it_would_not_know_again(triage, hub
     assert "Set `bot-login: our-app[bot]`" in triage.output
     assert len(triage("--bot-login", "our-app[bot]")) == 2
     assert triage("--bot-login", "our-app[bot]") == []
+
+
+def test_a_long_list_of_nudges_leaves_routing_its_share(triage, hub):
+    route = {"do": "route", "kind": "pulls", "blocker": "maintainer", "pool": ["maintainer-2"]}
+    triage.rules(NUDGE, route, **{"max-writes": 8})
+    triage.active("maintainer-2")
+    for _ in range(10):
+        triage.changes_requested()
+        triage.unanswered()
+
+    writes = triage()
+    assert (len(writes), sum("requested_reviewers" in write for write in writes)) == (8, 4)
+
+
+def test_with_room_for_one_step_each_rule_gets_a_day(triage):
+    triage.rules(NUDGE | {"labels": ["a"]}, NUDGE | {"labels": ["b"]}, **{"max-writes": 2})
+    pulls = [triage.changes_requested(labels=[label]) for label in "aabb"]
+    triage()
+    triage(days=1)
+
+    assert ["nudged" in pull.labels for pull in pulls] == [True, False, True, False]
+
+
+def test_a_dry_run_names_each_item_and_shows_each_text(triage):
+    triage.rules(NUDGE, {"do": "digest", "kind": "pulls", "blocker": "maintainer", "title": "To review"})
+    triage.changes_requested(title="Add a cache")
+    triage.unanswered(title="Mend ##[error] the docs")
+
+    assert triage("--dry-run") == []
+    for shown in ("#1 nudge its author (Add a cache)", "| @contributor-1, thank you", "#2 Mend", "| To review"):
+        assert shown in triage.output
+    assert "##[" not in triage.output
+
+
+@pytest.mark.parametrize(
+    ("account", "typed"),
+    [("github-actions[bot]", "github-actions"), ("our-app[bot]", "@Our-App"), ("helper-account", "Helper-Account")],
+)
+def test_it_knows_all_its_own_work_again_however_its_login_is_typed(account, typed, triage, hub, world):
+    waiting = {"kind": "both", "blocker": "maintainer"}
+    route = waiting | {"do": "route", "pool": ["maintainer-2"]}
+    triage.rules(NUDGE, route, waiting | {"do": "digest"}, LABEL | waiting)
+    triage.active("maintainer-2")
+    hub.viewer, nudged, routed = account, triage.changes_requested(), triage.unanswered()
+
+    assert len(triage("--bot-login", typed)) == 6
+    hub.unrequest(routed, "maintainer-2")
+    assert triage("--bot-login", typed, days=2) == []
+    nudged.add("comment", world.now, nudged.author)
+    routed.add("comment", world.now)
+    triage("--bot-login", typed)
+    assert nudged.labels == routed.labels == []

@@ -1,5 +1,8 @@
 import pytest
 
+from sensorloop.triage.records import OWN_LABEL
+from tests.fakes.world import BOT
+
 LABEL = {"do": "label", "kind": "both", "label": "picked"}
 
 
@@ -32,14 +35,15 @@ def scene(triage, hub):
 def test_what_a_rule_selects(selectors, numbers, triage, scene):
     triage.rules(LABEL | selectors)
 
-    assert set(triage()) == {f"POST issues/{number}/labels" for number in numbers}
+    assert set(triage()) - {"POST labels"} == {f"POST issues/{number}/labels" for number in numbers}
 
 
 def test_a_label_for_a_wait_comes_off_with_it_unless_a_person_put_it_on(triage, hub, world):
     triage.rules(LABEL | {"blocker": "maintainer"}, LABEL | {"label": "bug-seen", "labels": ["bug"]})
     ours, theirs = triage.unanswered(labels=["bug"]), triage.unanswered()
-    hub.label(theirs, "picked")
     triage()
+    hub.unlabel(theirs, "picked")
+    hub.label(theirs, "picked")
     for pull in (ours, theirs):
         pull.add("review", world.now, state="CHANGES_REQUESTED")
     ours.labels.remove("bug")
@@ -58,3 +62,13 @@ def test_a_label_that_a_person_removed_stays_off_however_long_the_timeline(triag
     hub.unlabel(pull, "picked")
 
     assert triage(days=1) == []
+
+
+def test_a_label_that_the_runner_did_not_create_stays_on_until_it_is_handed_to_it(triage, hub):
+    triage.rules(LABEL | {"blocker": "dormant", "label": "Stale"})
+    hub.label(triage.unanswered(), "Stale", BOT)  # by another workflow, under the same account
+
+    assert triage() == []
+    assert OWN_LABEL in triage.output
+    hub.descriptions["Stale"] = OWN_LABEL
+    assert triage() == ["DELETE issues/1/labels/Stale"]

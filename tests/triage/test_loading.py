@@ -56,7 +56,7 @@ def test_the_example_and_every_recipe_in_the_docs_are_valid():
         ("grace-days: 7", "grace-days: 6", "line 8: `grace-days` cannot be '6'"),
         ("blocker: author", "blocker: maintainer", "line 4: `blocker` cannot be 'maintainer': it must be 'author'"),
         ("    blocker: author\n", "", "line 2: A close rule needs `blocker`"),
-        ("do: close", "do: merge", "line 6: A rule needs `do:` with one of route, digest"),
+        ("do: close", "do: merge", "line 6: A rule needs `do:` with one of digest, label"),
         ("after-days: 30", "after-day: 30", "line 5: A close rule has no key `after-day`. Write `after-days`"),
         ("after-days: 30", "after-days: 30 days", "line 5: `after-days` cannot be '30 days': write a whole number"),
         ("label: nudged", "label: #nudged", "line 7: `label` cannot be empty"),

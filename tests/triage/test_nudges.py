@@ -55,8 +55,10 @@ def test_a_close_comes_after_the_warning_and_its_whole_grace_period(triage, hub)
 
     assert "closed on or after 2026-06-22" in hub.comments(pull)[0]
     assert triage(days=6.99) == []
-    assert triage(days=0.01) == ["PATCH pulls/1", "PATCH issues/2"]
+    assert triage(days=0.01) == ["POST issues/1/comments", "PATCH pulls/1", "POST issues/2/comments", "PATCH issues/2"]
     assert hub.closed_as[issue.number] == "not_planned"
+    assert "the reminder of 2026-06-15 had no response" in hub.comments(pull)[1]
+    assert "reopen it" in hub.comments(pull)[1]
 
 
 RESPONSES = {
@@ -106,7 +108,7 @@ def test_what_a_person_undoes_stays_undone(triage, hub):
     hub.unlabel(unlabelled, LABEL)
     uncommented.events = [event for event in uncommented.events if event.actor != BOT]
 
-    assert triage(days=8) == ["PATCH pulls/3"]
+    assert triage(days=8) == ["POST issues/3/comments", "PATCH pulls/3"]
     reopened.add("reopened", triage.world.now)
     assert triage() == [f"DELETE issues/3/labels/{LABEL}"]
     assert triage(days=60) == []
@@ -120,7 +122,7 @@ def test_anyones_comment_starts_the_grace_period_again(triage):
     pull.add("comment", triage.world.now, "contributor-2")
 
     assert triage(days=6) == []
-    assert triage(days=1) == ["PATCH pulls/1"]
+    assert triage(days=1) == ["POST issues/1/comments", "PATCH pulls/1"]
 
 
 def test_editing_the_rules_cannot_cut_a_promise_short(triage):
@@ -133,7 +135,7 @@ def test_editing_the_rules_cannot_cut_a_promise_short(triage):
     triage.rules(CLOSE)
 
     assert triage(days=29) == []
-    assert triage(days=1) == [f"PATCH pulls/{warned.number}"]
+    assert triage(days=1) == [f"POST issues/{warned.number}/comments", f"PATCH pulls/{warned.number}"]
 
 
 def test_a_nudge_whose_reply_was_lost_is_finished_and_not_repeated(triage, hub, github):
@@ -165,7 +167,7 @@ def test_a_conflict_that_github_has_forgotten_neither_closes_nor_withdraws(triag
 
     assert triage(days=8) == []
     pull.fields["mergeable"] = "CONFLICTING"
-    assert triage() == ["PATCH pulls/1"]
+    assert triage() == ["POST issues/1/comments", "PATCH pulls/1"]
 
 
 def test_a_response_during_the_run_stops_the_close(triage, github):
@@ -188,10 +190,85 @@ def test_its_comments_and_closes_are_never_answers_in_the_metrics(login, triage,
     hub.label(issue, "needs author", "labeller[bot]", triage.ago(2))
     triage.rules(CLOSE | {"after-days": 1})
     triage("--bot-login", login)
-    assert triage("--bot-login", login, days=7) == ["PATCH issues/1"]
+    assert triage("--bot-login", login, days=7) == ["POST issues/1/comments", "PATCH issues/1"]
     triage.unanswered(1, False).add("comment", triage.ago(0.5))
     triage.wait(2)
 
     sensorloop.run("--bot-login", login)
 
     assert list(sensorloop.state.series["issue_response_hours"].values()) == [12, 336]  # shut, and never answered
+
+
+def test_a_response_during_the_run_stops_the_nudge(triage, github):
+    triage.rules(NUDGE)
+    first, second = triage.changes_requested(), triage.changes_requested()
+
+    def respond(request, apply):
+        if request.path.endswith("/issues/1/comments"):
+            second.add("comment", triage.world.now, second.author)
+
+    github.faults.append(respond)
+    assert triage() == [f"POST issues/{first.number}/comments", f"POST issues/{first.number}/labels"]
+
+
+def test_another_rules_write_is_not_taken_for_a_response(triage):
+    triage.rules({"do": "label", "kind": "pulls", "label": "seen"}, NUDGE)
+    for _ in range(2):
+        pull = triage.changes_requested()
+        triage(days=1)
+        assert set(pull.labels) == {"seen", LABEL}
+
+
+def test_a_close_that_failed_is_not_explained_twice(triage, github):
+    triage.rules(CLOSE)
+    triage.changes_requested()
+    triage()
+    github.fail(refusal(502, "Bad Gateway"), "PATCH ")
+    triage(days=8, code=1)
+
+    assert triage() == ["PATCH pulls/1"]
+
+
+def test_a_label_that_another_workflow_added_is_never_taken_off(triage, hub, world):
+    triage.rules(CLOSE | {"label": "Stale"})
+    once_nudged = triage.changes_requested()
+    triage()
+    once_nudged.add("comment", world.now, once_nudged.author)
+    assert triage() == ["DELETE issues/1/labels/Stale"]
+
+    for pull in (once_nudged, triage.unanswered(), answered := triage.changes_requested(), triage.changes_requested()):
+        hub.label(pull, "Stale", BOT)
+    answered.add("comment", world.now, answered.author)
+    assert triage(days=30) == []
+
+
+def test_before_days_stops_a_nudge_but_not_the_close_that_one_promised(triage, hub):
+    triage.rules(CLOSE | {"before-days": 21}, NUDGE | {"label": "old"})
+    young, old = triage.changes_requested(20), triage.changes_requested(21)
+    triage()
+
+    assert (young.labels, old.labels) == ([LABEL], ["old"])
+    assert triage(days=8)[-1] == "PATCH pulls/1"
+
+
+def test_a_machines_request_for_changes_blames_nobody_however_long_ago_it_gave_itself_away(triage):
+    triage.rules(CLOSE)
+    for days in range(100, 110):
+        old = triage.unanswered(days)
+        old.add("comment", old.created_at, "maintainer-lint").add("closed", old.created_at, old.author)
+    triage.unanswered(30).add("review", triage.ago(20), "maintainer-lint", "CHANGES_REQUESTED")
+
+    assert triage() == []
+    assert len(triage("--not-bots", "maintainer-lint")) == 2
+
+
+def test_a_comment_by_someone_who_only_seems_a_machine_still_restarts_the_grace_period(triage, world):
+    triage.rules(CLOSE)
+    pull = triage.changes_requested()
+    for _ in range(10):
+        triage.unanswered(1).add("comment", triage.ago(1), "contributor-7")
+    triage()
+    triage.wait(5)
+    pull.add("comment", world.now, "contributor-7")
+
+    assert triage(days=3) == []

@@ -34,11 +34,11 @@ def test_a_backup_is_asked_when_the_first_choice_has_gone_quiet(triage, hub):
 def test_nobody_gets_their_own_pull_request_one_they_declined_or_too_many(triage, hub):
     triage.rules(ROUTE | {"max-load": 1})
     triage.active(ONE)
-    _, declined, oldest, _ = triage.unanswered(30, author=ONE), *(triage.unanswered(days) for days in (20, 9, 8))
+    _, declined, _, newest = triage.unanswered(30, author=ONE), *(triage.unanswered(days) for days in (4, 9, 8))
     hub.request(declined, ONE)
     hub.unrequest(declined, ONE, ONE)
 
-    assert triage() == [f"POST pulls/{oldest.number}/requested_reviewers"]
+    assert triage() == [f"POST pulls/{newest.number}/requested_reviewers"]
     assert "leaves 3 alone (nobody of the pool is free)" in triage.output
 
 
@@ -79,3 +79,13 @@ def test_a_pool_with_nobody_in_it_is_a_warning(triage):
 
     assert triage() == []
     assert "has nobody to route to (mispelt: not active lately)" in triage.output
+
+
+def test_what_has_just_become_overdue_is_routed_first_and_before_days_leaves_the_rest(triage, hub):
+    triage.rules(ROUTE | {"before-days": 30}, **{"max-writes": 2})
+    triage.active(ONE)
+    for days in (900, 30, 29, 3, 5):
+        triage.unanswered(days)
+
+    assert triage() == ["POST pulls/5/requested_reviewers", "POST pulls/6/requested_reviewers"]
+    assert triage() == ["POST pulls/4/requested_reviewers"]

@@ -46,6 +46,8 @@ def test_a_rule_needs_only_its_own_permissions(rule, needed):
         ("- uses:", "# - uses:", "not installed"),
         ("jobs:", "jobs: [", "not installed"),
         ("@v1", "@v1\n        with: {dry-run: true}", "writes nothing"),
+        ("@v1", "@v1\n        with: {dry-run: yes}", "writes nothing"),
+        ("@v1", "@v1\n        with: {dry-run: 'On '}", "writes nothing"),
         ("@v1", "@v1\n        with: {github-token: x}", "cannot be read"),
         ("schedule:", "push:", "no schedule"),
     ],
@@ -74,3 +76,18 @@ def test_each_input_of_the_action_reaches_an_option_of_the_command():
     passed = {name_of_variable(field): f"${{{{ inputs.{name} }}}}" for name, field in names.items()}
     assert action["runs"]["steps"][-1]["env"] == passed
     assert set(names.values()) <= {option.name for option in command.params}
+
+
+def test_a_handed_over_workflow_passes_on_each_setting_that_changes_the_queue(files):
+    settings = Settings(not_bots="quick", author_labels="needs info", approved_labels="a: b, ok", bot_login="helper")
+
+    (step,) = yaml.safe_load(workflow_for(RULES, files("on: push\n"), settings))["jobs"]["triage"]["steps"]
+
+    passed = {"not-bots": "quick", "author-labels": "needs info", "approved-labels": "a: b, ok"}
+    assert step["with"] == passed | {"ignore-users": "helper"}
+
+
+def test_a_runner_that_is_told_other_settings_than_the_daily_run_is_pointed_out(files):
+    runner = find_runner(files(WORKFLOW + "        with: {ignore-users: 'b,a', not-bots: c}\n"))
+
+    assert runner.differs_from(Settings(ignore_users="a, b", author_labels="x")) == ["not-bots", "author-labels"]

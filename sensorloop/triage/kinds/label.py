@@ -32,8 +32,7 @@ class AddLabel(Rule):
     def steps(self, backlog: Backlog, rules: Sequence[Rule], earlier: Sequence[Step]) -> Iterator[Step]:
         key = label_key(self.label)
         sharing = [rule for rule in rules if isinstance(rule, AddLabel) and label_key(rule.label) == key]
-        is_new = self.blocker and key not in backlog.records.labels
-        create: tuple[Write, ...] = (Write("create-label", self.label),) if is_new else ()
+        is_new = bool(self.blocker) and key not in backlog.records.labels
         for entry in (entry for entry in backlog.items if not entry.has(backlog.exempt_label)):
             rule = next((rule for rule in sharing if rule.selects(entry, backlog)), None)
             changes = entry.record.changes_of(self.label)
@@ -46,8 +45,10 @@ class AddLabel(Rule):
             elif any(change.kind == "unlabeled" and not backlog.is_us(change.actor) for change in changes):
                 yield Step(self.name, entry, "someone took the label off")
             else:
-                yield Step(self.name, entry, f"add the label {self.label}", (*create, Write("label", self.label)))
-                create = ()
+                if is_new:
+                    yield Step(self.name, None, f"create the label {self.label}", (Write("create-label", self.label),))
+                    is_new = False
+                yield Step(self.name, entry, f"add the label {self.label}", (Write("label", self.label),))
 
     def contradictions(self, above: Sequence[Rule]) -> Iterator[Mistake]:
         for other in above:

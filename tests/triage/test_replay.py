@@ -1,0 +1,61 @@
+from datetime import timedelta
+
+import pytest
+
+from sensorloop.triage.replay import late_items_reached, open_items_reached
+from sensorloop.triage.rules import Rules
+from tests.builders import activity, event, item, labelled
+
+ROUTE = {"do": "route", "kind": "pulls", "blocker": "maintainer", "after-days": 2, "pool": ["maintainer-2"]}
+NUDGE = {"do": "nudge", "kind": "both", "blocker": "author", "after-days": 14, "label": "nudged"}
+
+
+def rules(*listed):
+    return Rules.model_validate({"rules": [{"name": f"rule-{n}"} | rule for n, rule in enumerate(listed)]})
+
+
+def late_reached(*listed, **options):
+    history = activity(
+        item(event("comment", 1, "maintainer-2"), number=1),
+        item(event("comment", 100), number=2, labels=("bug",)),
+        item(event("comment", 300), number=3, opened=10),
+        item(number=4, opened=60),
+        item(number=5, opened=24 * 20),  # the pool has been quiet for over two weeks
+        item(number=6, author="maintainer-2"),
+        item(number=7, labels=("triage-exempt",)),
+        item(number=8, is_pr=False),
+    )
+    late = [pair for pair in (*history.pulls.judged_waits, *history.issues.judged_waits) if pair[1].is_late]
+    return late_items_reached(rules(*listed), history, late, **options)
+
+
+@pytest.mark.parametrize(
+    ("keys", "numbers"),
+    [
+        ({}, {2, 3, 4}),
+        ({"max-load": 1}, {2, 4}),
+        ({"after-days": 3}, set()),
+        ({"kind": "issues"}, {8}),
+        ({"labels": ["BUG"]}, {2}),
+        ({"reasons": ["merge"]}, set()),
+        ({"author": "member"}, set()),
+        ({"paths": ["docs/"]}, {2, 3, 4}),
+    ],
+)
+def test_a_route_reaches_the_late_items_that_someone_could_have_taken_in_time(keys, numbers):
+    assert late_reached(ROUTE | keys) == numbers
+
+
+def test_an_item_answered_before_the_rule_fell_due_is_not_reached():
+    digest = {"do": "digest", "kind": "pulls", "blocker": "maintainer", "after-days": 7}
+
+    assert late_reached(digest, NUDGE, within=timedelta(days=14)) == {3, 4, 5, 6}
+
+
+def test_an_author_rule_reaches_the_open_items_that_it_would_nudge():
+    def waiting(number, days, **details):
+        return item(number=number, is_pr=False, **labelled("waiting on author", 24 * (60 - days)), **details)
+
+    items = [waiting(1, 14), waiting(2, 13), waiting(3, 40), waiting(4, 20, author="app[bot]"), item(number=5)]
+
+    assert open_items_reached(rules(NUDGE | {"before-days": 40}), activity(*items), items) == {1}
