@@ -28,7 +28,6 @@ class Remark(NamedTuple):
     author: str
     at: datetime
     text: str
-    id: str = ""  # GitHub's; the opening post's is the item's
 
 
 class Post(NamedTuple):
