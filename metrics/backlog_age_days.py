@@ -17,7 +17,7 @@ def value(activity: Activity, day: date) -> float | None:
 
 
 SCRIPT = Script(
-    Metric("backlog_age_days", "Age of open issues", "days"),
+    Metric("backlog_age_days", "Age of open issues", "days", part_of="open_issues", matters=14),
     source="issues",
     value=value,
     samples=samples,

@@ -16,7 +16,14 @@ def value(activity: Activity, day: date) -> float | None:
 
 
 SCRIPT = Script(
-    Metric("effective_reviewers_7d", "Maintainers who share the reviews", "people", worse="lower", shape="weekly"),
+    Metric(
+        "effective_reviewers_7d",
+        "Maintainers who share the reviews",
+        "people",
+        worse="lower",
+        shape="weekly",
+        matters=0.5,
+    ),
     source="pulls",
     value=value,
     when_empty="no maintainer had reviewed for a week",

@@ -18,10 +18,17 @@ def value(activity: Activity, day: date) -> float | None:
 
 
 SCRIPT = Script(
-    Metric("issue_late_share_28d", "Issues that waited over three days", SHARE),
+    Metric(
+        "issue_late_share_28d",
+        "Issues that waited over three days",
+        SHARE,
+        part_of="issue_response_hours",
+        counts="issue",
+    ),
     source="issues",
     value=value,
     samples=samples,
+    waits=lambda activity: activity.issues.judged_waits,
     when_empty="no issue had arrived in the four weeks before",
     position=2.5,
     looks_back=31,

@@ -19,10 +19,18 @@ def value(activity: Activity, day: date) -> float | None:
 
 
 SCRIPT = Script(
-    Metric("issue_response_hours", "First response to an issue", "hours", shape="daily", ceiling=hours(LONGEST)),
+    Metric(
+        "issue_response_hours",
+        "First response to an issue",
+        "hours",
+        shape="daily",
+        ceiling=hours(LONGEST),
+        counts="issue",
+    ),
     source="issues",
     value=value,
     samples=samples,
+    waits=lambda activity: activity.issues.judged_waits,
     when_empty="no issue's wait ended",
     position=2,
 )

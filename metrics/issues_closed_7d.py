@@ -17,7 +17,16 @@ def value(activity: Activity, day: date) -> float:
 
 
 SCRIPT = Script(
-    Metric("issues_closed_7d", "Issues closed", "a week", worse="lower", shape="weekly", is_count=True),
+    Metric(
+        "issues_closed_7d",
+        "Issues closed",
+        "a week",
+        worse="lower",
+        shape="weekly",
+        is_count=True,
+        part_of="open_issues",
+        counts="issue",
+    ),
     source="issues",
     value=value,
     samples=samples,

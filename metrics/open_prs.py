@@ -17,7 +17,7 @@ def value(activity: Activity, day: date) -> float:
 
 
 SCRIPT = Script(
-    Metric("open_prs", "Open pull requests", "pull requests", is_count=True),
+    Metric("open_prs", "Open pull requests", "pull requests", is_count=True, part_of="pr_merge_hours"),
     source="pulls",
     value=value,
     samples=samples,

@@ -18,10 +18,17 @@ def value(activity: Activity, day: date) -> float | None:
 
 
 SCRIPT = Script(
-    Metric("pr_late_share_28d", "Pull requests that waited over three days", SHARE),
+    Metric(
+        "pr_late_share_28d",
+        "Pull requests that waited over three days",
+        SHARE,
+        part_of="pr_wait_hours",
+        counts="pull request",
+    ),
     source="pulls",
     value=value,
     samples=samples,
+    waits=lambda activity: activity.pulls.judged_waits,
     when_empty="no pull request had arrived in the four weeks before",
     position=1.5,
     looks_back=31,

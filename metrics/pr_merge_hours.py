@@ -17,7 +17,7 @@ def value(activity: Activity, day: date) -> float | None:
 
 
 SCRIPT = Script(
-    Metric("pr_merge_hours", "Time to merge", "hours", shape="daily"),
+    Metric("pr_merge_hours", "Time to merge", "hours", shape="daily", matters=24, counts="pull request"),
     source="pulls",
     value=value,
     samples=samples,

@@ -19,10 +19,18 @@ def value(activity: Activity, day: date) -> float | None:
 
 
 SCRIPT = Script(
-    Metric("pr_wait_hours", "First response to a pull request", "hours", shape="daily", ceiling=hours(LONGEST)),
+    Metric(
+        "pr_wait_hours",
+        "First response to a pull request",
+        "hours",
+        shape="daily",
+        ceiling=hours(LONGEST),
+        counts="pull request",
+    ),
     source="pulls",
     value=value,
     samples=samples,
+    waits=lambda activity: activity.pulls.judged_waits,
     when_empty="no pull request's wait ended",
     position=1,
 )

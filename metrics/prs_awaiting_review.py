@@ -17,7 +17,13 @@ def value(activity: Activity, day: date) -> float:
 
 
 SCRIPT = Script(
-    Metric("prs_awaiting_review", "Pull requests awaiting a first response", "pull requests", is_count=True),
+    Metric(
+        "prs_awaiting_review",
+        "Pull requests awaiting a first response",
+        "pull requests",
+        is_count=True,
+        part_of="pr_wait_hours",
+    ),
     source="pulls",
     value=value,
     samples=samples,

@@ -17,7 +17,16 @@ def value(activity: Activity, day: date) -> float:
 
 
 SCRIPT = Script(
-    Metric("prs_merged_7d", "Pull requests merged", "a week", worse="lower", shape="weekly", is_count=True),
+    Metric(
+        "prs_merged_7d",
+        "Pull requests merged",
+        "a week",
+        worse="lower",
+        shape="weekly",
+        is_count=True,
+        part_of="pr_merge_hours",
+        counts="pull request",
+    ),
     source="pulls",
     value=value,
     samples=samples,

@@ -2,16 +2,22 @@
 
 import logging
 from collections.abc import Mapping
+from datetime import date
+from functools import partial
 from typing import NamedTuple
 
+from sensorloop.activity.history import Activity
 from sensorloop.errors import SensorloopError
 from sensorloop.ledger.ledger import Ledger
-from sensorloop.ledger.moves import Sighting, escalate, follow_files, follow_pull_requests, read_again
+from sensorloop.ledger.moves import Sighting, escalate, follow_files, follow_pull_requests, misspelt_labels, read_again
 from sensorloop.ledger.tasks import Status, Task
+from sensorloop.measure.rereading import is_comparable, reread_of
+from sensorloop.measure.scripts import built_in
 from sensorloop.proposal.patches import paths_in, presence
 from sensorloop.repository import Collected, Repository
 from sensorloop.settings import Settings
 from sensorloop.trends.assessment import Assessment
+from sensorloop.trends.reread import Reread
 from sensorloop.trends.series import Series
 
 log = logging.getLogger(__name__)
@@ -19,7 +25,7 @@ log = logging.getLogger(__name__)
 
 class FollowedUp(NamedTuple):
     ledger: Ledger
-    gaps: list[str]  # what could not be checked
+    gaps: list[str]  # what could not be checked, or needs mending
 
 
 def follow_changes(
@@ -39,11 +45,23 @@ def follow_changes(
         follow_files(ledger, {task.id: _look_for(task, repository) for task in patches}, activity.now)
     except SensorloopError as error:
         gaps.append(f"Applied and reverted patches could not be looked for. {error}")
-    read_again(ledger, assessments, series, activity.now)
-    escalate(ledger, activity.items, activity.now, settings.try_again)
+    read_again(ledger, partial(_reread, assessments, series, activity), activity.now)
+    muted = {*map(str.lower, settings.mute_metrics), *(name for name, found in assessments.items() if found.is_muted)}
+    escalate(ledger, activity.items, activity.now, settings.try_again, muted)
+    gaps += misspelt_labels(activity, {*built_in(), *series})
     for task in (task for task in ledger.tasks if task not in stored.tasks):
         log.info("task %s on %s is now %s", task.id, task.metric, task.status)
     return FollowedUp(ledger, gaps)
+
+
+def _reread(
+    assessments: Mapping[str, Assessment], series: Series, activity: Activity, metric: str, merged_on: date
+) -> Reread | None:
+    assessment, values = assessments.get(metric), series.get(metric, {})
+    if assessment is None or not is_comparable(assessment, values, activity, merged_on):
+        log.info("the re-read of %s waits: the days around %s cannot be compared yet", metric, merged_on)
+        return None
+    return reread_of(assessment, values, activity, merged_on)
 
 
 def _look_for(task: Task, repository: Repository) -> Sighting:

@@ -1,7 +1,7 @@
 """What the agent is given to work from, and how it is put into words."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from sensorloop.activity.acted_on import Reviews
 from sensorloop.activity.history import Activity
@@ -9,7 +9,10 @@ from sensorloop.activity.queue import QueueEntry
 from sensorloop.diagnosis.breakdowns import Table
 from sensorloop.ledger.ledger import Ledger
 from sensorloop.ledger.tasks import Task
+from sensorloop.measure.scripts import built_in
+from sensorloop.report.sentences import problem_sentence, quiet_sentence, reread_sentence
 from sensorloop.trends.assessment import Assessment
+from sensorloop.trends.metric import Metric
 from sensorloop.trends.series import Series
 
 
@@ -24,18 +27,24 @@ class Dossier:
 
 
 def describe(assessment: Assessment) -> Table:
-    metric = assessment.metric
+    metric, trend, figures = assessment.metric, assessment.trend, assessment.figures
     about: Table = {"metric": metric.name, "title": metric.title, "unit": metric.unit, "worse_when": metric.worse}
-    return (
-        about
-        | asdict(assessment.trend)
-        | ({"no_data_because": assessment.why_missing} if assessment.why_missing else {})
-    )
+    about |= {"now": figures.now, "before": figures.before, "usual": figures.usual, "status": trend.status}
+    about["evidence"] = trend.evidence
+    remarks: Table = {
+        "part_of": metric.part_of,
+        "alarm": assessment.is_alarm and problem_sentence(assessment),
+        "drifting_from": trend.is_drifting and trend.year_ago,
+        "few_items": quiet_sentence(assessment),
+        "no_data_because": assessment.why_missing,
+    }
+    return about | {key: value for key, value in remarks.items() if value}
 
 
 def recall(task: Task) -> Table:
     about: Table = {"metric": task.metric, "date": task.created_at.date(), "status": task.status, "title": task.title}
     about |= {"finding": task.finding[:400], "reason": task.reason[:600], "pull_request": task.pull}
-    return {key: value for key, value in about.items() if value} | (
-        {"re_read": asdict(task.reread)} if task.reread else {}
-    )
+    if task.reread:
+        script = built_in().get(task.metric)
+        about["re_read"] = reread_sentence(script.metric if script else Metric(task.metric, task.metric), task.reread)
+    return {key: value for key, value in about.items() if value}

@@ -1,52 +1,66 @@
-"""Which metrics the agent may work on today."""
+"""Which problems the agent may work on today."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import StrEnum
 
 from sensorloop.ledger.ledger import LONGEST_PAUSE, Ledger
 from sensorloop.ledger.tasks import Status, Task
-from sensorloop.trends.assessment import Assessment
+from sensorloop.trends.assessment import Assessment, Problem, problems_of
 
 _DAY, _WEEK = timedelta(days=1), timedelta(days=7)
 _REJECTIONS_BEFORE_A_PAUSE = 3
+_STEADILY_LATE_SHARE, _STEADILY_LATE_ITEMS = 0.25, 3
 _WHILE_IT_LASTS = (Status.PROPOSED, Status.STALE, Status.WATCHING, Status.ESCALATED)
 
 
 class Tier(StrEnum):
     NOT_IMPROVED = "its last change did not improve it"
-    CLEAR = "a clear flag"
-    WEAK = "a weak flag"
+    ALARM = "an alarm"
+    FLAG = "a flag with a supported cause"
     DRIFT = "slow drift"
+    STEADILY_BAD = "steadily bad"
 
 
 @dataclass(frozen=True)
 class Candidate:
-    metric: str
+    metric: str  # the one that shows the problem, and by which a change is judged
     tier: Tier
+    problem: str = ""
 
 
 @dataclass(frozen=True)
 class Pause:
-    metric: str
+    metric: str  # the problem's name
     status: Status
     until: date | None  # None while the status lasts
 
 
 def candidates(
-    assessments: Iterable[Assessment], ledger: Ledger, today: date, enable_prs: bool
+    assessments: Iterable[Assessment],
+    ledger: Ledger,
+    today: date,
+    enable_prs: bool,
+    over: Collection[str] = (),
+    supported: Collection[str] = (),
+    steadily_bad: Collection[str] = (),
 ) -> tuple[list[Candidate], list[Pause]]:
-    """The eligible metrics of the top tier, and the metrics that would be candidates but for a pause."""
+    """The eligible problems of the top tier, worst first, and those that would be candidates but for a pause.
+
+    The last three name problems: those that are over, that have a supported cause, and that have standing waste.
+    """
     eligible, paused = [], []
-    for assessment in assessments:
-        name = assessment.metric.name
-        if assessment.is_muted or not assessment.is_current or not (tier := _tier(assessment, ledger)):
+    for problem in problems_of(assessments):
+        names = {problem.name, *(assessment.metric.name for assessment in problem.assessments)}
+        tasks = [task for task in ledger.tasks if task.metric in names]
+        found = _candidate(problem, tasks, problem.name in supported, problem.name in steadily_bad)
+        if found is None or problem.name in over:
             continue
-        if pause := _pause(ledger.of(name), today, enable_prs):
+        if pause := _pause(problem.name, tasks, today, enable_prs):
             paused.append(pause)
         else:
-            eligible.append(Candidate(name, tier))
+            eligible.append(found)
     top = min((candidate.tier for candidate in eligible), key=list(Tier).index, default=None)
     return [candidate for candidate in eligible if candidate.tier is top], paused
 
@@ -61,23 +75,38 @@ def in_the_way(ledger: Ledger, today: date, enable_prs: bool) -> Task | None:
     return None
 
 
-def _tier(assessment: Assessment, ledger: Ledger) -> Tier | None:
-    name, trend = assessment.metric.name, assessment.trend
-    for last in ledger.attempts(name)[-1:]:
-        later = (t for t in ledger.of(name) if t.created_at.date() >= last.since and t.status is not Status.REJECTED)
-        if last.status is Status.NOT_IMPROVED and not any(later):
-            return Tier.NOT_IMPROVED
-    if trend.status == "flagged":
-        return Tier.CLEAR if trend.is_alarm else Tier.WEAK
-    return Tier.DRIFT if trend.is_drifting else None
+def _candidate(problem: Problem, tasks: list[Task], has_cause: bool, has_waste: bool) -> Candidate | None:
+    heeded, failed = [assessment for assessment in problem.assessments if assessment.is_heeded], _last_failure(tasks)
+    tiers = {
+        Tier.NOT_IMPROVED: [a for a in heeded if a.metric.name == failed],
+        Tier.ALARM: [problem.alarmed] if problem.alarmed else [],
+        Tier.FLAG: [a for a in heeded if has_cause and a.trend.status == "flagged"],
+        Tier.DRIFT: [a for a in heeded if a.trend.is_drifting],
+        Tier.STEADILY_BAD: [a for a in heeded if has_waste or _is_steadily_late(a)],
+    }
+    return next((Candidate(found[0].metric.name, tier, problem.name) for tier, found in tiers.items() if found), None)
 
 
-def _pause(tasks: list[Task], today: date, enable_prs: bool) -> Pause | None:
+def _last_failure(tasks: list[Task]) -> str | None:
+    """The metric that the last change did not improve, unless the agent has been back to the problem since."""
+    last = max((task for task in tasks if task.reread), key=lambda task: (task.merged_on, task.id), default=None)
+    if last is None or last.status is not Status.NOT_IMPROVED:
+        return None
+    later = (task for task in tasks if task.created_at.date() >= last.since and task.status is not Status.REJECTED)
+    return None if any(later) else last.metric
+
+
+def _is_steadily_late(assessment: Assessment) -> bool:
+    late = assessment.lateness
+    return late is not None and late.late >= _STEADILY_LATE_ITEMS and late.share >= _STEADILY_LATE_SHARE
+
+
+def _pause(problem: str, tasks: list[Task], today: date, enable_prs: bool) -> Pause | None:
     pauses, rejections = [], 0
     for task in tasks:
         rejections = rejections + 1 if task.status is Status.REJECTED else 0
         if task.status in _WHILE_IT_LASTS:
-            return Pause(task.metric, task.status, None)
+            return Pause(problem, task.status, None)
         match task.status:
             case Status.REJECTED:
                 length = _WEEK if rejections >= _REJECTIONS_BEFORE_A_PAUSE else _DAY
@@ -88,5 +117,5 @@ def _pause(tasks: list[Task], today: date, enable_prs: bool) -> Pause | None:
             case _:
                 continue
         if today < task.since + length:
-            pauses.append(Pause(task.metric, task.status, task.since + length))
+            pauses.append(Pause(problem, task.status, task.since + length))
     return max(pauses, key=lambda pause: pause.until or date.max, default=None)

@@ -48,12 +48,12 @@ class Ledger(BaseModel):
         return sorted((task for task in self.of(metric) if task.reread), key=lambda task: (task.merged_on, task.id))
 
     def strikes(self, metric: str) -> list[Task]:
-        """The changes that did not help, since the last that did or a person's resumption."""
+        """The agent's changes that did not help, since the last that did or a person's resumption."""
         strikes: list[Task] = []
         for task in self.attempts(metric):
             if task.status is Status.IMPROVED or task.is_resumed:
                 strikes = []
-            elif not task.is_excused:
+            elif not (task.is_excused or task.by_person or (task.reread and task.reread.is_back_to_usual)):
                 # Two changes in one window were measured together, and make one strike.
                 strikes = [*(strike for strike in strikes if strike.id not in task.overlaps), task]
         return strikes

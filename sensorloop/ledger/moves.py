@@ -1,7 +1,8 @@
 """Moves each task on, by what people did to its pull request and by what its metric did next."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from datetime import date, datetime, timedelta
+from difflib import get_close_matches
 from typing import NamedTuple, cast
 
 from sensorloop.activity.history import Activity
@@ -12,9 +13,7 @@ from sensorloop.proposal.bundle import STALE_AFTER
 from sensorloop.proposal.conclusion import Side
 from sensorloop.proposal.patches import Presence
 from sensorloop.trends.assessment import Assessment
-from sensorloop.trends.metric import Metric
-from sensorloop.trends.reread import due_on, reread
-from sensorloop.trends.series import Series
+from sensorloop.trends.reread import Reread, due_on
 from sensorloop.trends.windows import WINDOW
 
 HAND_OVER_LAPSES = timedelta(days=90)
@@ -44,6 +43,17 @@ def follow_pull_requests(ledger: Ledger, activity: Activity, metrics: Mapping[st
             task.move(Status.REVERTED, now, undone.date())
 
 
+def misspelt_labels(activity: Activity, metrics: Collection[str]) -> Iterator[str]:
+    """On the pull requests that are open, or that merged lately enough for someone to be expecting a result."""
+    labels = [*(METRIC_LABEL + metric for metric in metrics), RESUME_LABEL]
+    for pull in (item for item in activity.items.values() if item.is_pr):
+        for label in (label for label in pull.labels if label.casefold().startswith(METRIC_LABEL)):
+            is_recent = pull.is_open or (pull.merged_at and activity.now - pull.merged_at <= 2 * WINDOW)
+            if is_recent and label.casefold() not in labels:
+                nearest = get_close_matches(label.casefold(), labels, n=1, cutoff=0)[0]
+                yield f"The label “{label}” on pull request {pull.number} names no metric. Did you mean `{nearest}`?"
+
+
 def follow_files(ledger: Ledger, sightings: Mapping[str, Sighting], now: datetime) -> None:
     """Notice a handed-over patch that was applied, and a watched one that was taken out again."""
     for task in (task for task in ledger.tasks if task.id in sightings):
@@ -61,22 +71,26 @@ def follow_files(ledger: Ledger, sightings: Mapping[str, Sighting], now: datetim
             task.seen_on_default, task.changed_at = True, now
 
 
-def read_again(ledger: Ledger, assessments: Mapping[str, Assessment], series: Series, now: datetime) -> None:
+def read_again(ledger: Ledger, reread: Callable[[str, date], Reread | None], now: datetime) -> None:
+    """`reread` takes a metric and a merge day, and gives None while the days around it cannot be compared."""
     merged = [(task, task.merged_on) for task in ledger.tasks if task.merged_on and task.status is not Status.REVERTED]
     for task, day in merged:
         if task.status is not Status.WATCHING:
             continue
         task.overlaps = [t.id for t, on in merged if t is not task and t.metric == task.metric and _near(on, day)]
-        assessment = assessments.get(task.metric)
-        # A gap in collection postpones the re-read for a while, since a later run may fill it.
-        if now.date() >= due_on(day) + (timedelta() if assessment and assessment.is_current else WINDOW):
-            metric = assessment.metric if assessment else Metric(task.metric, task.metric)
-            task.reread = reread(metric, series.get(task.metric, {}), day)
-            task.is_excused = task.is_excused and not task.reread.has_data
-            task.move(Status[task.reread.outcome.upper()], now, due_on(day))
+        if now.date() < due_on(day):
+            continue
+        result = reread(task.metric, day)
+        if result is None and task.postponed_since is None:
+            task.postponed_since, task.changed_at = now.date(), now
+        if result is None and task.postponed_since and now.date() - task.postponed_since < WINDOW:
+            continue
+        task.reread = result or Reread("inconclusive", None, None)
+        task.is_excused = result is None or (task.is_excused and not result.has_data)
+        task.move(Status[task.reread.outcome.upper()], now, now.date() if task.postponed_since else due_on(day))
 
 
-def escalate(ledger: Ledger, items: Mapping[int, Item], now: datetime, try_again: bool) -> None:
+def escalate(ledger: Ledger, items: Mapping[int, Item], now: datetime, try_again: bool, muted: Collection[str]) -> None:
     for metric in sorted({task.metric for task in ledger.tasks}):
         for task in ledger.attempts(metric):
             pull = items.get(task.pull or 0)
@@ -85,7 +99,7 @@ def escalate(ledger: Ledger, items: Mapping[int, Item], now: datetime, try_again
             if not task.is_resumed and ((pull and pull.has_label(RESUME_LABEL)) or (has_no_pull and try_again)):
                 task.is_resumed, task.changed_at = True, now
         strikes = ledger.strikes(metric)
-        last = strikes[-1] if len(strikes) >= STRIKES_TO_ESCALATE else None
+        last = strikes[-1] if len(strikes) >= STRIKES_TO_ESCALATE and metric not in muted else None
         for task in ledger.of(metric):
             if task.status is Status.ESCALATED and task is not last and task.reread:
                 task.move(Status[task.reread.outcome.upper()], now, task.since)

@@ -75,6 +75,7 @@ class Task(BaseModel):
     reread: Reread | None = None
     overlaps: list[str] = []  # other tasks whose merges fall in the same window
     is_excused: bool = False  # its re-read is no strike: the days were lost with the state
+    postponed_since: date | None = None  # the first run at which its re-read was due and its days were missing
     is_resumed: bool = False
 
     def move(self, status: Status, now: datetime, since: date | None = None) -> None:

@@ -5,12 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
+from math import inf
 from statistics import fmean, median
 
-from sensorloop.activity.days import DAY
+from sensorloop.activity.days import DAY, hours
 from sensorloop.activity.history import Activity, Coverage, Sample, Source
+from sensorloop.activity.items import Item
+from sensorloop.activity.waits import Wait
 from sensorloop.resources import METRICS
 from sensorloop.trends.metric import Metric
+from sensorloop.trends.waits import Waits
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,8 @@ class Script:
     source: Source
     value: Callable[[Activity, date], float | None]
     samples: Callable[[Activity, date], list[Sample]] = lambda activity, day: []  # the items behind a day's value
+    # If given, the alarm and the re-read judge these items instead of the daily values.
+    waits: Callable[[Activity], list[tuple[Item, Wait]]] | None = None
     when_empty: str = ""  # why a day can have no value
     position: float = 100  # in tables
     looks_back: int = 7  # the days of activity that one value is made from
@@ -29,6 +35,16 @@ class Script:
         """The first that can be measured. Days before a repository began are known to be empty."""
         coverage = activity.coverage.get(self.source, Coverage())
         return coverage.first and coverage.first + DAY * (0 if coverage.is_whole else self.looks_back - 7)
+
+    def waits_in(self, activity: Activity) -> Waits | None:
+        first = activity.coverage.get(self.source, Coverage()).first
+        if self.waits is None or first is None:
+            return None
+        lengths = (
+            (wait.start.date(), inf if wait.ending in ("running", "shut") else hours(wait.end - wait.start))
+            for _, wait in self.waits(activity)
+        )
+        return Waits(lengths, first, activity.yesterday)
 
 
 def median_of(samples: list[Sample]) -> float | None:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from sensorloop.activity.queue import Blocker
 from sensorloop.org.organisation import Organisation
-from sensorloop.report.figures import figure, percent, repositories, share, waited
+from sensorloop.report.figures import percent, repositories, share, waited
+from sensorloop.report.sentences import problem_sentence
 from sensorloop.text import visible
 
 # Teams refuses a message over 28 KB.
@@ -99,9 +100,7 @@ def _canary(org: Organisation) -> Iterator[DigestLine]:
 
 def _flags(org: Organisation) -> Iterator[DigestLine]:
     for member, assessment in org.alarms:
-        metric, trend = assessment.metric, assessment.trend
-        text = f"{metric.title} went from {figure(trend.before, metric)} to {figure(trend.now, metric)}"
-        yield DigestLine(member.name, text, member.url)
+        yield DigestLine(member.name, problem_sentence(assessment, org.now.date()).removesuffix("."), member.url)
 
 
 def _tuning_queue(org: Organisation) -> Iterator[DigestLine]:

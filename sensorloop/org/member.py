@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Literal
 
 from sensorloop.ledger.audits import CanaryResult
 from sensorloop.ledger.ledger import Ledger
 from sensorloop.ledger.tasks import Task
+from sensorloop.measure.assessing import stored_assessments
 from sensorloop.state.state import LastRun, State
-from sensorloop.trends.assessment import Assessment
+from sensorloop.trends.assessment import Assessment, problems_of
 from sensorloop.trends.metric import Metric
 from sensorloop.trends.series import Series
 
@@ -46,13 +48,13 @@ class Member:
             return "stalled"
         return "running" if self.last_run else "canary only"
 
-    @property
+    @cached_property
     def assessments(self) -> list[Assessment]:
-        return self.last_run.assessments if self.last_run else []
+        return stored_assessments(self.last_run, self.series) if self.last_run else []
 
     @property
     def alarms(self) -> list[Assessment]:
-        return [assessment for assessment in self.assessments if assessment.is_alarm]
+        return [problem.alarmed for problem in problems_of(self.assessments) if problem.alarmed]
 
     @property
     def unmeasured(self) -> list[Assessment]:

@@ -67,7 +67,7 @@ def build_report(
 def row_of(assessment: Assessment, series: Series, activity: Activity) -> Row:
     is_slow = assessment.trend.is_drifting and assessment.trend.status != "flagged"
     ends = week_ends(activity.yesterday, _DRIFT_WEEKS if is_slow else CHART_WEEKS)
-    found = in_same_weeks(assessment, activity) if assessment.trend.status == "flagged" else []
+    found = in_same_weeks(assessment, activity) if assessment.is_alarm or assessment.trend.status == "flagged" else []
     return Row(assessment=assessment, chart=_chart(assessment.metric, ends, series), same_weeks=found)
 
 

@@ -14,7 +14,7 @@ from sensorloop.ledger.ledger import LONGEST_PAUSE
 from sensorloop.ledger.tasks import Status, Task
 from sensorloop.report.figures import share
 from sensorloop.state.state import State
-from sensorloop.trends.assessment import Assessment
+from sensorloop.trends.assessment import Assessment, Problem, problems_of
 from sensorloop.trends.metric import Metric
 from sensorloop.trends.windows import known
 
@@ -107,13 +107,20 @@ class Report(BaseModel):
         return [row for row in self.rows if row.assessment.is_alarm]
 
     @property
+    def problems(self) -> list[Problem]:
+        return problems_of(row.assessment for row in self.rows)
+
+    @property
     def alarm_groups(self) -> list[list[Row]]:
-        """Metrics of one source tend to move for one reason, so they make one entry. The agent's choice leads."""
-        chosen = self.drafted.conclusion and self.drafted.conclusion.metric
-        groups: dict[str, list[Row]] = {}
-        for row in sorted(self.alarms, key=lambda row: row.assessment.metric.name != chosen):
-            groups.setdefault(row.assessment.source or row.assessment.metric.name, []).append(row)
-        return list(groups.values())
+        """The rows under each problem's alarm, the worst problem first. The row that speaks for it leads."""
+        groups = (
+            (problem, [r for r in self.alarms if r.assessment in problem.assessments]) for problem in self.problems
+        )
+        return [sorted(rows, key=lambda row: row.assessment is not problem.alarmed) for problem, rows in groups if rows]
+
+    @property
+    def recoveries(self) -> list[Assessment]:
+        return [problem.recovered for problem in self.problems if problem.recovered]
 
     def is_explained(self, rows: list[Row]) -> bool:
         """A finding that the critic did not accept stays out of the first lines."""
@@ -121,7 +128,9 @@ class Report(BaseModel):
             self.drafted.conclusion,
             not (self.drafted.has_failed or self.drafted.ending is Ending.REJECTED),
         )
-        return stands and conclusion is not None and conclusion.metric == rows[0].assessment.metric.name
+        return (
+            stands and conclusion is not None and any(conclusion.metric == row.assessment.metric.name for row in rows)
+        )
 
     @staticmethod
     def behind(rows: list[Row]) -> list[int]:
@@ -133,7 +142,9 @@ class Report(BaseModel):
     def chosen(self) -> Row | None:
         """The agent's choice or, without one, the likeliest."""
         names = [self.drafted.conclusion.metric] if self.drafted.conclusion else []
-        names += [row.assessment.metric.name for row in self.alarms] + [c.metric for c in self.drafted.candidates]
+        names += [rows[0].assessment.metric.name for rows in self.alarm_groups] + [
+            c.metric for c in self.drafted.candidates
+        ]
         return next((row for name in names for row in self.rows if row.assessment.metric.name == name), None)
 
     @property

@@ -2,20 +2,32 @@
 
 from datetime import date
 
+from sensorloop.activity.days import spoken
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.ledger.drafted import Drafted
 from sensorloop.markdown import markdown_templates
 from sensorloop.proposal.conclusion import Answer
-from sensorloop.report import figures
+from sensorloop.report import figures, sentences
 from sensorloop.report.report import Row
 from sensorloop.repository import Discussion
 from sensorloop.resources import prompt
 from sensorloop.trends.reread import due_on
 
 _templates = markdown_templates("sensorloop.report")
+_templates.globals["spoken"] = spoken
 _templates.filters["mid_sentence"] = figures.mid_sentence
 _templates.globals |= {
     name: getattr(figures, name) for name in ("number", "figure", "cell", "change", "sparkline", "bars", "waited")
+}
+_templates.globals |= {
+    name: getattr(sentences, name)
+    for name in (
+        "alarm_sentence",
+        "recovery_sentence",
+        "problem_sentence",
+        "quiet_sentence",
+        "reread_sentence",
+    )
 }
 
 

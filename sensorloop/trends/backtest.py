@@ -1,14 +1,22 @@
-"""What the rule would have said on each past day."""
+"""What the rules would have said on each past day."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
+from itertools import pairwise
 from typing import NamedTuple
 
-from sensorloop.activity.days import span
+from sensorloop.activity.days import DAY, YEAR, span
+from sensorloop.errors import SensorloopError
+from sensorloop.trends.alarms import Alarm
 from sensorloop.trends.flags import Flag, flag
 from sensorloop.trends.metric import Metric, Values
 from sensorloop.trends.reread import Outcome, compare
-from sensorloop.trends.windows import WINDOW, window
+from sensorloop.trends.waits import Waits
+from sensorloop.trends.windows import WINDOW
+
+_LONGEST_GAP_YEARS = 10
+_MOST_DAYS = 1_000_000
 
 
 class PastDay(NamedTuple):
@@ -17,8 +25,59 @@ class PastDay(NamedTuple):
     outcome: Outcome | None  # what a change merged that night would have been told
 
 
+@dataclass(frozen=True)
+class Episode:
+    """A problem's one alarm, from the first day of any of its metrics' alarms to the last."""
+
+    since: date
+    until: date | None  # None while it stands
+    metric: Metric  # the one that raised it
+    alarm: Alarm
+
+
 def backtest(metric: Metric, values: Values, first: date, last: date) -> Iterator[PastDay]:
     for day in span(first, last):
         is_known = day + WINDOW <= last
-        outcome = compare(metric, window(values, day), window(values, day + WINDOW)) if is_known else None
+        outcome = compare(metric, values, day, day + WINDOW) if is_known else None
         yield PastDay(day, flag(metric, values, day), outcome)
+
+
+def outcomes(waits: Waits, first: date, last: date) -> Iterator[tuple[date, Outcome | None]]:
+    """What a change merged on each day would have been told, once that is known."""
+    known_until = last - WINDOW
+    return ((day, (waits.outcome(day) or "inconclusive") if day <= known_until else None) for day in span(first, last))
+
+
+def alarm_starts(alarms: Iterable[Alarm], last: date) -> dict[date, date]:
+    """For each day on which an alarm stood, the day on which it began."""
+    return {day: alarm.since for alarm in alarms for day in span(alarm.since, (alarm.recovered_on or last + DAY) - DAY)}
+
+
+def episodes(alarms: Iterable[tuple[Metric, Sequence[Alarm]]]) -> list[Episode]:
+    """The latest first."""
+    found: dict[str, list[Episode]] = {}
+    each = (Episode(alarm.since, alarm.recovered_on, metric, alarm) for metric, past in alarms for alarm in past)
+    for episode in sorted(each, key=lambda episode: (episode.since, bool(episode.metric.part_of))):
+        earlier = found.setdefault(episode.metric.problem, [])
+        if earlier and episode.since <= (until := earlier[-1].until or date.max):
+            earlier[-1] = replace(earlier[-1], until=earlier[-1].until and episode.until and max(until, episode.until))
+        else:
+            earlier.append(episode)
+    return sorted((episode for past in found.values() for episode in past), key=lambda e: e.since, reverse=True)
+
+
+def check_gaps(days: Iterable[date], source: str) -> None:
+    """A mistyped year would otherwise mean judging every day since."""
+    for early, late in pairwise(sorted(set(days))):
+        if late - early > YEAR * _LONGEST_GAP_YEARS:
+            raise SensorloopError(
+                f"{source} has nothing between {early} and {late}, which is over {_LONGEST_GAP_YEARS} years. "
+                "Correct the date that is wrong, or remove its rows."
+            )
+
+
+def check_length(days: int, source: str) -> None:
+    if days > _MOST_DAYS:
+        raise SensorloopError(
+            f"{source} has {days:,} days to judge, and the limit is {_MOST_DAYS:,}. Split it by metric."
+        )

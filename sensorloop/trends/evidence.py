@@ -1,57 +1,75 @@
-"""Is a change between two windows beyond their own scatter? docs/trends.md explains the method."""
+"""Is a change between two windows of daily values beyond their scatter? docs/trends.md explains the method."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
+from itertools import pairwise
 from math import sqrt
-from statistics import fmean, variance
+from statistics import fmean
 
 from sensorloop.trends.metric import Metric
-from sensorloop.trends.windows import Window, known
+from sensorloop.trends.windows import Window, known, one_a_week, weeks_of
 
 # Chance alone passes these about 3 times in 100.
-_RANK_ALARM, _WEEKLY_ALARM = 1.9, 2.5
-# Credit for a change takes more than an alarm: a bad month tends to be followed by a better one anyway.
+_RANK_CLEAR, _WEEKLY_CLEAR = 2.0, 2.5
+# Credit for a change takes more: a bad month tends to be followed by a better one anyway.
 _RANK_CREDIT, _WEEKLY_CREDIT = 2.5, 5.0
-_FEWEST_WEEKS = 3
+_MONTHLY_CREDIT = 2.0
+_FEWEST_WEEKS, _FEWEST_MONTHS = 3, 2
 # Four weeks can agree by luck, so scatter is never taken to be less than this share of the level.
 _LEAST_SCATTER = 0.05
 
 
 def is_clearly_worse(metric: Metric, before: Window, after: Window) -> bool:
-    return _worsening(metric, before, after) > (_RANK_ALARM if metric.shape == "daily" else _WEEKLY_ALARM)
+    if metric.shape == "daily":
+        return metric.worsening(0, _rank_score(before, after)) > _RANK_CLEAR
+    early, late = one_a_week(before), one_a_week(after)
+    if min(len(early), len(late)) < _FEWEST_WEEKS:
+        return False
+    floor = _least_variance(metric, early + late)
+    error = sqrt(sum(max(_variance(weeks), floor) / len(weeks) for weeks in (early, late)))
+    return metric.worsening(fmean(early), fmean(late)) > _WEEKLY_CLEAR * error
 
 
 def is_clearly_better(metric: Metric, before: Window, after: Window) -> bool:
-    return -_worsening(metric, before, after) > (_RANK_CREDIT if metric.shape == "daily" else _WEEKLY_CREDIT)
-
-
-def _worsening(metric: Metric, before: Window, after: Window) -> float:
-    """In standard errors."""
+    """The scatter is that of the days before, so the improvement itself can never count against it."""
     if metric.shape == "daily":
-        return metric.worsening(0, _rank_score(known(before), known(after)))
-    return metric.worsening(0, _weekly_score(_one_a_week(before), _one_a_week(after), metric.is_count))
+        early, late = sorted(known(before)), known(after)
+        lead = sum(bisect_left(early, value) + bisect_right(early, value) - len(early) for value in late) / 2
+        size, ties = len(early) + len(late), sum(count**3 - count for count in Counter(early).values())
+        spread = len(early) * len(late) / 12 * (size + 1 - ties / (size * (size - 1)))
+        return -metric.worsening(0, lead) > _RANK_CREDIT * sqrt(spread)
+    early, late = one_a_week(before), one_a_week(after)
+    if min(len(early), len(late)) < _FEWEST_WEEKS:
+        return False
+    error = sqrt(max(_variance(early), _least_variance(metric, early)) * (1 / len(early) + 1 / len(late)))
+    return -metric.worsening(fmean(early), fmean(late)) > _WEEKLY_CREDIT * error
 
 
-def _rank_score(before: list[float], after: list[float]) -> float:
-    """Mann and Whitney's z, corrected for ties, of which a ceiling makes many."""
-    pairs, size = len(before) * len(after), len(before) + len(after)
-    lead = sum((late > early) - (late < early) for early in before for late in after) / 2
-    ties = sum(count**3 - count for count in Counter(before + after).values())
-    spread = pairs / 12 * (size + 1 - ties / (size * (size - 1))) if pairs else 0
-    return lead / sqrt(spread) if spread > 0 else 0
+def is_beyond_earlier_swings(improvement: float, months: list[float]) -> bool:
+    """A level wanders further from month to month than its weeks suggest, so its own past must be beaten too."""
+    swings = [(late - early) ** 2 for early, late in pairwise(months)]
+    return len(months) < _FEWEST_MONTHS or improvement > _MONTHLY_CREDIT * sqrt(fmean(swings))
 
 
-def _one_a_week(stretch: Window) -> list[float]:
-    """Each week's last value: a level or a seven-day sum mostly repeats yesterday's."""
-    weeks = (known(stretch[start : start + 7]) for start in range(0, len(stretch), 7))
-    return [week[-1] for week in weeks if week]
+def _rank_score(before: Window, after: Window) -> float:
+    """Mann and Whitney's z. Days of one week share their luck, so the scatter between weeks counts if it is larger."""
+    ordered = sorted(known(before + after))
+    rank = {value: bisect_left(ordered, value) + bisect_right(ordered, value) for value in ordered}
+    sides = [[[rank[value] for value in week] for week in weeks_of(side)] for side in (before, after)]
+    early, late = ([value for week in side for value in week] for side in sides)
+    means = fmean(early), fmean(late)
+    between = [len(week) * (fmean(week) - mean) ** 2 for side, mean in zip(sides, means, strict=True) for week in side]
+    scatter = max(_variance([*early, *late]), sum(between) / max(1, len(between) - 2))
+    return (means[1] - means[0]) / sqrt(scatter * (1 / len(early) + 1 / len(late))) if scatter else 0
 
 
-def _weekly_score(before: list[float], after: list[float], is_count: bool) -> float:
-    """Welch's t, with a floor under the scatter."""
-    if min(len(before), len(after)) < _FEWEST_WEEKS:
-        return 0
-    size = abs(fmean(before + after))
+def _least_variance(metric: Metric, weeks: list[float]) -> float:
+    size = abs(fmean(weeks))
     # A count of about n varies by about the square root of n through chance alone.
-    floor = max((_LEAST_SCATTER * size) ** 2, max(size, 1) if is_count else 0)
-    error = sqrt(sum(max(variance(weeks), floor) / len(weeks) for weeks in (before, after)))
-    return (fmean(after) - fmean(before)) / error if error else 0
+    return max((_LEAST_SCATTER * size) ** 2, max(size, 1) if metric.is_count else 0)
+
+
+def _variance(values: list[float]) -> float:
+    """The standard library's is exact, and thirty times as slow."""
+    mean = fmean(values)
+    return sum((value - mean) ** 2 for value in values) / (len(values) - 1)

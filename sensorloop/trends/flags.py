@@ -35,10 +35,6 @@ class Trend(Flag):
     year_ago: float | None
     is_drifting: bool
 
-    @property
-    def is_alarm(self) -> bool:
-        return self.evidence == "clear" and not self.is_usual
-
 
 def flag(metric: Metric, values: Values, day: date) -> Flag:
     earlier, recent = window(values, day - WINDOW), window(values, day)

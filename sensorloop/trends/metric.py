@@ -21,6 +21,8 @@ class Metric:
     is_count: bool = False
     ceiling: float | None = None  # a value that stands for itself or anything higher
     part_of: str = ""  # the leading metric of the problem that it describes, if that is another
+    matters: float = 0  # the least worsening, in its unit, that is worth an alarm
+    counts: str = ""  # the kind of item that it is made of, such as "pull request"
 
     @property
     def problem(self) -> str:

@@ -11,6 +11,9 @@ WINDOW_DAYS = 28
 WINDOW_WEEKS = WINDOW_DAYS // 7
 WINDOW = DAY * WINDOW_DAYS
 FEWEST_VALUES = 4
+FEW_VALUES = 8  # with fewer in four weeks, the longer window is used
+LONG_DAYS = 13 * 7
+YEAR_DAYS = 365
 
 Window = list[float | None]
 
@@ -30,10 +33,21 @@ def level(stretch: Window) -> float | None:
     return median(values) if len(values) >= FEWEST_VALUES else None
 
 
+def weeks_of(stretch: Window) -> list[list[float]]:
+    """The values of each week that has any, counted back from its last day, and the oldest first."""
+    weeks = (known(stretch[max(0, end - 7) : end]) for end in range(len(stretch), 0, -7))
+    return [week for week in weeks if week][::-1]
+
+
+def one_a_week(stretch: Window) -> list[float]:
+    """Each week's last value: a level or a seven-day sum mostly repeats yesterday's."""
+    return [week[-1] for week in weeks_of(stretch)]
+
+
 def weekly_medians(values: Values, ends: Iterable[date]) -> dict[date, float | None]:
     weeks = {end: known(window(values, end, 7)) for end in ends}
     return {end: median(days) if days else None for end, days in weeks.items()}
 
 
 def usual_level(values: Values, last: date) -> float | None:
-    return level(window(values, last, 365))
+    return level(window(values, last, YEAR_DAYS))

@@ -5,35 +5,54 @@ import pytest
 from sensorloop.ledger.candidates import candidates
 from sensorloop.ledger.ledger import Ledger
 from sensorloop.ledger.tasks import NEXT, Status
+from sensorloop.trends.alarms import Alarm, Lateness
 from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.flags import Trend
 from sensorloop.trends.reread import Reread
 from tests.builders import WAIT, at, day, task
 
 STEADY = Trend("steady", None, 1, 1, 28, 28, 1, False, 1, False)
-CLEAR = replace(STEADY, status="flagged", evidence="clear")
-TRENDS = {
-    "failed": STEADY,
-    "clear": CLEAR,
-    "weak": replace(CLEAR, evidence="weak"),
-    "usual": replace(CLEAR, is_usual=True),
-    "drift": replace(STEADY, is_drifting=True),
-    "steady": STEADY,
+FLAGGED = replace(STEADY, status="flagged", evidence="weak")
+ALARM = Alarm(day(-5), figure=3, usual=1, size=0.5, worst=3)
+ALARMED = Assessment(WAIT, STEADY, alarms=(ALARM,))
+PART = replace(ALARMED, metric=replace(WAIT, name="waiting", part_of="wait"))
+IN_ORDER = {
+    "failed": {},
+    "alarm": {"alarms": (ALARM,)},
+    "caused": {"trend": FLAGGED},
+    "drift": {"trend": replace(STEADY, is_drifting=True)},
+    "late": {"lateness": Lateness(10, 40, 10)},
+    "wasteful": {},
+    "flagged": {"trend": FLAGGED},
+    "recovered": {"alarms": (replace(ALARM, recovered_on=day(-1)),)},
+    "seldom_late": {"lateness": Lateness(9, 40, 9)},
 }
 
 
-def chosen(assessments, tasks=(), on=0, enable_prs=True):
-    return [found.metric for found in candidates(assessments, Ledger(tasks=list(tasks)), day(on), enable_prs)[0]]
+def chosen(assessments, tasks=(), on=0, enable_prs=True, **known):
+    found, _ = candidates(assessments, Ledger(tasks=list(tasks)), day(on), enable_prs, **known)
+    return [candidate.metric for candidate in found]
 
 
 def test_the_tiers_in_order():
-    assessments = [Assessment(replace(WAIT, name=name), trend) for name, trend in TRENDS.items()]
+    assessments = [replace(Assessment(replace(WAIT, name=name), STEADY), **how) for name, how in IN_ORDER.items()]
     failed = task(Status.NOT_IMPROVED, -1, "failed", reread=Reread("not_improved", 1, 2), merged_on=day(-30))
     failed.created_at = at(-24 * 31)
+    known = {"supported": ["caused"], "steadily_bad": ["wasteful"]}
 
-    tiers = [chosen(assessments[skipped:], [failed]) for skipped in (0, 1, 2, 4, 5)]
+    tiers = [chosen(assessments[skipped:], [failed], **known) for skipped in (0, 1, 2, 3, 4, 6)]
 
-    assert tiers == [["failed"], ["clear"], ["weak", "usual"], ["drift"], []]
+    assert tiers == [["failed"], ["alarm"], ["caused"], ["drift"], ["late", "wasteful"], []]
+
+
+def test_a_problem_is_one_candidate_judged_by_the_metric_that_shows_it():
+    assert chosen([PART, ALARMED]) == ["wait"]
+    assert chosen([PART, Assessment(WAIT, STEADY)]) == ["waiting"]
+
+
+def test_a_finding_pauses_its_whole_problem_and_one_that_is_over_is_no_candidate():
+    assert not chosen([ALARMED, PART], [task(Status.FINDING, metric="waiting")])
+    assert not chosen([ALARMED, PART], over=["wait"])
 
 
 @pytest.mark.parametrize(
@@ -49,15 +68,15 @@ def test_the_tiers_in_order():
     ],
 )
 def test_how_long_a_metric_is_left_alone(tasks, free_on):
-    assert next((on for on in range(99) if chosen([Assessment(WAIT, CLEAR)], tasks, on)), None) == free_on
+    assert next((on for on in range(99) if chosen([ALARMED], tasks, on)), None) == free_on
 
 
 def test_a_record_only_finding_pauses_while_it_is_record_only():
-    assert not chosen([Assessment(WAIT, CLEAR)], [task(Status.FINDING, record_only=True)], on=6, enable_prs=False)
+    assert not chosen([ALARMED], [task(Status.FINDING, record_only=True)], on=6, enable_prs=False)
 
 
 def test_a_muted_or_unmeasured_metric_is_no_candidate():
-    assert not chosen([Assessment(WAIT, CLEAR, is_muted=True), Assessment(WAIT, CLEAR, is_current=False)])
+    assert not chosen([replace(ALARMED, is_muted=True), replace(ALARMED, is_current=False)])
 
 
 def test_a_task_moves_only_as_the_table_allows():

@@ -96,7 +96,7 @@ def test_a_persons_labelled_changes_are_read_again_with_no_model(sensorloop, lat
 
     assert later(2).reread
     assert "Another change to this metric merged in the same window" in sensorloop.summary
-    assert len(sensorloop.state.ledger.strikes("open_prs")) == 1
+    assert not sensorloop.state.ledger.strikes("open_prs")
 
 
 def test_a_label_put_on_by_mistake_can_be_taken_off(later, world):
@@ -114,7 +114,8 @@ def test_lost_state_does_not_turn_lost_days_into_strikes(sensorloop, later, worl
             "merged", opened
         )
 
-    assert later().reread.outcome == "inconclusive"
+    assert later().status == "under watch"  # CI may yet be collected
+    assert later(28).reread.outcome == "inconclusive"
     assert sensorloop.report["escalations"] == []
 
 

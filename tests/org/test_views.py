@@ -71,7 +71,7 @@ def test_the_markdown_digest_has_each_part_and_keeps_markup_as_text():
         "Last 7 days: 24% (11 of 45)",
         "<b>*x*|: 2 of 30 acted on",
         "75% blocker recall for <b>*x*| on 2026-05-18. Do not widen the rollout",
-        "<b>*x*| went from 11 hours to 41 hours",
+        "<b>*x*|: 41 hours over the last 4 weeks; usually 11 hours. Since ",
         "<b>*x*| needs a person",
         "12 days (second look)",
         "stalled since 2026-06-06",

@@ -14,9 +14,9 @@ def test_the_first_lines_say_what_got_worse_what_moved_with_it_and_what_to_do(se
     sensorloop.run()
 
     first_lines = sensorloop.summary.partition("###")[0]
-    assert first_lines.startswith("## 2 things need a person today")
+    assert first_lines.startswith("## 3 things need a person today")
     for words in (
-        "First response to a pull request rose to",
+        "pull requests waited over three days for a first response in the last 4 weeks; usually",
         "Also worse: ",
         "2 regular reviewers went quiet",
         "give a first review to",
@@ -31,8 +31,8 @@ def test_a_weak_flag_raises_no_alarm(sensorloop, world):
         world.open(True, world.now - timedelta(days=days))
     result = sensorloop.run()
 
-    assert "clearly worse**" not in sensorloop.summary
-    assert "worse, could be noise" in sensorloop.summary
+    assert "alarm since" not in sensorloop.summary
+    assert "flagged, no alarm" in sensorloop.summary
     assert not result.stderr
 
 
@@ -41,7 +41,7 @@ def test_a_sparse_metric_says_why_and_shows_its_year(sensorloop, world):
     world.open(False, opened).add("closed", opened + timedelta(hours=5))
     sensorloop.run()
 
-    assert "On the other days no issue's wait ended." in sensorloop.summary
+    assert "About 1 issue a year; even a complete stop might not show." in sensorloop.summary
     assert "its median is 5 hours, from 1 item." in sensorloop.summary
 
 
@@ -62,7 +62,7 @@ def test_the_demo_needs_no_token_and_shows_no_model_output(sensorloop):
     output = sensorloop("demo").stdout
 
     assert "A generated sample repository" in output
-    assert "First response to a pull request rose to" in output
+    assert "pull requests waited over three days" in output
     assert "The agent is off" in output
 
 

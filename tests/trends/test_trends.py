@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from sensorloop.trends.flags import assess, flag
 from sensorloop.trends.reread import reread
+from sensorloop.trends.value_alarms import value_alarms
 from tests.builders import MERGED, OPEN, WAIT, day, series
 
 EIGHT_WEEKS = st.lists(st.none() | st.integers(0, 336), min_size=56, max_size=56)
@@ -53,9 +54,11 @@ def test_a_small_count_that_doubles_is_weak_and_a_large_one_is_clear():
 
 
 def test_the_month_after_a_clean_up_raises_no_alarm():
-    trend = assess(OPEN, series(*[100] * 300, *[40] * 28, *[90] * 28), day(355))
+    values = series(*[100] * 300, *[40] * 28, *[90] * 28)
+    trend = assess(OPEN, values, day(355))
 
-    assert (trend.evidence, trend.usual, trend.is_usual, trend.is_alarm) == ("clear", 100, True, False)
+    assert (trend.evidence, trend.usual, trend.is_usual) == ("clear", 100, True)
+    assert not value_alarms(OPEN, values, day(355))
 
 
 def test_slow_decay_is_drift_and_a_single_jump_is_not():

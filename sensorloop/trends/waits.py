@@ -1,0 +1,230 @@
+"""The alarm and the re-read for waits, which judge single items and the long waits. docs/trends.md has the method."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date
+from itertools import accumulate
+from math import inf, sqrt
+from operator import mul
+from typing import NamedTuple
+
+from sensorloop.activity.days import DAY
+from sensorloop.trends.alarms import Alarm, Lateness, size_of
+from sensorloop.trends.reread import Outcome
+from sensorloop.trends.windows import LONG_DAYS, WINDOW_DAYS
+
+# A wait earns a mark at each of these hours that finds it unanswered. All of a day's waits have got there so many
+# days after it.
+_HOURS, _LAGS = (1, 24, 72, 168), (1, 1, 3, 7)
+_LATE = _HOURS.index(72)
+_YEAR = 52 * 7
+_WINDOWS = (WINDOW_DAYS, 2 * WINDOW_DAYS, LONG_DAYS)
+_FEWEST_RECENT, _FEWEST_EARLIER, _FEWEST_EARLIER_DAYS = 3, 10, 56
+_CREDIT_AGAINST_YEAR, _CREDIT_AGAINST_BEFORE = 2, 1
+_UNANSWERED_SHARES = (0.25, 0.5, 1)
+_LATELY_DAYS = 14 + _LAGS[_LATE]
+
+
+class Bar(NamedTuple):
+    """How far a window must stand out from the rest of the year."""
+
+    z: float
+    late_share: float
+    late_items: float
+
+    def is_passed_by(self, lateness: Lateness) -> bool:
+        excess = lateness.late - lateness.usually
+        return excess >= self.late_items and excess >= self.late_share * lateness.of
+
+
+_TO_BEGIN, _TO_STAND = Bar(3.7, 0.05, 3), Bar(2.5, 0.025, 0)
+
+
+class Waits:
+    """Running totals by starting day, so that any period takes one subtraction.
+
+    Days are numbered from 1, which is `first`. A period is the days after `start` up to `end`, as known at the end of
+    `today`.
+    """
+
+    def __init__(self, waits: Iterable[tuple[date, float]], first: date, last: date) -> None:
+        """Each wait is its starting day and its hours, which are infinite if it was never answered."""
+        self._eve, self._last = first - DAY, (last - first).days + 1
+        self._waits = [(day, hours) for day, hours in waits if first <= day <= last]
+        started, *marked = ([0] * (max(0, self._last) + 1) for _ in range(len(_HOURS) + 1))
+        for day, hours in self._waits:
+            number = (day - self._eve).days
+            started[number] += 1
+            for checkpoint, marks in zip(_HOURS, marked, strict=True):
+                if hours <= checkpoint:
+                    break
+                marks[number] += 1
+        self._started = list(accumulate(started))
+        self._marked = [list(accumulate(marks)) for marks in marked]
+
+    def alarms(self) -> list[Alarm]:
+        """The oldest first. Only the last can still stand."""
+        alarms, usual_at_start = list[Alarm](), 0.0
+        for today in range(_FEWEST_EARLIER_DAYS + WINDOW_DAYS, self._last + 1):
+            standing = alarms.pop() if alarms and alarms[-1].stands else None
+            found = self._worst_window(today, _TO_STAND if standing else _TO_BEGIN)
+            if found:
+                alarms.append(self._alarm(standing, today, *found))
+                usual_at_start = usual_at_start if standing else alarms[-1].usual
+            elif standing:
+                alarms.append(self._ended(standing, today, usual_at_start))
+        return alarms
+
+    def lateness(self, last: date, days: int) -> Lateness:
+        """Of the waits that started in so many days up to `last`."""
+        return self._lateness((last - self._eve).days, days)
+
+    @property
+    def days(self) -> int:
+        return self._last
+
+    @property
+    def is_old_enough(self) -> bool:
+        """Whether the history is long enough for an alarm, however many waits it holds."""
+        return self._last >= _FEWEST_EARLIER_DAYS + WINDOW_DAYS
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether there are enough waits today for an alarm to be possible."""
+        return any(self._has_enough(self._last, days) for days in _WINDOWS)
+
+    def would_show(self) -> float | None:
+        """The least share of the last 13 weeks' waits that would have had to go unanswered to raise an alarm."""
+        start = self._eve + DAY * (self._last - LONG_DAYS)
+        waits, last = sorted(self._waits), self._eve + DAY * self._last
+        for share in _UNANSWERED_SHARES:
+            worse = (
+                (day, inf if day > start and n * share % 1 == 0 else hours) for n, (day, hours) in enumerate(waits)
+            )
+            if Waits(worse, self._eve + DAY, last)._worst_window(self._last, _TO_BEGIN):
+                return share
+        return None
+
+    def around(self, merged_on: date) -> tuple[Lateness, Lateness]:
+        """The four weeks on each side of a merge, each beside the rate of the year before that merge."""
+        merge = (merged_on - self._eve).days
+        today = merge + WINDOW_DAYS
+        late, of = self._late(today - _YEAR, merge - 1, today)
+        sides = self._late(merge - 1 - WINDOW_DAYS, merge - 1, today), self._late(merge, today, today)
+        before, after = (Lateness(*side, side[1] * late / of if of else 0) for side in sides)
+        return before, after
+
+    def outcome(self, merged_on: date) -> Outcome | None:
+        """None with too few waits. Rates and scatter are those before the merge, so the change is never scatter."""
+        merge = (merged_on - self._eve).days
+        today, eve = merge + WINDOW_DAYS, merge - 1
+        judged_before, marks_before = self._counts(eve - WINDOW_DAYS, eve, today)
+        judged_after, marks_after = self._counts(merge, today, today)
+        if min(judged_before[_LATE], judged_after[_LATE]) < _FEWEST_RECENT:
+            return None
+        judged, marks = self._counts(today - _YEAR, eve, today)
+        rates = _rates(judged, marks)
+        before, after = (sum(map(mul, rates, side)) for side in (judged_before, judged_after))
+        if not (before and after) or sum(marks_after) / after >= sum(marks_before) / before - 1e-9:
+            return "not_improved"
+        ratio, year = sum(marks_after) / after, sum(marks)
+        lead = min(
+            (1 - ratio) / sqrt(1 / after + 1 / year) / _CREDIT_AGAINST_YEAR,
+            (sum(marks_before) / before - ratio) / sqrt(1 / after + 1 / before) / _CREDIT_AGAINST_BEFORE,
+        )
+        if lead <= 1 or judged[_LATE] < _FEWEST_EARLIER:
+            return "inconclusive"
+        scatter = self._squares(today - _YEAR, eve, today, rates, 1) / year
+        return "improved" if lead > sqrt(scatter) else "inconclusive"
+
+    def _worst_window(self, today: int, bar: Bar) -> tuple[int, Lateness] | None:
+        """Of those that pass the bar, the one that stands out most: its days, and its late waits."""
+        passed = [
+            (z, days, lateness)
+            for days in _WINDOWS
+            if bar.is_passed_by(lateness := self._lateness(today, days)) and self._has_enough(today, days)
+            if (z := self._z(today, days, bar.z)) > bar.z
+        ]
+        return max(passed)[1:] if passed else None
+
+    def _z(self, today: int, days: int, needed: float) -> float:
+        """It is 0 where it could not reach what is needed, which spares most days the sum over their weeks."""
+        periods = (today - days, today), (today - _YEAR, today - days)
+        counts = [self._counts(*period, today) for period in periods]
+        rates = _rates(*self._counts(today - _YEAR, today, today))
+        expected = [sum(map(mul, rates, judged)) for judged, _ in counts]
+        if not all(expected):
+            return 0
+        ratios = [sum(marks) / size for (_, marks), size in zip(counts, expected, strict=True)]
+        z = (ratios[0] - ratios[1]) / sqrt(1 / expected[0] + 1 / expected[1])
+        if z <= needed:
+            return 0
+        squares = sum(self._squares(*span, today, rates, ratio) for span, ratio in zip(periods, ratios, strict=True))
+        return z / sqrt(max(1, squares / sum(expected)))
+
+    def _squares(self, start: int, end: int, today: int, rates: list[float], ratio: float) -> float:
+        """How far a period's weeks lie from its own ratio. Items of one week share their luck."""
+        weeks = (self._counts(max(start, last - 7), last, today) for last in range(end, max(0, start), -7))
+        return sum((sum(marks) - ratio * sum(map(mul, rates, judged))) ** 2 for judged, marks in weeks)
+
+    def _alarm(self, standing: Alarm | None, today: int, days: int, lateness: Lateness) -> Alarm:
+        share, usual = lateness.share, lateness.usual_share
+        late, of = self._late(today - _LATELY_DAYS, today, today)
+        return Alarm(
+            since=standing.since if standing else self._eve + DAY * today,
+            figure=share,
+            usual=usual,
+            size=size_of(lateness.late, lateness.usually, is_count=True),
+            worst=max(share, standing.worst if standing else 0),
+            days=days,
+            lateness=lateness,
+            is_easing=of >= _FEWEST_RECENT and late / of - usual < (share - usual) / 2,
+        )
+
+    def _ended(self, alarm: Alarm, today: int, usual_at_start: float) -> Alarm:
+        """A long alarm also ends when its own weeks have become the rest of the year, and that is no recovery."""
+        days = next((days for days in _WINDOWS if self._lateness(today, days).of >= _FEWEST_RECENT), LONG_DAYS)
+        lateness = self._lateness(today, days)
+        is_back = lateness.of and not _TO_BEGIN.is_passed_by(replace(lateness, usually=usual_at_start * lateness.of))
+        return replace(
+            alarm,
+            figure=lateness.share,
+            days=days,
+            lateness=lateness,
+            recovered_on=self._eve + DAY * today,
+            former_usual=None if is_back else usual_at_start,
+        )
+
+    def _has_enough(self, today: int, days: int) -> bool:
+        return (
+            today - days >= _FEWEST_EARLIER_DAYS
+            and self._late(today - days, today, today)[1] >= _FEWEST_RECENT
+            and self._late(today - _YEAR, today - days, today)[1] >= _FEWEST_EARLIER
+        )
+
+    def _lateness(self, today: int, days: int) -> Lateness:
+        (late, of), (late_earlier, earlier) = (
+            self._late(today - days, today, today),
+            self._late(today - _YEAR, today - days, today),
+        )
+        return Lateness(late, of, of * late_earlier / earlier if earlier else late)
+
+    def _late(self, start: int, end: int, today: int) -> tuple[int, int]:
+        """The late waits, and all that have been judged."""
+        end = max(0, min(end, today - _LAGS[_LATE]))
+        start, marked = max(0, min(start, end)), self._marked[_LATE]
+        return marked[end] - marked[start], self._started[end] - self._started[start]
+
+    def _counts(self, start: int, end: int, today: int) -> tuple[list[int], list[int]]:
+        """For each checkpoint, the waits that have been judged at it, and their marks."""
+        judged, marks = [], []
+        for lag, marked in zip(_LAGS, self._marked, strict=True):
+            last = max(0, min(end, today - lag))
+            first = max(0, min(start, last))
+            judged.append(self._started[last] - self._started[first])
+            marks.append(marked[last] - marked[first])
+        return judged, marks
+
+
+def _rates(judged: list[int], marks: list[int]) -> list[float]:
+    return [marked / count if count else 0 for count, marked in zip(judged, marks, strict=True)]
