@@ -30,7 +30,7 @@ def describe(assessment: Assessment) -> Table:
     metric, trend, figures = assessment.metric, assessment.trend, assessment.figures
     about: Table = {"metric": metric.name, "title": metric.title, "unit": metric.unit, "worse_when": metric.worse}
     about |= {"now": figures.now, "before": figures.before, "usual": figures.usual, "status": trend.status}
-    about["evidence"] = trend.evidence
+    about |= {"evidence": trend.evidence, "is_drifting": trend.is_drifting}
     remarks: Table = {
         "part_of": metric.part_of,
         "alarm": assessment.is_alarm and problem_sentence(assessment),
