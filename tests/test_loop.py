@@ -16,7 +16,7 @@ def test_an_approved_change_becomes_one_draft_with_exactly_its_files(sensorloop,
     assert slowed.changed(pull.head) == list(FILES)
     assert pull.body.startswith("**Read the diff before you approve")
     for part in (
-        "First response to a pull request rose to",
+        "pull requests waited over three days",
         "More work arrived.",
         "the maintainers",
         "Critic: GO",

@@ -76,6 +76,8 @@ def reread_sentence(metric: Metric, result: Reread) -> str:
     if not result.has_data:
         return "Inconclusive, with too little data on one side of the merge."
     said, before, after = _OUTCOMES[result.outcome].capitalize(), result.late_before, result.late_after
+    if result.outcome == "inconclusive" and result.is_back_to_usual:
+        said = "Better, though it might have recovered anyway"
     figures = f"{figure(result.before, metric)} before, {figure(result.after, metric)} after"
     if before and after:
         said += f": {_late(before, metric)} before, and {after.late:,} of {after.of:,} after."

@@ -122,11 +122,11 @@ class Waits:
         judged_after, marks_after = self._counts(merge, today, today)
         if min(judged_before[_LATE], judged_after[_LATE]) < _FEWEST_RECENT:
             return None
+        if sum(marks_after) >= sum(map(mul, _rates(judged_before, marks_before), judged_after)) - 1e-9:
+            return "not_improved"
         judged, marks = self._counts(today - _YEAR, eve, today)
         rates = _rates(judged, marks)
         before, after = (sum(map(mul, rates, side)) for side in (judged_before, judged_after))
-        if not (before and after) or sum(marks_after) / after >= sum(marks_before) / before - 1e-9:
-            return "not_improved"
         ratio, year = sum(marks_after) / after, sum(marks)
         lead = min(
             (1 - ratio) / sqrt(1 / after + 1 / year) / _CREDIT_AGAINST_YEAR,
