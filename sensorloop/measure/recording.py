@@ -14,6 +14,8 @@ from sensorloop.resources import METRICS
 from sensorloop.state.state import Definition, State
 from sensorloop.trends.series import DECIMALS
 
+_LISTED_LATE_DAYS = 7  # GitHub can list a run days after it ended
+
 
 def record_built_in(state: State, activity: Activity) -> State:
     people = activity.people
@@ -28,7 +30,8 @@ def record_built_in(state: State, activity: Activity) -> State:
         is_same = known is not None and known.digest == digest
         # A thread can be resolved late, so those days are always measured again.
         if known and is_same and known.since <= first and script.source != "threads":
-            series[name] = values | _measure(script, activity, [day for day in days if day not in values])
+            again = days[-_LISTED_LATE_DAYS:] if script.source == "runs" else []
+            series[name] = values | _measure(script, activity, [d for d in days if d not in values or d in again])
             continue
         fresh = _measure(script, activity, days)
         series[name] = {day: value for day, value in values.items() if day < first} | fresh

@@ -49,6 +49,7 @@ def build_report(
         target_days=settings.target_days,
         rows=[row_of(assessment, series, activity) for assessment in assessments],
         queue=collected.queue,
+        ci_waste=activity.ci_waste,
         drafted=drafted,
         followed=[followed(t) for t in ledger.tasks if t.status in OPEN or _is_news(t, activity.now.date())],
         escalations=[

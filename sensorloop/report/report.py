@@ -7,6 +7,7 @@ from statistics import median
 from pydantic import BaseModel
 
 from sensorloop.activity.acted_on import Reviews, Share
+from sensorloop.activity.ci_usage import Waste
 from sensorloop.activity.queue import QueueEntry, Reason
 from sensorloop.ledger.drafted import Drafted, Ending
 from sensorloop.ledger.fates import Proposals
@@ -92,6 +93,7 @@ class Report(BaseModel):
     target_days: int
     rows: list[Row]
     queue: list[QueueEntry] | None
+    ci_waste: list[Waste] | None = None  # of the last 28 days, the largest first; None until they are read
     drafted: Drafted
     followed: list[Followed]
     escalations: list[Escalation]
