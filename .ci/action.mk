@@ -16,9 +16,9 @@ lint-actions: .tools/conda/done .tools/lint/done .venv/dev
 	$(WITH_TOOLS) actionlint $(WORKFLOWS)
 	$(WITH_TOOLS) zizmor --offline --quiet --strict-collection --config .github/zizmor.yml \
 		$(ACTIONS) $(WORKFLOWS) .github/dependabot.yml
-	$(WITH_TOOLS) check-jsonschema --builtin-schema vendor.github-actions $(ACTIONS)
-	$(WITH_TOOLS) check-jsonschema --builtin-schema vendor.github-workflows $(WORKFLOWS)
-	$(WITH_TOOLS) check-jsonschema --builtin-schema vendor.dependabot .github/dependabot.yml
+	$(BIN)/check-jsonschema --builtin-schema vendor.github-actions $(ACTIONS)
+	$(BIN)/check-jsonschema --builtin-schema vendor.github-workflows $(WORKFLOWS)
+	$(BIN)/check-jsonschema --builtin-schema vendor.dependabot .github/dependabot.yml
 	$(WITH_TOOLS) shellcheck .ci/run $(wildcard */*.sh)
 	$(BIN)/python .ci/run_steps.py $(ACTIONS) | $(WITH_TOOLS) shellcheck --shell bash -
 
@@ -34,7 +34,7 @@ test-package: .tools/wheels/done .venv/dev
 
 lock: lock-lint
 lock-lint:
-	printf '%s\n' check-jsonschema zizmor | $(LOCK) - -o requirements/lint.txt
+	echo zizmor | $(LOCK) - -o requirements/lint.txt
 
 .tools/conda/done:
 	rm -rf $(@D)
