@@ -3,15 +3,14 @@
 
 from datetime import date
 
+from sensorloop.activity.ci_usage import failure_share_of
 from sensorloop.activity.history import Activity
 from sensorloop.measure.scripts import Script
 from sensorloop.trends.metric import SHARE, Metric
 
 
 def value(activity: Activity, day: date) -> float | None:
-    week = activity.ci.in_week_ending(day)
-    failed, passed = sum(usage.failed for usage in week), sum(usage.passed for usage in week)
-    return failed / (failed + passed) if failed + passed else None
+    return failure_share_of(activity.ci.in_week_ending(day))
 
 
 SCRIPT = Script(

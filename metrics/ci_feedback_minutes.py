@@ -2,16 +2,15 @@
 """Median minutes from a pull request's push until all its CI had passed or failed, of the commits done that day."""
 
 from datetime import date
-from statistics import median
 
+from sensorloop.activity.ci_usage import feedback_of
 from sensorloop.activity.history import Activity
 from sensorloop.measure.scripts import Script
 from sensorloop.trends.metric import Metric
 
 
 def value(activity: Activity, day: date) -> float | None:
-    seconds = [each for usage in activity.ci.on(day) for each in usage.feedback_seconds]
-    return median(seconds) / 60 if seconds else None
+    return feedback_of(activity.ci.on(day))
 
 
 SCRIPT = Script(

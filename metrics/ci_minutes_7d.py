@@ -3,13 +3,14 @@
 
 from datetime import date
 
+from sensorloop.activity.ci_usage import minutes_of
 from sensorloop.activity.history import Activity
 from sensorloop.measure.scripts import Script
 from sensorloop.trends.metric import Metric
 
 
 def value(activity: Activity, day: date) -> float:
-    return sum(usage.minutes for usage in activity.ci.in_week_ending(day))
+    return minutes_of(activity.ci.in_week_ending(day))
 
 
 SCRIPT = Script(

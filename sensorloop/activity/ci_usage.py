@@ -1,9 +1,10 @@
 """Runs added up by day and workflow. Every CI figure comes from these totals, so a busy repository keeps only them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from statistics import median
 from typing import TypeVar
 
 from sensorloop.activity.ci_waste import Neighbours, WasteKind
@@ -106,6 +107,20 @@ class Waste:
     kind: WasteKind
     workflow: str
     minutes: int
+
+
+def minutes_of(usages: Sequence[Usage]) -> int:
+    return sum(usage.minutes for usage in usages)
+
+
+def failure_share_of(usages: Sequence[Usage]) -> float | None:
+    failed, passed = sum(usage.failed for usage in usages), sum(usage.passed for usage in usages)
+    return failed / (failed + passed) if failed + passed else None
+
+
+def feedback_of(usages: Sequence[Usage]) -> float | None:
+    seconds = [each for usage in usages for each in usage.feedback_seconds]
+    return median(seconds) / 60 if seconds else None
 
 
 def by_workflow(usages: Iterable[Usage]) -> dict[str, Usage]:

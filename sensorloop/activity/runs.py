@@ -13,6 +13,10 @@ def begun_minutes(start: datetime, end: datetime) -> int:
     return max(0, math.ceil((end - start).total_seconds() / 60))
 
 
+def workflow_name(path: str) -> str:
+    return path.removeprefix(".github/workflows/")
+
+
 class Job(NamedTuple):
     name: str
     conclusion: str

@@ -9,7 +9,7 @@ from datetime import date
 from statistics import median
 from typing import Any, TypeVar
 
-from sensorloop.activity.ci_usage import JobUsage, Usage, by_workflow
+from sensorloop.activity.ci_usage import JobUsage, Usage, by_workflow, minutes_of
 from sensorloop.activity.days import days_ending
 from sensorloop.activity.history import Activity, Items, Sample
 from sensorloop.activity.items import Item
@@ -114,15 +114,12 @@ def ci(activity: Activity) -> Table:
         for period, found in usages.items()
     }
 
-    def minutes(found: list[Usage]) -> int:
-        return sum(usage.minutes for usage in found)
-
     def of_workflows(found: list[Usage]) -> Table:
         runs = sum(usage.runs for usage in found)
         return {
-            "minutes": minutes(found),
+            "minutes": minutes_of(found),
             "runs": runs,
-            "minutes_a_run": round(minutes(found) / runs, 1) if runs else None,
+            "minutes_a_run": round(minutes_of(found) / runs, 1) if runs else None,
             "runs_by_event": dict(sum((Counter(usage.events) for usage in found), Counter[str]())),
         }
 
@@ -133,7 +130,7 @@ def ci(activity: Activity) -> Table:
     return {
         "days_in_each_period": length,
         "all": {period: of_workflows(found) for period, found in workflows.items()},
-        "by_workflow": _compared(workflows, lambda usage: [usage.workflow], of_workflows, minutes),
+        "by_workflow": _compared(workflows, lambda usage: [usage.workflow], of_workflows, minutes_of),
         "by_job": _compared(jobs, lambda row: [row[0]], of_job, lambda found: found[0][1].minutes),
     }
 

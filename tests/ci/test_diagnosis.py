@@ -1,0 +1,134 @@
+"""Each story is told by the causes that it should support, and by no other."""
+
+import random
+
+import pytest
+
+from sensorloop.activity.days import start_of
+from sensorloop.diagnosis.ci import commits_wanted, diagnose_ci
+from sensorloop.repository import Commit
+from tests.ci.builders import CI, NIGHTLY, ago, daily, duplicated, job, run, superseded, with_runs
+
+MINUTES, FAILURES = "ci_minutes_7d", "ci_failure_share_7d"
+
+
+def usual(back, runs=6, test=10.0, more=(), conclusion="success", **details):
+    rng = random.Random(back)
+    return [
+        run(back, n, job(0, test * rng.uniform(0.9, 1.1), conclusion), job(0, 2, name="lint"), *more, **details)
+        for n in range(runs)
+    ]
+
+
+def since(days, change, base=usual):
+    return lambda back: change(back) if back <= days else base(back)
+
+
+def supported(problem, story, commits=None, days=84):
+    diagnosis = diagnose_ci(problem, with_runs(daily(story, days), days), commits or {})
+    return {cause.name: cause.because for cause in diagnosis.causes if cause.verdict == "supported"}
+
+
+def flake(back):
+    return run(back, 0, job(0, 10, "failure"), job(0, 2, name="lint"), job(20, 30, attempt=2))
+
+
+STORIES = {
+    "": usual,
+    "more-runs": since(25, lambda back: usual(back, runs=10)),
+    "longer-jobs": since(25, lambda back: usual(back, test=16)),
+    "more-jobs": since(25, lambda back: usual(back, more=[job(0, 9, name="docs")])),
+    "hung": since(25, lambda back: [*usual(back, runs=5), run(back, 0, job(0, 120, "cancelled"))]),
+    "flaky": since(25, lambda back: [*usual(back, runs=2), *(flake(back) for _ in range(4))]),
+    "more-runs superseded": since(25, lambda back: usual(back) + superseded(back)),
+    "more-runs duplicate": since(25, lambda back: usual(back) + duplicated(back)),
+    "over more-runs": lambda back: usual(back, runs=14 if 14 < back <= 28 else 6),
+}
+
+
+@pytest.mark.parametrize(("causes", "story"), STORIES.items(), ids=STORIES)
+def test_what_raised_the_minutes(causes, story):
+    assert supported(MINUTES, story).keys() == set(causes.split())
+
+
+def test_a_longer_job_is_named_with_its_day_and_the_commits_near_it():
+    commits = [Commit(start_of(ago(back)), words) for back, words in ((5, "Tidy"), (26, "Drop the\ncache"))]
+    story = STORIES["longer-jobs"]
+
+    because = supported(MINUTES, story, {CI: commits})["longer-jobs"]
+
+    assert commits_wanted(MINUTES, with_runs(daily(story))) == {CI: start_of(ago(28))}
+    assert because.startswith("“test” in ci.yml went from 10.0 to 16.0 minutes on 21 May.")
+    assert because.endswith("was changed by “Drop the cache” (20 May).")
+    assert "commit" not in supported(MINUTES, story)["longer-jobs"]
+    assert "No commit changed ci.yml" in supported(MINUTES, story, {CI: []})["longer-jobs"]
+
+
+def test_a_rise_that_is_eight_weeks_old_is_still_explained_and_not_over():
+    assert supported(MINUTES, since(58, lambda back: usual(back, test=16))).keys() == {"longer-jobs"}
+
+
+def test_a_renamed_job_is_not_a_new_cost():
+    def story(back):
+        return [run(back, n, job(0, 10, name="new" if back <= 25 else "old")) for n in range(9 if back <= 25 else 6)]
+
+    assert supported(MINUTES, story).keys() == {"more-runs"}
+
+
+def test_it_is_not_over_while_pull_requests_still_wait_longer():
+    def story(back):
+        queued = 15 * (back <= 28)
+        return [run(back, n, job(queued, queued + 10)) for n in range(14 if 14 < back <= 28 else 6)]
+
+    assert "over" not in supported(MINUTES, story)
+
+
+def test_standing_waste_is_a_cause_and_is_never_over():
+    def story(back):
+        return [*usual(back), run(back, 0, job(0, 30), event="schedule", path=NIGHTLY, commit="same")]
+
+    assert supported(MINUTES, story).keys() == {"idle-schedule"}
+
+
+def sometimes(back):
+    return usual(back, runs=5) + usual(back, runs=1, conclusion="failure")
+
+
+def test_flaky_jobs_are_named():
+    causes = supported(FAILURES, since(25, lambda back: [*sometimes(back), flake(back), flake(back)], sometimes))
+
+    assert causes["flaky"].startswith("50 of 78 failed first attempts in the last 28 days passed on a re-run")
+    assert "“test” in ci.yml (50 times)" in causes["flaky"]
+    assert "default-branch-fails" not in causes
+
+
+def test_a_job_that_broke_on_the_default_branch_is_named_with_its_day():
+    def story(back):
+        docs = job(0, 1, "failure" if back <= 20 else "success", name="docs")
+        return sometimes(back) + usual(back, runs=3, more=[docs], event="push", branch="main")
+
+    causes = supported(FAILURES, story)
+
+    assert causes.keys() == {"failing-jobs", "default-branch-fails"}
+    assert (
+        "“docs” in ci.yml failed in 24% of first attempts, up from 0%, with a step on 26 May" in causes["failing-jobs"]
+    )
+
+
+def test_failures_that_have_stopped_are_over():
+    assert "over" in supported(
+        FAILURES, lambda back: usual(back, conclusion="failure") if 14 < back < 24 else sometimes(back)
+    )
+
+
+@pytest.mark.parametrize("problem", [MINUTES, FAILURES])
+@pytest.mark.parametrize(("runs", "days"), [(daily(usual, 20), 20), ([], 56), (usual(2), 56), (usual(50), 56)])
+def test_thin_histories_are_not_called_over(problem, runs, days):
+    assert not diagnose_ci(problem, with_runs(runs, days), {}).is_over
+
+
+def test_noise_seldom_passes_for_a_longer_job():
+    def story(rng):
+        return lambda back: [run(back, n, job(0, 10 * rng.lognormvariate(0, 0.4))) for n in range(2)]
+
+    assert sum(bool(commits_wanted(MINUTES, with_runs(daily(story(random.Random(n)))))) for n in range(60)) <= 1
