@@ -14,7 +14,14 @@ def value(activity: Activity, day: date) -> float | None:
 
 
 SCRIPT = Script(
-    Metric("ci_feedback_minutes", "Wait for CI on a pull request", "minutes", shape="daily", part_of="ci_minutes_7d"),
+    Metric(
+        "ci_feedback_minutes",
+        "Wait for CI on a pull request",
+        "minutes",
+        shape="daily",
+        part_of="ci_minutes_7d",
+        matters=2,
+    ),
     source="runs",
     value=value,
     when_empty="no pull request's CI ran to its end",

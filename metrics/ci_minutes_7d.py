@@ -14,7 +14,7 @@ def value(activity: Activity, day: date) -> float:
 
 
 SCRIPT = Script(
-    Metric("ci_minutes_7d", "CI minutes a week", "minutes a week", shape="weekly"),
+    Metric("ci_minutes_7d", "CI minutes a week", "minutes a week", shape="weekly", matters=60),
     source="runs",
     value=value,
     position=11,

@@ -40,8 +40,8 @@ STORIES = {
     "more-jobs": since(25, lambda back: usual(back, more=[job(0, 9, name="docs")])),
     "hung": since(25, lambda back: [*usual(back, runs=5), run(back, 0, job(0, 120, "cancelled"))]),
     "flaky": since(25, lambda back: [*usual(back, runs=2), *(flake(back) for _ in range(4))]),
-    "more-runs superseded": since(25, lambda back: usual(back) + superseded(back)),
-    "more-runs duplicate": since(25, lambda back: usual(back) + duplicated(back)),
+    "more-runs superseded": since(25, lambda back: usual(back) + superseded(back, path=NIGHTLY)),
+    "more-runs duplicate": since(25, lambda back: usual(back) + duplicated(back, path=NIGHTLY)),
     "over more-runs": lambda back: usual(back, runs=14 if 14 < back <= 28 else 6),
 }
 

@@ -3,7 +3,7 @@
 import json
 from difflib import ndiff
 from functools import cache
-from importlib.resources import files
+from importlib.metadata import distribution
 
 import jsonschema
 import pytest
@@ -41,7 +41,9 @@ def activity_with(name):
 
 @cache
 def validator():
-    schema = files("check_jsonschema") / "builtin_schemas/vendor/github-workflows.json"
+    schema = distribution("check-jsonschema").locate_file(
+        "check_jsonschema/builtin_schemas/vendor/github-workflows.json"
+    )
     return jsonschema.Draft7Validator(json.loads(schema.read_text("utf-8")))
 
 
