@@ -1,7 +1,6 @@
 """Why CI costs more, takes longer or fails more often."""
 
 import logging
-from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from sensorloop.activity.ci_usage import failure_share_of, feedback_of, minutes_of
@@ -12,13 +11,12 @@ from sensorloop.diagnosis.causes import Diagnosis, RivalCause
 from sensorloop.diagnosis.ci_jobs import failing_jobs, longer_jobs, new_jobs
 from sensorloop.diagnosis.ci_over import OVER, over
 from sensorloop.diagnosis.ci_periods import FAILURES, FEWEST_WEEKS, Periods, is_much_more
-from sensorloop.diagnosis.ci_wording import MOST_NAMED, NEAR
-from sensorloop.repository import Commit
+from sensorloop.diagnosis.ci_wording import MOST_NAMED, NEAR, Commits
 
 log = logging.getLogger(__name__)
 
 
-def diagnose_ci(problem: str, activity: Activity, commits: Mapping[str, Sequence[Commit]]) -> Diagnosis:
+def diagnose_ci(problem: str, activity: Activity, commits: Commits) -> Diagnosis:
     """`commits` holds, by path, the commits to the workflows that `commits_wanted` names."""
     if not (periods := _periods(problem, activity)):
         because = f"Fewer than {FEWEST_WEEKS} weeks of CI runs are known, which is too few to compare."

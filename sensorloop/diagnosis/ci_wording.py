@@ -1,15 +1,15 @@
 """How the CI diagnosis names jobs and the commits near their change."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 
 from sensorloop.activity.days import DAY
 from sensorloop.activity.runs import workflow_name
 from sensorloop.diagnosis.ci_jobs import JobChange
 from sensorloop.diagnosis.ci_periods import Periods
-from sensorloop.repository import Commit
 from sensorloop.text import count, listed, visible
 
-Commits = Mapping[str, Sequence[Commit]]
+Commits = Mapping[str, Sequence[tuple[datetime, str]]]  # the time and headline of each, by workflow
 
 MOST_NAMED = 3
 NEAR = 3 * DAY  # a pull request runs its own edit of a workflow, so the commit can come after the change
@@ -35,9 +35,9 @@ def commits_near(changes: Sequence[JobChange], commits: Commits, periods: Period
     change = changes[0]
     if not (day := change.day) or change.workflow not in commits:
         return ""
-    near = [commit for commit in commits[change.workflow] if abs(commit.at.date() - day) <= NEAR]
-    near.sort(key=lambda commit: abs(commit.at.date() - day))
+    near = [(at.date(), headline) for at, headline in commits[change.workflow] if abs(at.date() - day) <= NEAR]
+    near.sort(key=lambda commit: abs(commit[0] - day))
     if not near:
         return f" No commit changed {workflow_name(change.workflow)} within {NEAR.days} days of that."
-    shown = [f"{named(commit.headline)} ({periods.spoken(commit.at.date())})" for commit in near[:2]]
+    shown = [f"{named(headline)} ({periods.spoken(on)})" for on, headline in near[:2]]
     return f" Around then, {workflow_name(change.workflow)} was changed by {listed(shown)}."

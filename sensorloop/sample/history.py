@@ -38,6 +38,7 @@ def generate(
     runs_a_day: float = 6,
     quiet: range = range(QUIET_DAYS),
     quick_fixes: float = 0,
+    ci_days: int = CI_DAYS,
 ) -> History:
     """`quiet` holds the days, counted back from now, on which the two maintainers are away.
 
@@ -46,7 +47,7 @@ def generate(
     rng = random.Random(seed)
     openings = sorted(now - DAY * rng.uniform(0, DAYS) for _ in range(round(DAYS * pulls_a_day * 1.5)))
     items = [_item(rng, number, at.replace(microsecond=0), now, quiet) for number, at in enumerate(openings, 1)]
-    starts = sorted(now - DAY * rng.uniform(0.1, CI_DAYS) for _ in range(round(CI_DAYS * runs_a_day)))
+    starts = sorted(now - DAY * rng.uniform(0.1, ci_days) for _ in range(round(ci_days * runs_a_day)))
     runs = [_run(rng, number, at.replace(microsecond=0)) for number, at in enumerate(starts, 1)]
     return History(now, items, _with_quick_fixes(rng, runs, quick_fixes))
 

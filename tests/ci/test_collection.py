@@ -132,7 +132,7 @@ def crowded(world, monkeypatch):
 
 
 def test_a_busy_repository_is_read_over_several_runs_and_keeps_only_totals(github, crowded, tmp_path):
-    github.budget, store, held = 28, Store(tmp_path), []
+    github.budget, store, held = 48, Store(tmp_path), []
     state = store.load()
     while (collected := collect(state)).activity.coverage["runs"].gap:
         held.append(len(state.cache.runs.days))
