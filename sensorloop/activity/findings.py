@@ -17,6 +17,8 @@ _SCALE = {
 SEVERITIES = tuple(_SCALE)
 _LEVELS = {word: level for level, words in _SCALE.items() for word in words}
 _REVIEWDOG_ICONS = {"🚫": "HIGH", "⚠": "MEDIUM", "📝": "LOW"}
+_DOTS = {"🔴": "BLOCKER", "🟠": "HIGH", "🟡": "MEDIUM", "🔵": "LOW"}
+_DOT = re.compile(rf"[#>*_ -]{{0,8}}({'|'.join(_DOTS)})\ufe0f? *")
 _MOST_READ = 4000
 
 _WORD = rf"(?P<word>{'|'.join(_LEVELS)})(?![^\W_]|[-_][^\W_])"
@@ -70,12 +72,14 @@ def tag_of(body: str) -> Tag:
     """Either part is empty if the bot wrote none. Nothing is guessed from the prose."""
     text = body[:_MOST_READ].replace("\r", "").strip()
     line = re.sub(r"<!--.*?-->", "", text, flags=re.DOTALL).strip().partition("\n")[0]
-    first = None if _PREFIX.match(line) else _RULE_FIRST.match(line)
+    dot = _DOT.match(line)
+    first = None if _PREFIX.match(line) else _RULE_FIRST.match(line, dot.end() if dot else 0)
     rest = line[first.end() :] if first else line
     prefix = _PREFIX.match(rest)
     after = _RULE_AFTER_PREFIX.match(rest, prefix.end()) if prefix else None
     rules = (_captured(found) for found in (*(pattern.search(text) for pattern in _RULE_NAMED), first, after) if found)
-    return Tag(_severity(text, prefix), next((rule for rule in rules if not _A_PLACE.fullmatch(rule)), ""))
+    severity = _severity(text, prefix) or (_DOTS[dot[1]] if dot else "")  # a word says more than a colour
+    return Tag(severity, next((rule for rule in rules if not _A_PLACE.fullmatch(rule)), ""))
 
 
 def _severity(text: str, prefix: re.Match[str] | None) -> str:
