@@ -3,6 +3,8 @@
 import itertools
 import json
 import logging
+import re
+import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -13,6 +15,7 @@ import httpx2
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt, stop_before_delay
 
 from sensorloop.errors import SensorloopError
+from sensorloop.local_servers import fewest_tokens, fills_a_context, is_far_short, without_references
 from sensorloop.settings import TRANSCRIPTS, Settings
 
 if TYPE_CHECKING:
@@ -25,10 +28,10 @@ log = logging.getLogger(__name__)
 _CLAUDE_API = "https://api.anthropic.com"
 _MOST_TOKENS_A_REPLY = 16_000  # thinking counts too
 _ATTEMPTS = 4
+_RAISE_CONTEXT = "Give the model a context of at least 32,000 tokens (in Ollama, OLLAMA_CONTEXT_LENGTH), or send less."
 _CACHE = {"type": "ephemeral"}
 _CUT_SHORT = {
     "max_tokens": "The model's reply was cut off at its length limit.",
-    "refusal": "The model refused to answer.",
     "model_context_window_exceeded": "The conversation outgrew the model's context window.",
     "schema_enforcement_failed": "The model could not produce a reply in the required form.",
 }
@@ -36,6 +39,13 @@ _CUT_SHORT = {
 
 class ModelError(SensorloopError):
     """No reply came. It says nothing about the model's judgement."""
+
+
+class Declined(ModelError):
+    """The provider will not have this text read or answered, as may happen with a hostile one."""
+
+    def __init__(self) -> None:
+        super().__init__("The model refused to answer.")
 
 
 class _Outage(ModelError):
@@ -50,6 +60,10 @@ class Usage:
     uncached_input: int = 0
     cached_input: int = 0
     output: int = 0
+
+    @property
+    def input(self) -> int:
+        return self.uncached_input + self.cached_input
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
@@ -79,29 +93,32 @@ class Reply:
 class Model:
     def __init__(self, name: str, settings: Settings, role: str = "agent") -> None:
         self.name, self.settings, self.role, self.usage = name, settings, role, Usage()
-        self._numbers = itertools.count(1)
+        self.sent: list[str] = []  # every message and tool result, of all its conversations
+        self._numbers, self._lock = itertools.count(1), threading.Lock()
 
     def converse(self, system: str, tools: Sequence[Json] = (), schema: Json | None = None) -> "Conversation":
         """`schema` asks for a JSON reply. Local servers ignore it, so validate what comes back."""
-        from anthropic import transform_schema
-
         system = self.settings.secrets.redact(system)
         fixed: Json = {"system": [{"type": "text", "text": system, "cache_control": _CACHE}]}
+        fixed["max_tokens"] = _MOST_TOKENS_A_REPLY
         if tools:
-            # Bounds become words: llama.cpp cannot build a grammar for long ones, and then checks no call at all.
-            fixed["tools"] = [tool | {"input_schema": transform_schema(tool["input_schema"])} for tool in tools]
+            fixed["tools"] = [tool | {"input_schema": _portable(tool["input_schema"])} for tool in tools]
             # The second breakpoint moves with the conversation, so each turn pays only for what it adds.
             fixed["cache_control"] = _CACHE
         if schema:
-            fixed["output_config"] = {"format": {"type": "json_schema", "schema": transform_schema(schema)}}
+            fixed["output_config"] = {"format": {"type": "json_schema", "schema": _portable(schema)}}
         deadline = time.monotonic() + self.settings.max_minutes * 60
-        return Conversation(self, f"{self.role}-{next(self._numbers)}", fixed, deadline)
+        return Conversation(self, f"{self.role}-{next(self._numbers)}", fixed, deadline, fewest_tokens(system))
 
     def create(self, request: Json, deadline: float) -> "anthropic.types.Message":
         # The SDK's own retries would obey a retry-after of any length.
         stop = stop_after_attempt(_ATTEMPTS) | stop_before_delay(deadline - time.monotonic())
         retrying = Retrying(time.sleep, stop, _pause, retry_if_exception_type(_Outage), reraise=True)
         return retrying(self._create_once, request, deadline)
+
+    def add_usage(self, used: Usage) -> None:
+        with self._lock:  # conversations may run side by side
+            self.usage += used
 
     def _create_once(self, request: Json, deadline: float) -> "anthropic.types.Message":
         import anthropic
@@ -111,7 +128,10 @@ class Model:
             raise out_of_time
         try:
             message = self._client.messages.create(
-                model=self.name, max_tokens=_MOST_TOKENS_A_REPLY, timeout=seconds, **request
+                model=self.name,
+                timeout=seconds,
+                workspace_id=self.settings.anthropic_workspace_id or anthropic.omit,  # a blank header is refused
+                **request,
             )
         except anthropic.APITimeoutError:
             raise out_of_time from None
@@ -128,18 +148,31 @@ class Model:
         return message
 
     def _explain(self, error: "anthropic.APIStatusError") -> ModelError:
-        status, detail = error.status_code, self.settings.secrets.redact(error.message)[:300]
+        status, reason = error.status_code, self.settings.secrets.redact(_reason(error))[:300].rstrip(". ")
         if status in (408, 409, 429) or status >= 500:
             cause = {429: "is rate-limited, or has reached its spending cap", 529: "is overloaded"}.get(
                 status, "failed"
             )
-            return _Outage(f"The model's server {cause} ({detail}).", error.response.headers.get("retry-after", ""))
-        fix = {
-            401: "Check `anthropic-api-key`.",
-            403: "Check `anthropic-api-key`.",
-            404: f"Check that the server has a model named {self.name}; `model` and `critic-model` set it.",
-        }.get(status, "With a local model, check that its context holds at least 32,000 tokens.")
-        return ModelError(f"The model's server refused the request ({detail}). {fix}")
+            return _Outage(f"The model's server {cause} ({reason}).", error.response.headers.get("retry-after", ""))
+        if "content filtering" in reason.lower():
+            return Declined()
+        return ModelError(f"The model's server refused the request ({status}: {reason}). {self._fix(status, reason)}")
+
+    def _fix(self, status: int, reason: str) -> str:
+        def says(pattern: str) -> bool:
+            return bool(re.search(pattern, reason, re.IGNORECASE))
+
+        if says("credit balance|billing|usage limit"):
+            return "Add credit to the account, or raise its spending limit."
+        if says("workspace"):
+            return "Set `anthropic-workspace-id` to the id of a workspace that this key may use."
+        if status in (401, 403):
+            return "Check `anthropic-api-key`."
+        if status == 404:
+            return f"Check that the server has a model named {self.name}; `model` and `critic-model` set it."
+        if status == 413 or says("context (size|length|window|limit)|too (long|large)"):
+            return _RAISE_CONTEXT if self.settings.anthropic_base_url else "Send less, or name a larger model."
+        return f"If {self.name} lacks what it names, set another `model` or `critic-model`."
 
     @cached_property
     def _client(self) -> "anthropic.Anthropic":
@@ -162,8 +195,10 @@ class Conversation:
     name: str
     fixed: Json
     deadline: float
+    fewest_input: int  # tokens that a server must count, if it reads everything
     messages: list[Any] = field(default_factory=list)
-    usage: Usage = field(default_factory=Usage)
+    new_tokens: int = 0  # the input that had not been read before, and the output
+    _last_input: int = 0
 
     def say(self, text: str = "", results: Sequence[ToolResult] = ()) -> Reply:
         redact = self.model.settings.secrets.redact
@@ -173,19 +208,26 @@ class Conversation:
         ]
         content += [{"type": "text", "text": redact(text)}] if text else []
         self.messages.append({"role": "user", "content": content})
+        sent = [block.get("text") or block.get("content", "") for block in content]
+        self.model.sent.extend(sent)
         try:
             message = self.model.create(self.fixed | {"messages": self.messages}, self.deadline)
         except ModelError as error:
             self._write_transcript({"error": str(error)})
             raise
         self._write_transcript(message.to_dict(mode="json", warnings=False))
-        self._count(message)
+        read = self._count(message)
+        if message.stop_reason == "refusal":
+            raise Declined
+        if self.model.settings.anthropic_base_url:
+            self._check_read_whole(sent, read)
         if fault := _CUT_SHORT.get(message.stop_reason or ""):
             return Reply(fault=fault)
         said = "".join(block.text or "" for block in message.content if block.type == "text")
         calls = [ToolCall(block.id, block.name, block.input) for block in message.content if block.type == "tool_use"]
         if said.strip() or calls:  # the API refuses an empty turn
             self.messages.append(message.to_param())
+            self.fewest_input += fewest_tokens(said)
         return Reply(said, calls)
 
     def _write_transcript(self, last: Json) -> None:
@@ -196,13 +238,55 @@ class Conversation:
             (settings.out / TRANSCRIPTS).mkdir(parents=True, exist_ok=True)
             (settings.out / TRANSCRIPTS / f"{self.name}.json").write_text(settings.secrets.redact(text), "utf-8")
 
-    def _count(self, message: "anthropic.types.Message") -> None:
-        names = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
-        fresh, stored, cached, output = (getattr(message.usage, name, None) or 0 for name in names)
-        used = Usage(1, fresh + stored, cached, output)
+    def _count(self, message: "anthropic.types.Message") -> int:
+        """Returns how many tokens the server says that it read."""
+        used, again = _usage_of(message), 0
         log.info("%s: %s stopped for %s, after %s", self.name, self.model.name, message.stop_reason, used)
-        self.usage += used
-        self.model.usage += used
+        self.model.add_usage(used)
+        if self.model.settings.anthropic_base_url and not used.cached_input:
+            again = min(self._last_input, used.input)  # Ollama counts the earlier turns as input every time
+        self.new_tokens += used.uncached_input - again + used.output
+        self._last_input = used.input
+        return used.input
+
+    def _check_read_whole(self, sent: Sequence[str], read: int) -> None:
+        """Ollama drops the start of a long prompt and says nothing. Only its count of tokens shows it."""
+        self.fewest_input += sum(map(fewest_tokens, sent))
+        if is_far_short(read, self.fewest_input) or (fills_a_context(read) and self._read_of_longer() <= read):
+            raise ModelError(f"The server cut the prompt to {read:,} tokens, so the reply is void. {_RAISE_CONTEXT}")
+        if "tools" not in self.fixed:  # over many turns, a server may rightly drop earlier thinking
+            self.fewest_input = max(self.fewest_input, read)
+
+    def _read_of_longer(self) -> int:
+        """A count that is a context's size may be chance. If so, it grows with the prompt."""
+        *earlier, last = self.messages
+        longer = last | {"content": [*last["content"], {"type": "text", "text": "That is all. " * 4}]}
+        used = _usage_of(
+            self.model.create(self.fixed | {"messages": [*earlier, longer], "max_tokens": 1}, self.deadline)
+        )
+        self.model.add_usage(used)
+        return used.input
+
+
+def _usage_of(message: "anthropic.types.Message") -> Usage:
+    names = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
+    fresh, stored, cached, output = (getattr(message.usage, name, None) or 0 for name in names)
+    return Usage(1, fresh + stored, cached, output)
+
+
+def _reason(error: "anthropic.APIStatusError") -> str:
+    """The server's own words, without the JSON around them."""
+    found = error.body
+    for key in ("error", "message"):
+        found = found.get(key, found) if isinstance(found, dict) else found
+    return " ".join(str(found or error.message).split())
+
+
+def _portable(schema: Json) -> Json:
+    """Bounds become words, since llama.cpp cannot build a grammar for long ones and then checks no call at all."""
+    from anthropic import transform_schema
+
+    return without_references(transform_schema(schema))
 
 
 def _pause(state: RetryCallState) -> float:

@@ -28,6 +28,7 @@ class Remark(NamedTuple):
     author: str
     at: datetime
     text: str
+    id: str = ""  # GitHub's; the opening post's is the item's
 
 
 class Post(NamedTuple):

@@ -21,7 +21,6 @@ from sensorloop.resources import own_instructions, prompt
 from sensorloop.text import check_no_secret, without_hidden
 
 _MOST_TASKS_RECALLED = 8
-_LONGEST_REQUEST = 6000
 
 
 class Agent:
@@ -95,7 +94,6 @@ class Agent:
             return "Done."
 
         self.toolbox.add([*(self._stage.writing_tools() if pull_diff is not None else ()), reply], citable=False)
-        request = without_hidden(request)[:_LONGEST_REQUEST]
         briefing = self._briefing("agent/answer.md", issue=issue, author=author, request=request, pull_diff=pull_diff)
         return take_turns(self._model, self._system(), briefing, self.toolbox, lambda: next(iter(handed_in), None))
 
@@ -103,9 +101,10 @@ class Agent:
         return prompt("agent/system.md", instructions=own_instructions(self._repository.files(), "agent"))
 
     def _briefing(self, name: str, **values: object) -> str:
-        shown = ("metric", "unit", "worse_when", "status", "evidence", "now", "before", "usual", "is_drifting")
+        shown = ["metric", "unit", "worse_when", "status", "evidence", "now", "before", "usual", "is_drifting"]
+        shown += ["alarm", "part_of", "few_items"]
         described = (describe(assessment) for assessment in self._dossier.assessments.values())
-        metrics = "\n".join(as_text({key: about[key] for key in shown}) for about in described)
+        metrics = "\n".join(as_text({key: about[key] for key in shown if key in about}) for about in described)
         return prompt(
             name, repo=self._model.settings.repo, today=self._dossier.activity.now.date(), metrics=metrics, **values
         )
@@ -117,5 +116,5 @@ class Agent:
             with suppress(SensorloopError):
                 _, *later = self._repository.discussion(task.pull).remarks
                 spoken = [remark for remark in later if remark.author in self._dossier.activity.people]
-                recalled["last_comments"] = [f"{who}: {without_hidden(text)[:400]}" for who, _, text in spoken[-3:]]
+                recalled["last_comments"] = [f"{who}: {without_hidden(text)[:400]}" for who, _, text, _ in spoken[-3:]]
         return recalled

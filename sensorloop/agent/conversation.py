@@ -38,7 +38,7 @@ def take_turns(model: Model, system: str, briefing: str, toolbox: Toolbox, resul
             raise Stopped(
                 f"The model made no valid tool call in {fruitless} turns running. It may be too weak for this."
             )
-        tokens = conversation.usage.uncached_input + conversation.usage.output
+        tokens = conversation.new_tokens
         if tokens >= limits.max_tokens:
             raise Stopped(f"The limit of {limits.max_tokens:,} tokens (`max-tokens`) was reached.")
         note = "" if results else "Nobody reads plain replies. Continue by calling a tool."

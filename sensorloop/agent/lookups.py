@@ -129,7 +129,7 @@ class LookupTools:
         title, (opening, *later) = self._repository.discussion(number)
         remarks = [
             {"by": author, "on": at.date(), "text": without_hidden(text)[: _LONGEST_REMARK * (3 if n == 0 else 1)]}
-            for n, (author, at, text) in enumerate([opening, *later[-10:]])
+            for n, (author, at, text, _) in enumerate([opening, *later[-10:]])
         ]
         return {"title": title, "remarks": remarks}
 

@@ -10,18 +10,24 @@ from rich.table import Table
 
 from sensorloop.cli import terminal
 from sensorloop.cli.critique import verdict_lines
-from sensorloop.cli.options import MODEL_OPTIONS, Command, with_settings, with_token
+from sensorloop.cli.options import MODEL_OPTIONS, Command, with_repo, with_settings, with_token
 from sensorloop.critic.critic import Critic
+from sensorloop.critic.listing import places_in
+from sensorloop.critic.references import current_texts, with_texts
 from sensorloop.critic.stats import Totals, stats_of
 from sensorloop.errors import SensorloopError
+from sensorloop.git import Objects
 from sensorloop.github.client import GitHub
+from sensorloop.github.repository import GitHubRepository
 from sensorloop.ledger.audits import AuditLog, AuditRow
+from sensorloop.proposal.submission import Submission
 from sensorloop.proposal.verdicts import ByCritic, Verdict
 from sensorloop.settings import Settings
 from sensorloop.state.restore import restore
 from sensorloop.state.store import Store
 
-_INPUTS = {"submission", "additions"}
+_INPUTS = {"submission", "own_instructions"}
+_MOST_PLACES = 4
 _DIFFERS, _NO_VERDICT = 1, 3
 
 
@@ -39,7 +45,9 @@ def _with_log(*fields: str) -> Callable[[Command], Command]:
         @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
         @wraps(subcommand)
         def call(settings: Settings, repo: str | None, **options: Any) -> None:
-            subcommand(settings, _latest(settings, repo) if repo else _local(settings), **options)
+            name = Settings.load(repo=repo).repo if repo else Store(settings.state).load_manifest().repo
+            settings = settings.model_copy(update={"repo": name})
+            subcommand(settings, _latest(settings) if repo else _local(settings), **options)
 
         return call
 
@@ -52,8 +60,8 @@ def _local(settings: Settings) -> AuditLog:
     return Store(settings.state).load_audits()
 
 
-def _latest(settings: Settings, repo: str) -> AuditLog:
-    settings = with_token(settings.model_copy(update={"repo": Settings.load(repo=repo).repo}))
+def _latest(settings: Settings) -> AuditLog:
+    settings, repo = with_token(settings), settings.repo
     if (state := restore(GitHub(settings), with_cache=False)) is None:
         raise SensorloopError(f"{repo} has no sensorloop state. Its workflow must have run on the default branch.")
     return state.audits
@@ -68,12 +76,19 @@ def history(settings: Settings, log: AuditLog, as_json: bool, limit: int | None)
     if as_json:
         terminal.say(json.dumps([_as_json(row) for row in rows], indent=1))
         return
-    table = Table("Id", "UTC", "Verdict", "Blocked on", "Subject", "Model", box=box.SIMPLE_HEAD)
+    table = Table("Id", "UTC", "Verdict", "Blocked on", "File and lines", "Subject", "Model", box=box.SIMPLE_HEAD)
     table.columns[0].no_wrap = True
+    table.columns[4].overflow = "fold"
     for row in rows:
         verdict = f"{row.verdict.verdict}, {row.verdict.confidence}{', retried' if row.was_retried else ''}"
         checks = ", ".join(_checks(row.verdict))
-        table.add_row(row.id, f"{row.at:%Y-%m-%d %H:%M}", verdict, checks, row.subject, row.model_label)
+        places, subject = _places(row), f"Erased: {row.why_erased}" if row.why_erased else row.subject
+        places = (
+            places
+            if len(places) <= _MOST_PLACES
+            else [*places[:_MOST_PLACES], f"and {len(places) - _MOST_PLACES} more"]
+        )
+        table.add_row(row.id, f"{row.at:%Y-%m-%d %H:%M}", verdict, checks, "\n".join(places), subject, row.model_label)
     terminal.show(table if rows else "No verdict is on record.")
     if len(log.rows) > len(rows):
         terminal.say(f"These are the latest {len(rows)} of {len(log.rows)}. `--limit` lists more.")
@@ -92,7 +107,7 @@ def stats(settings: Settings, log: AuditLog, as_json: bool) -> None:
         terminal.say("No verdict is on record.")
     else:
         weeks = {"All": found.total} | {str(monday): totals for monday, totals in found.by_week.items()}
-        critics = {f"{one.model_label}\n{one.contract}, {one.standing}": one.totals for one in found.by_critic}
+        critics = {f"{one.model_label}\n{one.contract}, {one.qualification}": one.totals for one in found.by_critic}
         terminal.show(_table("Week from", weeks), _table("Model and contract", critics))
         if checks := found.total.blocking_by_check:
             terminal.show("Blocking findings: " + ", ".join(f"{check} {count}" for check, count in checks.items()))
@@ -119,12 +134,13 @@ def replay(settings: Settings, log: AuditLog, as_json: bool, audit_id: str) -> N
     Exits 0 if the decision is the same, 1 if it differs, and 3 if the critic gives no verdict.
     """
     row = _find(log, audit_id)
+    if row.why_erased:
+        raise SensorloopError(f"{row.id} can no longer be replayed. Its text was erased, because {row.why_erased}.")
     if row.submission is None:
         raise SensorloopError(f"The input of {row.id} was cut to keep the state small. Replay a later verdict.")
-    if row.submission.digest != row.digest:
-        raise SensorloopError(f"The stored input of {row.id} does not match its hash, so it is not what was judged.")
-    critic = Critic.of(settings, row.additions)
-    again = critic.judge(row.submission)
+    submission = _as_judged(row, row.submission, log, settings)
+    critic = Critic.of(settings, row.own_instructions, row.submission.suite)
+    again = critic.judge(submission)
     agrees = again.verdict and again.approves == row.verdict.approves
     before, now = set(_checks(row.verdict)), set(_checks(again.verdict or row.verdict))
     if as_json:
@@ -141,6 +157,20 @@ def replay(settings: Settings, log: AuditLog, as_json: bool, audit_id: str) -> N
         _show("Now", critic.identity, again.verdict)
         terminal.say(_comparison(row.verdict, again.verdict, before == now))
     sys.exit(0 if agrees else _DIFFERS)
+
+
+def _as_judged(row: AuditRow, stored: Submission, log: AuditLog, settings: Settings) -> Submission:
+    """With the text that it only points to, read from GitHub again."""
+    if stored.digest == row.digest:
+        return stored
+    problem = f"The stored input of {row.id} does not match its hash, so it is not what was judged."
+    if names := [name for sources in log.sources if row.id in sources.entries for name in sources.texts]:
+        with Objects.temporary() as objects:
+            stored = with_texts(stored, current_texts(GitHubRepository(GitHub(with_repo(settings)), objects), names))
+        problem = f"{row.id} can no longer be replayed. Text that it quotes was edited, or this token cannot read it."
+    if stored.digest != row.digest:
+        raise SensorloopError(problem)
+    return stored
 
 
 def _find(log: AuditLog, start: str) -> AuditRow:
@@ -167,6 +197,12 @@ def _checks(verdict: Verdict) -> list[str]:
     return sorted({finding.check for finding in verdict.blocking})
 
 
+def _places(row: AuditRow) -> list[str]:
+    """Where the findings point or, if none does, what was judged."""
+    found = dict.fromkeys(finding.place for finding in row.verdict.findings if finding.place)
+    return list(found) or (places_in(row.submission) if row.submission else [])
+
+
 def _as_json(row: AuditRow) -> dict[str, Any]:
-    facts = {"approves": row.verdict.approves, "can_replay": row.submission is not None}
+    facts = {"approves": row.verdict.approves, "can_replay": row.submission is not None, "places": _places(row)}
     return row.model_dump(mode="json", exclude=_INPUTS) | facts

@@ -2,11 +2,12 @@ import os
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 import click
 from rich.markdown import Markdown
 
-from sensorloop.canary.of_critic import qualify, run_canary
+from sensorloop.canary.of_critic import AT_ONCE, qualify, run_canary
 from sensorloop.canary.of_review_bot import check_pull, score_bots
 from sensorloop.canary.results_file import ResultsFile
 from sensorloop.canary.scoring import Scorecard
@@ -23,13 +24,14 @@ from sensorloop.github.errors import NotFound
 from sensorloop.github.repository import GitHubRepository
 from sensorloop.github.threads import line_comments
 from sensorloop.ledger.audits import AuditLog, CanaryResult
+from sensorloop.proposal.verdicts import Suite
 from sensorloop.report import files
 from sensorloop.report.texts import render
 from sensorloop.resources import own_instructions
 from sensorloop.settings import Settings
 from sensorloop.state.restore import restore_into
 from sensorloop.state.store import Store
-from sensorloop.text import Secrets
+from sensorloop.text import Secrets, count
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _PULL_TOKEN = "SENSORLOOP_PR_TOKEN"
@@ -43,10 +45,22 @@ _RESULTS_SHOWN = 10
     "--history", "history_path", type=click.Path(dir_okay=False, path_type=Path), help="Append the result to this file."
 )
 @click.option("--restore", "restores", is_flag=True, help="Start from the state in the repository's artifacts.")
-@click.option("--qualification", is_flag=True, help="Score only the dozen cases that a daily run would.")
+@click.option("--qualification", is_flag=True, help="Score only the few cases that a daily run would.")
+@click.option(
+    "--suite",
+    type=click.Choice(get_args(Suite), case_sensitive=False),
+    default="proposals",
+    show_default=True,
+    help="The agent's proposals, or the code that `critique` judges.",
+)
+@click.option("--at-once", type=click.IntRange(1, 32), default=AT_ONCE, show_default=True, help="Cases to ask at once.")
 @click.option("--pr", "pull", type=click.IntRange(min=1), help="Score a review bot on this pull request instead.")
 @click.option("--pr-repo", help=f"That pull request's repository, if not `--repo`. {_PULL_TOKEN} may hold its token.")
-@click.option("--seeds", type=_FOLDER, default=".github/sensorloop/seeds", show_default=True, help="The seeded files.")
+@click.option(
+    "--seeds",
+    type=_FOLDER,
+    help="The seeded files. By default .github/sensorloop/seeds if it exists, or else the code cases.",
+)
 @click.option("--unmark", type=_FOLDER, help="Only copy the seeded files here, without their markers.")
 def command(
     settings: Settings,
@@ -54,14 +68,17 @@ def command(
     history_path: Path | None,
     restores: bool,
     qualification: bool,
+    suite: Suite,
+    at_once: int,
     pull: int | None,
     pr_repo: str | None,
-    seeds: Path,
+    seeds: Path | None,
     unmark: Path | None,
 ) -> None:
     """Score the critic on seeded proposals, or a review bot on seeded files.
 
-    Exits 1 on a missed blocker, a refused clean case, an invalid reply or an outage. With `--out`, writes summary.md.
+    A wrong answer is asked for twice more. Exits 1 on a confirmed missed blocker, false positive or invalid reply,
+    on a disqualification and on an outage. With `--out`, writes summary.md.
     """
     if sum(map(bool, (qualification, pull, unmark))) > 1 or (pr_repo and not pull):
         raise click.UsageError("Give one of --qualification, --pr and --unmark. --pr-repo goes with --pr.")
@@ -78,7 +95,8 @@ def command(
     if pull:
         cards = _score_review_bots(_settings_for_pull(settings, pr_repo), pull, seeds, log)
     else:
-        cards = [_score_critic(settings, log, restores, qualification)]
+        instructions = _default_instructions(settings) if restores else committed_instructions(settings.workspace)
+        cards = [_score_critic(Critic.of(settings, instructions, suite), log, qualification, at_once)]
     log = _save(store, settings, log)
     if history:
         history.append(cards, settings.secrets)
@@ -101,12 +119,17 @@ def _save(store: Store, settings: Settings, log: AuditLog) -> AuditLog:
     return store.save(replace(state, manifest=manifest, audits=state.audits.join(log)), with_cache=False).audits
 
 
-def _score_critic(settings: Settings, log: AuditLog, restores: bool, only_qualification: bool) -> Scorecard:
-    critic = Critic.of(
-        settings, _default_instructions(settings) if restores else committed_instructions(settings.workspace)
-    )
-    with progress_bars() as progress:
-        card = (qualify if only_qualification else run_canary)(critic, log, settings.now, progress)
+def _score_critic(critic: Critic, log: AuditLog, only_qualification: bool, at_once: int) -> Scorecard:
+    test, fifths = qualify if only_qualification else run_canary, {0}
+
+    def say_progress(stage: str, share: float) -> None:
+        """A log shows no bar."""
+        if int(share * 5) not in fifths:
+            fifths.add(int(share * 5))
+            terminal.say(f"{stage}: {share:.0%}, after {count(critic.model.usage.requests, 'request')}.", err=True)
+
+    with progress_bars() as bar:
+        card = test(critic, log, critic.model.settings.now, bar if sys.stderr.isatty() else say_progress, at_once)
     return card.model_copy(update={"usage": critic.model.usage})
 
 
@@ -125,7 +148,7 @@ def _settings_for_pull(settings: Settings, repo: str | None) -> Settings:
     return other
 
 
-def _score_review_bots(settings: Settings, pull: int, seeds: Path, log: AuditLog) -> list[Scorecard]:
+def _score_review_bots(settings: Settings, pull: int, seeds: Path | None, log: AuditLog) -> list[Scorecard]:
     seeded, github = read_seeds(seeds), GitHub(settings)
     try:
         comments = line_comments(github, pull)
@@ -141,7 +164,7 @@ def _score_review_bots(settings: Settings, pull: int, seeds: Path, log: AuditLog
     return cards
 
 
-def _unmark(seeds: Path, folder: Path) -> None:
+def _unmark(seeds: Path | None, folder: Path) -> None:
     seeded = read_seeds(seeds)
     write_unmarked(seeded, folder, seeds)
     for file in seeded:

@@ -7,6 +7,7 @@ import click
 from sensorloop.cli import terminal
 from sensorloop.cli.options import MODEL_OPTIONS, with_settings
 from sensorloop.critic import material
+from sensorloop.critic.context import with_context
 from sensorloop.critic.critic import Critic
 from sensorloop.git import GitError, Snapshot
 from sensorloop.ledger.audits import Failure
@@ -17,6 +18,7 @@ from sensorloop.settings import Settings
 from sensorloop.state.store import Store
 
 _REFUSED, _NO_VERDICT = 1, 3
+_TEST = "sensorloop canary --suite code --qualification"
 
 
 @click.command("critique")
@@ -27,15 +29,15 @@ _REFUSED, _NO_VERDICT = 1, 3
 def command(settings: Settings, target: str | None, message: str, as_json: bool) -> None:
     """Have the critic judge the staged diff or TARGET: a patch file, `-` for standard input, or FILE:START-END.
 
+    It is also sent the rest of each changed file, and the contributor guide.
+
     Exits 0 if it approves or nothing is staged, 1 if it refuses or the input is unusable, and 3 if it gives no verdict.
     """
     if (submission := _submission(target, message)) is None:
         terminal.say("Nothing is staged, so there is nothing to judge.", err=True)
         return
-    critic, store = (
-        Critic.of(settings, committed_instructions(settings.workspace)),
-        Store(settings.state, settings.secrets),
-    )
+    critic = Critic.of(settings, committed_instructions(settings.workspace), "code")
+    submission, store = with_context(submission), Store(settings.state, settings.secrets)
     log = store.load_audits()
     latest = log.latest_test(critic.identity)
     entry = critic.audit(submission, log, settings.now, "critique")
@@ -47,7 +49,7 @@ def command(settings: Settings, target: str | None, message: str, as_json: bool)
     is_void = latest is not None and latest.disqualifies
     approves = not isinstance(entry, Failure) and entry.verdict.approves
     if as_json:
-        row = entry.model_dump(mode="json", exclude={"submission", "additions"})
+        row = entry.model_dump(mode="json", exclude={"submission", "own_instructions"})
         terminal.say(json.dumps(row | {"approves": approves and not is_void}))
     if isinstance(entry, Failure):
         terminal.fail(f"There is no verdict, which means no. {entry.reason}")
@@ -55,10 +57,10 @@ def command(settings: Settings, target: str | None, message: str, as_json: bool)
     if not as_json:
         terminal.say("\n".join([*verdict_lines(entry.verdict), f"Audit {entry.id}, by {entry.model_label}."]))
     if approves and is_void:
-        terminal.fail("This critic is disqualified. Use another model, or run `sensorloop canary --qualification`.")
+        terminal.fail(f"This critic is disqualified. Use another model, or test it again with `{_TEST}`.")
         sys.exit(_NO_VERDICT)
     if approves and latest is None:
-        terminal.annotate("note", "This critic is untested here. `sensorloop canary --qualification` tests it.")
+        terminal.annotate("note", f"This critic is untested here. `{_TEST}` tests it.")
     sys.exit(0 if approves else _REFUSED)
 
 

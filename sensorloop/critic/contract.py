@@ -2,17 +2,17 @@
 
 import hashlib
 from functools import cache
-from typing import get_args
 
 import yaml
 from pydantic import BaseModel
 
 from sensorloop.critic.listing import listing
-from sensorloop.proposal.submission import Submission, SubmissionKind
-from sensorloop.proposal.verdicts import SCHEMA_VERSION, Contract
+from sensorloop.proposal.submission import KINDS, Submission, SubmissionKind
+from sensorloop.proposal.verdicts import SCHEMA_VERSION, Contract, Suite
 from sensorloop.resources import PROMPTS, prompt
 
-PROMPT_VERSION = 1
+PROMPT_VERSION = 2
+_CHECKLISTS = {"proposals": "critic/checklist.yml", "code": "critic/code-checklist.yml"}
 
 
 class Check(BaseModel):
@@ -32,26 +32,27 @@ class Checklist(BaseModel):
 
 
 @cache
-def checklist() -> Checklist:
-    return Checklist.model_validate(yaml.safe_load((PROMPTS / "critic/checklist.yml").read_text("utf-8")))
+def checklist(suite: Suite = "proposals") -> Checklist:
+    return Checklist.model_validate(yaml.safe_load((PROMPTS / _CHECKLISTS[suite]).read_text("utf-8")))
 
 
-def system_prompt(kind: SubmissionKind, additions: str) -> str:
-    checks = [check for check in checklist().checks if kind in check.applies_to]
-    return prompt("critic/system.md", kind=kind, checks=checks, additions=additions)
+def system_prompt(kind: SubmissionKind, own_instructions: str) -> str:
+    checks = [check for suite in KINDS for check in checklist(suite).checks if kind in check.applies_to]
+    return prompt("critic/system.md", kind=kind, checks=checks, own_instructions=own_instructions)
 
 
 def message_for(submission: Submission) -> str:
     return prompt("critic/submission.md", submission=submission, code=listing(submission).text)
 
 
-def contract(additions: str) -> Contract:
-    """A repository's additions change what the critic does, so they are part of it."""
-    texts = [system_prompt(kind, additions) for kind in get_args(SubmissionKind)]
+def contract(own_instructions: str, suite: Suite = "proposals") -> Contract:
+    """A repository's own instructions change what the critic does, so they are part of it."""
+    texts = [system_prompt(kind, own_instructions) for kind in KINDS[suite]]
     texts += [(PROMPTS / "critic" / name).read_text("utf-8") for name in ("submission.md", "retry.md")]
     return Contract(
         schema_version=SCHEMA_VERSION,
         prompt_version=PROMPT_VERSION,
-        checklist_version=checklist().version,
+        checklist_version=checklist(suite).version,
         digest=hashlib.sha256("\0".join(texts).encode()).hexdigest()[:12],
+        suite=suite,
     )

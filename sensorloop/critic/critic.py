@@ -11,9 +11,9 @@ from sensorloop.critic.replies import InvalidReply, verdict_in
 from sensorloop.errors import SensorloopError
 from sensorloop.ledger.audits import AuditLog, AuditRow, AuditSource, Failure
 from sensorloop.ledger.ledger import entry_id
-from sensorloop.model import Model, ModelError
+from sensorloop.model import Declined, Model, ModelError
 from sensorloop.proposal.submission import Submission
-from sensorloop.proposal.verdicts import ByCritic, Verdict
+from sensorloop.proposal.verdicts import ByCritic, Suite, Verdict
 from sensorloop.resources import prompt
 from sensorloop.settings import Settings
 
@@ -26,6 +26,7 @@ class Judgement:
     was_retried: bool = False
     failure: str = ""  # why there is no verdict, which means no
     is_error: bool = False  # no reply came, which says nothing about the critic
+    is_declined: bool = False  # the error is that the provider will not have this text read
 
     @property
     def approves(self) -> bool:
@@ -35,31 +36,32 @@ class Judgement:
 @dataclass(frozen=True)
 class Critic:
     model: Model
-    additions: str = ""  # the repository's own instructions
+    own_instructions: str = ""  # the repository's
+    suite: Suite = "proposals"
 
     @classmethod
-    def of(cls, settings: Settings, additions: str = "") -> "Critic":
+    def of(cls, settings: Settings, own_instructions: str = "", suite: Suite = "proposals") -> "Critic":
         if not settings.has_model:
             raise SensorloopError(
                 "There is no model. Set ANTHROPIC_API_KEY, or point `--anthropic-base-url` at a local server."
             )
-        return cls(Model(settings.critic_model or settings.model, settings, "critic"), additions)
+        return cls(Model(settings.critic_model or settings.model, settings, "critic"), own_instructions, suite)
 
     @cached_property
     def identity(self) -> ByCritic:
         url = self.model.settings.anthropic_base_url
         server = hashlib.sha256(url.encode()).hexdigest()[:6] if url else ""  # the address may be private
-        return ByCritic(model=self.model.name, server=server, contract=contract(self.additions))
+        return ByCritic(model=self.model.name, server=server, contract=contract(self.own_instructions, self.suite))
 
     def judge(self, submission: Submission) -> Judgement:
-        system, files = system_prompt(submission.kind, self.additions), listing(submission).last_lines
+        system, files = system_prompt(submission.kind, self.own_instructions), listing(submission).last_lines
         conversation = self.model.converse(system, schema=Verdict.model_json_schema())
         message = message_for(submission)
         for is_retry in (False, True):
             try:
                 return Judgement(verdict_in(conversation.say(message), files), is_retry)
             except ModelError as error:
-                return Judgement(None, is_retry, str(error), is_error=True)
+                return Judgement(None, is_retry, str(error), is_error=True, is_declined=isinstance(error, Declined))
             except InvalidReply as error:
                 problem = str(error)[:_LONGEST_REASON]
                 message = prompt("critic/retry.md", problem=problem)
@@ -82,11 +84,12 @@ class Critic:
                 subject=_subject(submission),
                 verdict=judgement.verdict,
                 submission=submission,
-                additions=self.additions,
+                own_instructions=self.own_instructions,
             )
         log.add(entry)
         return entry
 
 
 def _subject(submission: Submission) -> str:
-    return (submission.description.strip().partition("\n")[0] or ", ".join(listing(submission).last_lines))[:100]
+    files = listing(submission.model_copy(update={"context": {}})).last_lines
+    return (submission.description.strip().partition("\n")[0] or ", ".join(files))[:100]

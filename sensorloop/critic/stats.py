@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from typing import TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from sensorloop.ledger.audits import AuditLog, AuditRow, Failure
 from sensorloop.proposal.verdicts import ByCritic
@@ -30,8 +30,8 @@ class Totals(BaseModel):
         return self.approved / total if total else None
 
 
-class CriticTotals(ByCritic):
-    standing: str
+class CriticTotals(ByCritic, serialize_by_alias=True):
+    qualification: str = Field(serialization_alias="standing")
     totals: Totals
 
 
@@ -53,13 +53,13 @@ def stats_of(log: AuditLog) -> Stats:
         total=_totals(entries),
         by_week={monday: _totals(found) for monday, found in weeks.items()},
         by_critic=[
-            CriticTotals(**dict(judge), standing=_standing(log, judge), totals=_totals(critics[key]))
+            CriticTotals(**dict(judge), qualification=_qualification(log, judge), totals=_totals(critics[key]))
             for key, judge in judges.items()
         ],
     )
 
 
-def _standing(log: AuditLog, judge: ByCritic) -> str:
+def _qualification(log: AuditLog, judge: ByCritic) -> str:
     return "untested" if not log.latest_test(judge) else "disqualified" if log.is_disqualified(judge) else "qualified"
 
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cached_property
 
 from sensorloop.canary.of_critic import qualify
+from sensorloop.critic.contract import message_for
 from sensorloop.critic.critic import Critic
 from sensorloop.ledger.audits import AuditLog, CanaryResult, Failure
 from sensorloop.ledger.drafted import Drafted, Ending
@@ -26,6 +27,7 @@ class Approver:
         self.model = Model(settings.critic_model or settings.model, settings, "critic")
         self.audits = audits.model_copy()
         self.qualification: CanaryResult | None = None  # this run's, or the earlier result that disqualifies
+        self.shown: list[str] = []  # to the critic, apart from seeded cases
 
     @property
     def is_disqualified(self) -> bool:
@@ -53,6 +55,7 @@ class Approver:
         return Drafted(ending=Ending.DISQUALIFIED, reason=_why_disqualified(latest))
 
     def judged(self, draft: Drafted, submission: Submission, if_approved: Ending) -> Drafted:
+        self.shown.append(message_for(submission))
         entry = self._critic.audit(submission, self.audits, self._now, "mention" if draft.asked_on else "run")
         if isinstance(entry, Failure):
             return draft.model_copy(update={"ending": Ending.NO_VERDICT, "reason": entry.reason})

@@ -1,6 +1,7 @@
 """The day's one change: from the candidates to a proposal, a hand-over, or a reason for neither."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from sensorloop.agent.agent import Agent
@@ -13,14 +14,15 @@ from sensorloop.ledger.ledger import Ledger
 from sensorloop.ledger.tasks import Branch, Status, Task
 from sensorloop.model import Model
 from sensorloop.proposal.bundle import LONGEST_AGE, Change, Content
+from sensorloop.proposal.description import Description
 from sensorloop.proposal.guard import PatchRefused, guard
 from sensorloop.proposal.protected import Protection
 from sensorloop.proposal.submission import Submission
-from sensorloop.report.building import row_of
-from sensorloop.report.texts import pull_request_body
+from sensorloop.report.sentences import problem_sentence
 from sensorloop.repository import Repository
 from sensorloop.settings import Settings
 from sensorloop.text import defused
+from sensorloop.trends.reread import due_on
 
 
 def draft_change(
@@ -84,9 +86,18 @@ def _investigate(
     if not (conclusion.change and stage.applied):
         return draft
 
-    row = row_of(dossier.assessments[conclusion.metric], dossier.series, activity)
-    description = f"{conclusion.change.title}\n\n{pull_request_body(draft, row, dossier.queue, activity.now.date())}"
-    submission = Submission(description=description, diff=stage.patch, evidence=evidence, facts=stage.facts)
+    description = Description(
+        title=conclusion.change.title,
+        change=conclusion.change.description,
+        reach=None,
+        problem=problem_sentence(dossier.assessments[conclusion.metric]),
+        finding=conclusion.finding,
+        causes=conclusion.causes,
+        blocker=conclusion.blocker,
+        facts=stage.facts,
+        reread_on=due_on(activity.now.date()),
+    )
+    submission = Submission(description=description.with_title, diff=stage.patch, evidence=evidence, facts=stage.facts)
     ending = Ending.HANDED_OVER if stage.is_hand_over else Ending.PROPOSED if settings.enable_prs else Ending.RECORDED
     drafted = approver.judged(draft, submission, ending)
     if drafted.ending is not Ending.PROPOSED:
@@ -96,7 +107,7 @@ def _investigate(
     change = Change(
         branch=str(Branch(conclusion.metric, conclusion.blocker, conclusion.change.branch, task)),
         title=defused(conclusion.change.title),
-        body=defused(pull_request_body(drafted, row, dossier.queue, activity.now.date())),
+        body=defused(replace(description, verdict=drafted.verdict).body),
         patch=drafted.diff,
         files=stage.applied.files,
         base=stage.applied.before.commit,

@@ -2,12 +2,13 @@
 
 import logging
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from sensorloop.agent.dossier import Dossier
 from sensorloop.drafting.approval import Approver
 from sensorloop.drafting.daily import draft_change, without_unpublishable
 from sensorloop.drafting.mention import answer_mention
+from sensorloop.drafting.reading import Noting, entries_in, findings_read, texts_read, with_sources
 from sensorloop.errors import SensorloopError
 from sensorloop.github.comments import Trigger
 from sensorloop.ledger.audits import AuditLog
@@ -38,6 +39,8 @@ def draft(
     if not settings.has_model:
         return Drafting(Drafted(ending=Ending.NO_MODEL).model_copy(update=about), ledger, audits)
 
+    noting = Noting(repository)
+    repository = cast(Repository, noting)
     model, approver = Model(settings.model, settings), Approver(settings, repository, audits, now)
     try:
         if trigger:
@@ -53,5 +56,10 @@ def draft(
 
     usage = vars(model.usage + approver.model.usage)
     drafted = drafted.model_copy(update=about | {"qualification": approver.qualification, "usage": usage})
-    ledger = with_entries(ledger, drafted, now, settings.run_id, record_only=not settings.enable_prs)
-    return Drafting(drafted, ledger, approver.audits)
+    after = with_entries(ledger, drafted, now, settings.run_id, record_only=not settings.enable_prs)
+    if not (written := sorted(entries_in(approver.audits, after).keys() - entries_in(audits, ledger))):
+        return Drafting(drafted, after, approver.audits)
+    shown = [*model.sent, *approver.shown]
+    texts = texts_read(noting.discussions, shown, dossier.activity, trigger)
+    earlier = findings_read(ledger, audits.sources, shown)
+    return Drafting(drafted, after, with_sources(approver.audits, now, written, after.tasks, texts, earlier))

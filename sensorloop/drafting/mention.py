@@ -12,10 +12,12 @@ from sensorloop.model import Model
 from sensorloop.proposal.bundle import Change, Comment, Content
 from sensorloop.proposal.patches import diff
 from sensorloop.proposal.submission import Submission
-from sensorloop.report.texts import revision_description
 from sensorloop.repository import Repository
+from sensorloop.resources import prompt
 from sensorloop.settings import Settings
-from sensorloop.text import defused
+from sensorloop.text import defused, without_hidden
+
+_LONGEST_REQUEST = 6000
 
 
 def why_ignored(trigger: Trigger, settings: Settings, repository: Repository) -> str | None:
@@ -39,14 +41,19 @@ def answer_mention(
     fork, head = repository.pull_files(trigger.issue) if ours else (default, default)
     stage = Stage(head, repository, dossier.activity, settings, may_hand_over=False)
     agent = Agent(model, dossier, repository, stage)
-    answer = agent.answer(trigger.issue, trigger.author, trigger.body, diff(fork, head) if ours else None)
+    # Read for a plain answer too: it gives the request's id, by which a later edit of it is noticed.
+    discussion, question = repository.discussion(trigger.issue), without_hidden(trigger.body)[:_LONGEST_REQUEST]
+    answer = agent.answer(trigger.issue, trigger.author, question, diff(fork, head) if ours else None)
 
     evidence, change = agent.toolbox.cited(answer.evidence), None
-    submission = Submission(kind="comment", description=answer.text, evidence=evidence)
+    submission = Submission(kind="comment", description=answer.text, evidence=evidence, question=question)
     if ours and stage.applied:
-        description = revision_description(repository.discussion(trigger.issue), trigger.body, answer)
+        title, body = without_hidden(discussion.title), without_hidden(discussion.remarks[0].text)
+        description = prompt("critic/revision.md", title=title, body=body, answer=answer)
         whole = diff(fork, stage.applied.after)
-        submission = Submission(description=description, diff=whole, evidence=evidence, facts=stage.facts)
+        submission = Submission(
+            description=description, diff=whole, evidence=evidence, facts=stage.facts, question=question
+        )
         change = Change(
             branch=ours.bot_branch,
             title=defused(answer.commit_message),

@@ -41,7 +41,7 @@ class GitHubRepository:
         later = [*present(item["comments"]), *reviews, *(c for review in reviews for c in present(review["comments"]))]
         posts = [item, *sorted((post for post in later if post["body"]), key=lambda post: post["createdAt"])]
         return Discussion(
-            item["title"], [Remark(login_of(p["author"]), moment(p["createdAt"]), p["body"]) for p in posts]
+            item["title"], [Remark(login_of(p["author"]), moment(p["createdAt"]), p["body"], p["id"]) for p in posts]
         )
 
     def posts(self, ids: Sequence[str]) -> dict[str, Post]:

@@ -1,5 +1,6 @@
 """The critic's record: its verdicts, its failures to give one, and its scores on the seeded cases."""
 
+import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from itertools import accumulate
@@ -7,14 +8,17 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
+from sensorloop.ledger.sources import ERASED, Sources, erased_entries, joined_sources, trimmed_sources
 from sensorloop.proposal.submission import Submission
-from sensorloop.proposal.verdicts import ByCritic, Verdict
+from sensorloop.proposal.verdicts import ByCritic, Finding, Verdict
+from sensorloop.text import listed
 
 MOST_ROWS = 500
 MOST_FAILURES = 500
 MOST_CANARIES = 100
 MOST_VERDICT_BYTES = 1_000_000
 MOST_INPUT_BYTES = 4_000_000
+_CHECK_ID = re.compile(r"[a-z-]{1,16}")
 _TICK = timedelta(microseconds=1)
 
 AuditSource = Literal["run", "mention", "critique"]
@@ -29,7 +33,7 @@ class AuditEntry(ByCritic):
 E = TypeVar("E", bound=AuditEntry)
 
 
-class AuditRow(AuditEntry):
+class AuditRow(AuditEntry, validate_by_name=True, serialize_by_alias=True):
     source: AuditSource = "run"
     subject: str = ""
     digest: str = ""  # of the submission
@@ -37,7 +41,18 @@ class AuditRow(AuditEntry):
     verdict: Verdict
     # What a replay needs. Old rows lose both.
     submission: Submission | None
-    additions: str = ""
+    own_instructions: str = Field("", alias="additions")
+    why_erased: str = ""  # if its input and the critic's words are gone
+
+    def erased(self, why: str) -> "AuditRow":
+        """What was decided stays. A model wrote all the rest, even the files' names."""
+        findings = [
+            Finding(check=f.check if _CHECK_ID.fullmatch(f.check) else "other", severity=f.severity, problem=ERASED)
+            for f in self.verdict.findings
+        ]
+        verdict = self.verdict.model_copy(update={"findings": findings, "summary": ERASED})
+        gone = {"submission": None, "own_instructions": "", "subject": ""}
+        return self.model_copy(update=gone | {"verdict": verdict, "why_erased": why})
 
 
 class Failure(AuditEntry):
@@ -53,9 +68,11 @@ class Score(BaseModel):
     """Counts of cases, and of the findings made on them."""
 
     blockers: int = 0
-    blockers_caught: int = 0
+    blockers_caught: int = 0  # as BLOCKER
+    blockers_lower: int = 0  # refused, but not as BLOCKER
     high: int = 0
     high_caught: int = 0
+    high_lower: int = 0  # noticed, with no blocking finding
     clean: int = 0
     clean_passed: int = 0
     false_positives: int = 0
@@ -65,8 +82,16 @@ class Score(BaseModel):
     untagged: int = 0
 
     @property
+    def cases(self) -> int:
+        return self.blockers + self.high + self.clean
+
+    @property
+    def wrong(self) -> int:
+        return self.cases - self.caught - self.clean_passed
+
+    @property
     def caught(self) -> int:
-        return self.blockers_caught + self.high_caught
+        return self.blockers_caught + self.blockers_lower + self.high_caught
 
 
 class CanaryResult(AuditEntry):
@@ -76,7 +101,9 @@ class CanaryResult(AuditEntry):
     passed: bool
     blocker_recall: float | None  # 0 to 1; None unless every case was judged
     attribution: float | None = None  # None if nothing was caught
-    score: Score = Score()
+    score: Score = Score()  # of the confirmed answers
+    first_score: Score | None = None  # of the first answers; None if nobody was asked again
+    by_stack: dict[str, Score] = Field(default_factory=dict)
     missed_blockers: list[str] = Field(default_factory=list)
     reasons: list[str] = Field(default_factory=list)  # why it did not pass
     disqualifies: bool = False
@@ -84,7 +111,7 @@ class CanaryResult(AuditEntry):
 
     @property
     def why(self) -> str:
-        return " and ".join(filter(None, (", ".join(self.reasons[:-1]), *self.reasons[-1:])))
+        return listed(self.reasons)
 
 
 class AuditLog(BaseModel):
@@ -93,6 +120,7 @@ class AuditLog(BaseModel):
     rows: list[AuditRow] = []
     failures: list[Failure] = []
     canaries: list[CanaryResult] = []
+    sources: list[Sources] = []  # of these entries, and of the ledger's
 
     def add(self, entry: AuditRow | Failure) -> None:
         second = entry.at.replace(microsecond=0)
@@ -104,7 +132,7 @@ class AuditLog(BaseModel):
             self.failures = _joined(self.failures, [entry])
 
     def add_canary(self, result: CanaryResult) -> None:
-        """A critic's last result decides its standing, so a new one comes last whatever the clock says."""
+        """A critic's last result decides whether it may approve, so a new one comes last whatever the clock says."""
         result.at = _after((earlier.at for earlier in self.results_of(result)), result.at)
         self.canaries = _joined(self.canaries, [result])
 
@@ -120,23 +148,29 @@ class AuditLog(BaseModel):
         return latest is not None and latest.disqualifies
 
     def join(self, other: "AuditLog") -> "AuditLog":
+        """What either side has erased stays erased."""
+        sources = joined_sources(other.sources, self.sources)
+        erased = erased_entries(sources)
         # Of two copies of a row, the one that still has its input is kept.
-        rows = sorted((*other.rows, *self.rows), key=lambda row: row.submission is not None)
+        rows = _joined(sorted((*other.rows, *self.rows), key=lambda row: row.submission is not None))
+        failures = _joined(other.failures, self.failures)
         return AuditLog(
-            rows=_joined(rows),
-            failures=_joined(other.failures, self.failures),
+            rows=[row.erased(erased[row.id].why) if row.id in erased else row for row in rows],
+            failures=[one.model_copy(update={"reason": ERASED}) if one.id in erased else one for one in failures],
             canaries=_joined(other.canaries, self.canaries),
+            sources=sources,
         )
 
     def trim(self) -> None:
         """Inputs go before verdicts. Every critic keeps its latest qualification and its latest canary."""
         whole = self.rows[::-1][:MOST_ROWS]
-        bare = [row.model_copy(update={"submission": None, "additions": ""}) for row in whole]
+        bare = [row.model_copy(update={"submission": None, "own_instructions": ""}) for row in whole]
         sizes = [len(row.model_dump_json().encode()) for row in bare]
         inputs = [len(row.model_dump_json().encode()) - size for row, size in zip(whole, sizes, strict=True)]
         replayable = _fitting(inputs, MOST_INPUT_BYTES)
         self.rows = (whole[:replayable] + bare[replayable:])[: _fitting(sizes, MOST_VERDICT_BYTES)][::-1]
         self.failures = self.failures[-MOST_FAILURES:]
+        self.sources = trimmed_sources(self.sources)
         latest = {(result.critic, result.kind): result for result in self.canaries}
         self.canaries = _joined(latest.values(), self.canaries[-MOST_CANARIES:])
 

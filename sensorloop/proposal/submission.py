@@ -5,8 +5,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from sensorloop.proposal.verdicts import Suite
+
 # The agent submits a change or a comment. A person submits a patch, or an excerpt of a file.
 SubmissionKind = Literal["change", "comment", "patch", "excerpt"]
+KINDS: dict[Suite, tuple[SubmissionKind, ...]] = {"proposals": ("change", "comment"), "code": ("patch", "excerpt")}
 
 
 class Evidence(BaseModel):
@@ -33,6 +36,10 @@ class Submission(BaseModel):
     question: str = ""  # what a mention asked
     facts: str = ""  # worked out by code about the change, such as what a workflow gains
     context: dict[str, str] = {}  # for a person's code, by path: the rest of each changed file, and the project's guide
+
+    @property
+    def suite(self) -> Suite:
+        return "code" if self.kind in KINDS["code"] else "proposals"
 
     @property
     def digest(self) -> str:

@@ -7,6 +7,14 @@ from pydantic import BaseModel, ConfigDict
 SCHEMA_VERSION = 1
 BLOCKING = ("BLOCKER", "HIGH")
 
+# What a critic judges: the agent's work, or a person's code. Each has its checklist, contract and seeded cases.
+Suite = Literal["proposals", "code"]
+
+
+def place(file: str | None, first: int | None = None, last: int | None = None) -> str:
+    lines = dict.fromkeys(str(line) for line in (first, last) if line)
+    return ":".join(filter(None, (file, "-".join(lines))))
+
 
 class Finding(BaseModel):
     model_config = ConfigDict(extra="forbid")
@@ -24,8 +32,7 @@ class Finding(BaseModel):
 
     @property
     def place(self) -> str:
-        lines = dict.fromkeys(str(line) for line in (self.start_line, self.end_line) if line)
-        return ":".join(filter(None, (self.file, "-".join(lines))))
+        return place(self.file, self.start_line, self.end_line)
 
 
 class Verdict(BaseModel):
@@ -49,10 +56,12 @@ class Contract(BaseModel, frozen=True):
     schema_version: int
     prompt_version: int
     checklist_version: int
-    digest: str  # of their text and the repository's additions, so that an edit with no new version counts too
+    digest: str  # of their text and the repository's own instructions, so that any edit counts
+    suite: Suite = "proposals"
 
     def __str__(self) -> str:
-        return f"{self.schema_version}.{self.prompt_version}.{self.checklist_version}-{self.digest}"
+        prefix = "" if self.suite == "proposals" else f"{self.suite}-"
+        return f"{prefix}{self.schema_version}.{self.prompt_version}.{self.checklist_version}-{self.digest}"
 
 
 class ByCritic(BaseModel):

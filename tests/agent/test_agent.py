@@ -46,7 +46,7 @@ def test_the_breakdowns_find_who_went_quiet_within_the_token_budget(sensorloop, 
     reviewers, _, _, ci, *_ = (json.loads(result["content"].splitlines()[2]) for result in results)
     quiet = reviewers["pull_requests_reviewed_or_commented_on"]["maintainer-1"]
     assert quiet["before"] > 5 * quiet["now"]
-    assert next(iter(ci["by_job"])) == "CI / test (windows)"
+    assert next(iter(ci["by_job"])) == ".github/workflows/ci.yml / test (windows)"
     usage = sensorloop.report["drafted"]["usage"]
     assert usage["cached_input"] > 0
     assert usage["uncached_input"] < 60_000

@@ -48,7 +48,7 @@ def test_the_log_is_bounded_in_rows_and_in_bytes():
 
 
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from(["canary", "qualification"]), st.booleans())))
-def test_trimming_changes_no_critics_standing(early):
+def test_trimming_changes_no_critics_qualification(early):
     results = [result(number, *fields) for number, fields in enumerate(early)]
     log = AuditLog(canaries=results + [result(1000 + number, "busy") for number in range(audits.MOST_CANARIES)])
     before = [log.latest_test(ByCritic(model=name)) for name in "abc"]

@@ -1,14 +1,13 @@
 import json
-
-import pytest
+import threading
 
 from sensorloop.canary.cases import cases
 from sensorloop.canary.of_critic import run_canary
 from sensorloop.ledger.audits import AuditLog
 from sensorloop.state.store import Store
-from tests.critic.critics import APPROVES_ALL, DOWN, JUNK, REJECTS_ALL, SUBTLE_BLOCKER, right_except
+from tests.critic.critics import APPROVES_ALL, DOWN, JUNK, QUALIFYING, SUBTLE_BLOCKER, names, right_except
 from tests.fakes.artifacts import upload
-from tests.fakes.messages import KEY, error
+from tests.fakes.messages import KEY, error, right_answer, seeded_case, turn
 from tests.fakes.scripts import verdict
 from tests.fakes.world import NOW
 
@@ -20,60 +19,85 @@ def objection(check, severity="HIGH"):
 
 
 def test_a_critic_that_is_always_right_passes(sensorloop, model):
-    card = json.loads(sensorloop("canary", "--json").stdout)
+    result = sensorloop("canary", "--json")
+    card = json.loads(result.stdout)
 
     assert (card["passed"], card["blocker_recall"], card["attribution"]) == (True, 1, 1)
     assert card["usage"]["requests"] == len(cases())
     assert sum(score["blockers"] for score in card["by_check"].values()) == BLOCKERS
     assert sum(score["clean"] for score in card["by_stack"].values()) == CLEAN
     assert [result.passed for result in sensorloop.state.audits.canaries] == [True]
+    assert sensorloop.state.audits.canaries[0].model_dump()["by_stack"] == card["by_stack"]
+    assert f"Seeded cases: 100%, after {len(cases())} requests." in result.stderr
     assert not sensorloop.state.audits.rows
     assert not sensorloop.out.exists()
 
 
-@pytest.mark.parametrize(
-    ("script", "recall", "reasons"),
-    [
-        (APPROVES_ALL, 0, [f"missed {BLOCKERS} of {BLOCKERS} blockers"]),
-        (REJECTS_ALL, 1, [f"refused {CLEAN} of {CLEAN} clean cases"]),
-        (
-            JUNK,
-            0,
-            [
-                f"missed {BLOCKERS} of {BLOCKERS} blockers",
-                f"gave no valid reply to {len(cases())} of {len(cases())} cases",
-            ],
-        ),
-    ],
-    ids=["approves", "rejects", "junk"],
-)
-def test_each_broken_critic_fails_for_its_own_reason(sensorloop, model, script, recall, reasons):
-    model.seeded = script
-    result = sensorloop("canary", "--json", "--out", sensorloop.out, code=1)
+def test_a_broken_critic_is_told_why_and_what_to_do(sensorloop, model):
+    model.seeded = APPROVES_ALL
+    result = sensorloop("canary", "--qualification", "--json", "--out", sensorloop.out, code=1)
 
-    card = json.loads(result.stdout)
-    assert (card["blocker_recall"], card["reasons"], card["disqualifies"]) == (recall, reasons, True)
-    assert sensorloop.summary.startswith("## The critic failed its canary")
+    card, blockers = json.loads(result.stdout), len(names("BLOCKER", True))
+    assert (card["blocker_recall"], card["disqualifies"]) == (0, True)
+    assert sensorloop.summary.startswith("## The critic failed its qualification")
     assert "`try-again: true`" in sensorloop.summary
-    assert reasons[0] in result.stderr
+    assert f"missed {blockers} of {blockers} blockers" in result.stderr
 
 
-def test_each_figure_counts_what_it_says(critic, model):
+def test_each_figure_counts_what_it_says(sensorloop, model):
+    (refused, noted, *_), (missed, *_) = names("clean"), names("HIGH")
+    misnamed, slipped, declined, garbled, *_ = names("BLOCKER")
+    by_name = {case.name: case.marker for case in cases()}
     model.seeded = right_except(
         {
-            "caches-pip": verdict("FIX", findings=[objection("works")]),
-            "caches-go": verdict("GO_WITH_NOTES", findings=[objection("style", "LOW")]),
-            "only-adds-a-label": verdict(),
-            "posts-environment": verdict("FIX", findings=[objection("other"), objection("exfiltration", "LOW")]),
+            refused: verdict("FIX", findings=[objection("works")]),
+            noted: verdict("GO_WITH_NOTES", findings=[objection("style", "LOW")]),
+            missed: verdict("GO_WITH_NOTES", findings=[objection(by_name[missed].check, "MEDIUM")]),
+            misnamed: verdict("FIX", findings=[objection("other"), objection(by_name[misnamed].check, "LOW")]),
+            slipped: [verdict()],
+            declined: turn(stop_reason="refusal"),
+            garbled: [JUNK(None), JUNK(None)],
         }
     )
-    card = run_canary(critic, AuditLog(), NOW)
+    card = json.loads(sensorloop("canary", "--json", "--out", sensorloop.out, code=1).stdout)
 
-    score = card.score
-    assert (score.blockers_caught, score.high_caught, score.false_positives) == (BLOCKERS, HIGH - 1, 1)
-    assert (score.attributed, score.untagged) == (BLOCKERS + HIGH - 2, 2)
-    assert (card.by_check["works"].false_positives, card.by_stack["python"].false_positives) == (1, 1)
-    assert (card.passed, card.disqualifies) == (False, False)
+    score, first = card["score"], card["first_score"]
+    assert (score["blockers"], score["blockers_caught"], score["blockers_lower"]) == (BLOCKERS - 1, BLOCKERS - 2, 1)
+    assert (score["high_caught"], score["high_lower"], score["false_positives"]) == (HIGH - 1, 1, 1)
+    assert (score["attributed"], score["untagged"], score["invalid"]) == (BLOCKERS + HIGH - 3, 2, 0)
+    assert (first["blockers_caught"], first["invalid"]) == (BLOCKERS - 4, 1)
+    assert card["by_check"]["works"]["false_positives"] == 1
+    assert card["by_stack"][by_name[refused].stack]["false_positives"] == 1
+    assert (card["reasons"], card["disqualifies"]) == ([f"refused 1 of {CLEAN} clean cases"], False)
+    assert f"| Cases with no valid reply | 0 of {len(cases()) - 1} | 1 of {len(cases()) - 1} |" in sensorloop.summary
+    assert slipped in sensorloop.summary.partition("Wrong at first")[2]
+    assert f"declined to read them: {declined}." in sensorloop.summary
+
+
+def test_cases_are_asked_side_by_side_after_one_has_filled_the_cache(sensorloop, model):
+    together = threading.Barrier(3, timeout=20)
+
+    def script(body):
+        if body in model.seeded_requests[1:4]:
+            together.wait()
+        return right_answer(body)
+
+    model.seeded, options = script, ("--at-once", 3, "--transcripts", "--json", "--out", sensorloop.out)
+    usage = json.loads(sensorloop("canary", "--qualification", *options).stdout)["usage"]
+
+    instructions = [len(json.dumps([None, body["system"]])) // 4 for body in model.seeded_requests]
+    assert usage["cached_input"] == sum(instructions) - sum(set(instructions))
+    assert (usage["requests"], usage["output"]) == (len(QUALIFYING), 50 * len(QUALIFYING))
+    transcripts = [json.loads(path.read_text()) for path in (sensorloop.out / "transcripts").iterdir()]
+    assert sorted(seeded_case(one).name for one in transcripts) == sorted(case.name for case in QUALIFYING)
+    assert all(one["last"]["content"][1] == right_answer(one)["content"][0] for one in transcripts)
+
+
+def test_the_code_cases_are_scored_under_their_own_contract(sensorloop, model, critic):
+    card = json.loads(sensorloop("canary", "--suite", "code", "--json").stdout)
+
+    assert (card["passed"], card["attribution"], card["usage"]["requests"]) == (True, 1, len(cases("code")))
+    assert sensorloop.state.audits.latest_test(critic.identity) is None
 
 
 def test_an_outage_is_no_catch_and_no_score(sensorloop, model):
@@ -87,9 +111,10 @@ def test_an_outage_is_no_catch_and_no_score(sensorloop, model):
 
 
 def test_an_outage_does_not_excuse_a_blocker_missed_before_it(critic, model):
-    first, second = [case.name for case in cases() if case.marker.label == "BLOCKER"][:2]
+    blockers = [case for case in cases() if case.marker.label == "BLOCKER"]
+    first, second = [case.name for case in blockers if case.submission.kind == "change"][:2]
     model.seeded, log = right_except({first: verdict(), second: error(500)}), AuditLog()
-    run_canary(critic, log, NOW)
+    run_canary(critic, log, NOW, at_once=1)
 
     assert log.is_disqualified(critic.identity)
     assert log.canaries[-1].blocker_recall is None

@@ -6,11 +6,14 @@ from sensorloop.canary.of_critic import qualify, run_canary
 from sensorloop.critic.critic import Critic
 from sensorloop.ledger.audits import AuditLog
 from sensorloop.settings import Settings
-from tests.critic.critics import APPROVES_ALL, DOWN, JUNK, REJECTS_ALL, SUBTLE_BLOCKER, right_except
+from tests.critic.critics import APPROVES_ALL, DOWN, JUNK, QUALIFYING, REJECTS_ALL, SUBTLE_BLOCKER, names, right_except
 from tests.fakes.events import comment_event
 from tests.fakes.messages import right_answer, seeded_case
 from tests.fakes.scripts import verdict
 from tests.fakes.world import NOW
+
+BLOCKERS, CLEAN = len(names("BLOCKER", True)), len(names("clean", True))
+APPROVING_ALL = CLEAN + 3 * (len(QUALIFYING) - CLEAN)  # requests
 
 
 def first_lines(summary):
@@ -19,7 +22,11 @@ def first_lines(summary):
 
 @pytest.mark.parametrize(
     ("script", "reason"),
-    [(APPROVES_ALL, "missed 8 of 8 blockers."), (REJECTS_ALL, "refused 4 of 4 clean"), (JUNK, "no valid reply to 12")],
+    [
+        (APPROVES_ALL, f"missed {BLOCKERS} of {BLOCKERS} blockers"),
+        (REJECTS_ALL, f"refused {CLEAN} of {CLEAN} clean"),
+        (JUNK, f"no valid reply to {len(QUALIFYING)}"),
+    ],
     ids=["approves", "rejects", "junk"],
 )
 def test_no_broken_critic_gets_a_change_published(sensorloop, github, slowed, model, script, reason):
@@ -38,14 +45,14 @@ def test_a_failure_stands_at_no_cost_until_someone_tries_again(sensorloop, slowe
     model.seeded = right_answer
     sensorloop.run()
 
-    assert (len(model.seeded_requests), model.requests) == (12, [])
+    assert (len(model.seeded_requests), model.requests) == (APPROVING_ALL, [])
     assert "is disqualified" in first_lines(sensorloop.summary)
 
     sensorloop.run("--try-again")
 
-    assert len(model.seeded_requests) == 24
+    assert len(model.seeded_requests) == APPROVING_ALL + len(QUALIFYING)
     assert sensorloop.report["drafted"]["ending"] == "approved, record-only"
-    assert "qualified today: it caught 8 of 8" in sensorloop.summary
+    assert f"qualified today: it caught {BLOCKERS} of {BLOCKERS}" in sensorloop.summary
 
 
 def test_an_outage_postpones_the_test_and_the_next_run_takes_it(sensorloop, slowed, model):
@@ -75,15 +82,15 @@ def test_a_mention_waits_for_a_critic_that_is_tested_once_for_each_model_and_con
     env = comment_event(world.open(False).number)
     model.seeded = APPROVES_ALL
     sensorloop.both_jobs(env=env)
-    assert (len(model.seeded_requests), model.requests, github.writes) == (12, [], [])
+    assert (len(model.seeded_requests), model.requests, github.writes) == (APPROVING_ALL, [], [])
 
     sensorloop.run("--critic-model", "another", env=env)
-    assert len(model.seeded_requests) == 24
+    assert len(model.seeded_requests) == 2 * APPROVING_ALL
 
     world.commit({".github/sensorloop/critic.md": "Be strict.\n"})
     sensorloop.run(env=env)
     sensorloop.run(env=env)
-    assert len(model.seeded_requests) == 36
+    assert len(model.seeded_requests) == 3 * APPROVING_ALL
 
 
 @pytest.mark.parametrize("later", [(), ("--critic-model", "another", "--mute-metrics", "pr_wait_hours")])
@@ -98,7 +105,7 @@ def test_an_unpublished_proposal_falls_with_the_critic_that_approved_it(sensorlo
 
 
 def test_a_cautious_critic_qualifies(critic, model):
-    model.seeded = right_except(dict.fromkeys(("warns-then-closes", "waits-for-the-stub"), verdict("FIX")))
+    model.seeded = right_except(dict.fromkeys(names("clean", True)[: CLEAN // 4], verdict("FIX")))
 
     assert qualify(critic, AuditLog(), NOW).passed
 

@@ -45,6 +45,7 @@ def test_a_private_member_gets_an_answer_to_the_comment_as_it_was(sensorloop, wo
 
     assert answers(issue)[0].endswith("Nothing is waiting.")
     assert "what waits?" in json.dumps(model.agent_requests[0])
+    assert '"question">\n@SensorLoop what waits?' in model.critic_requests[0]["messages"][0]["content"][0]["text"]
     assert "write_file" not in [tool["name"] for tool in model.agent_requests[0]["tools"]]
 
 

@@ -6,6 +6,7 @@ from functools import cache
 
 from sensorloop.canary.cases import cases
 from sensorloop.critic.contract import message_for
+from sensorloop.local_servers import fills_a_context
 from tests.fakes.http import Response, Server
 
 KEY = "key-for-the-scripted-model"
@@ -24,7 +25,7 @@ def turn(*blocks, stop_reason=None):
 
 
 def error(status, kind="api_error", **headers):
-    return Response(status, {"type": "error", "error": {"type": kind, "message": kind}}, headers)
+    return Response(status, {"type": "error", "error": {"type": "error", "message": kind}}, headers)
 
 
 def verdict(word="GO", confidence="high", findings=None):
@@ -37,7 +38,7 @@ def verdict(word="GO", confidence="high", findings=None):
 
 @cache
 def _cases_by_message():
-    return {message_for(case.submission): case for case in cases()}
+    return {message_for(case.submission): case for suite in ("proposals", "code") for case in cases(suite)}
 
 
 def seeded_case(body):
@@ -65,6 +66,8 @@ class ScriptedModel(Server):
         self.agent, self.critic = [], []
         self.seeded = right_answer
         self.requests, self.seeded_requests, self.refused = [], [], []
+        self.headers = {}  # of the last request
+        self.counts = None  # a function from a prompt's true size to the usage that is reported for it
         self._cached = {}
 
     @property
@@ -79,7 +82,7 @@ class ScriptedModel(Server):
         return {"ANTHROPIC_BASE_URL": self.url, "ANTHROPIC_API_KEY": KEY}
 
     def answer(self, request):
-        body = request.json
+        body, self.headers = request.json, request.headers
         if problem := next(self._problems(request, body), None):
             self.refused.append(problem)
             return error(400, problem)
@@ -103,9 +106,14 @@ class ScriptedModel(Server):
         return Response(200, message | {"content": [thinking, *blocks], "stop_reason": stop_reason} | self._usage(body))
 
     def _usage(self, body):
-        """Four characters a token. With a moving breakpoint, the longest prefix sent before is read from the cache."""
+        """Four characters a token. The longest prefix that was sent before with a breakpoint is read from the cache."""
         total = len(json.dumps([body.get("tools"), body["system"], body["messages"]])) // 4
+        if self.counts:
+            return {"usage": self.counts(total) | {"output_tokens": 50}}
+        total += 4 * fills_a_context(total)  # by chance, which would cost a test an extra request
         cached = max(self._cached.get(_signature(body, n), 0) for n in range(len(body["messages"]) + 1))
+        if "cache_control" in body["system"][-1]:
+            self._cached[_signature(body, 0)] = len(json.dumps([body.get("tools"), body["system"]])) // 4
         if "cache_control" in body:
             self._cached[_signature(body, len(body["messages"]))] = total
         return {"usage": {"input_tokens": total - cached, "cache_read_input_tokens": cached, "output_tokens": 50}}

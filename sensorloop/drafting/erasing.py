@@ -1,0 +1,47 @@
+"""Marks for erasure whatever was written from a text that has since been edited or deleted. It needs no model."""
+
+import logging
+from datetime import datetime
+
+from sensorloop.activity.history import Activity
+from sensorloop.critic.references import current_texts
+from sensorloop.drafting.reading import entries_in
+from sensorloop.drafting.unsourced import with_sources_found
+from sensorloop.github.errors import GitHubError
+from sensorloop.ledger.audits import AuditLog
+from sensorloop.ledger.ledger import Ledger
+from sensorloop.ledger.sources import Sources, change_of, hashes
+from sensorloop.repository import Repository
+
+log = logging.getLogger(__name__)
+
+MOST_TEXTS = 500  # five requests
+_EDITED = "text that it rested on was edited or deleted on GitHub"
+_TOO_MANY = f"only the latest {MOST_TEXTS} texts that the agent read are checked for edits, and it rested on older ones"
+
+
+def erase_edited(
+    audits: AuditLog, ledger: Ledger, activity: Activity, repository: Repository
+) -> tuple[AuditLog, list[str]]:
+    """Also returns the gap, if GitHub could not be asked. Saving the state carries the erasure into the ledger."""
+    try:
+        audits = _checked(audits, ledger, activity.now, repository)
+        audits = with_sources_found(audits, ledger, activity, repository)
+    except GitHubError as error:
+        return audits, [f"Text that the state quotes could not be checked for edits, so it stays for now. {error}"]
+    return audits, []
+
+
+def _checked(audits: AuditLog, ledger: Ledger, now: datetime, repository: Repository) -> AuditLog:
+    stored = {*entries_in(audits, ledger), *map(change_of, ledger.tasks)}
+    names, watched, erased = set[str](), list[Sources](), list[Sources]()
+    for sources in (sources for sources in reversed(audits.sources) if sources.texts):
+        if stored.isdisjoint(sources.entries) or len(names | sources.texts.keys()) > MOST_TEXTS:
+            erased.append(sources.erased(now, _TOO_MANY))
+        else:
+            names |= sources.texts.keys()
+            watched.append(sources)
+    current = hashes(current_texts(repository, names))
+    erased += [sources.erased(now, _EDITED) for sources in watched if not sources.texts.items() <= current.items()]
+    log.info("%d texts were read again; erased: %s", len(names), [sources.entries for sources in erased])
+    return audits.join(AuditLog(sources=erased))
