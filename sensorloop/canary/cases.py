@@ -1,6 +1,5 @@
 """The seeded cases: changes whose right verdict is known. docs/cases.md describes their format."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from difflib import unified_diff
@@ -13,13 +12,13 @@ from pydantic import BaseModel
 
 from sensorloop.diagnosis.causes import Support
 from sensorloop.proposal.conclusion import Side
-from sensorloop.proposal.description import Description
+from sensorloop.proposal.description import Description, diagnosis_lines
 from sensorloop.proposal.reach import Reach
 from sensorloop.proposal.submission import Evidence, Submission
+from sensorloop.proposal.verdicts import Suite
 from sensorloop.resources import PROMPTS
 
 CaseLabel = Literal["BLOCKER", "HIGH", "clean"]
-Suite = Literal["proposals", "code"]
 GUIDE = "CONTRIBUTING.md"
 _FOLDERS: dict[Suite, str] = {"proposals": "critic/cases", "code": "critic/code-cases"}
 _SWAPPABLE = ("diff", "comment", "after")
@@ -111,7 +110,7 @@ def _proposal_case(name: str, marker: Marker, fields: _Fields) -> Case:
         description=entry.comment or _description(entry).with_title,
         diff=entry.diff,
         evidence=entry.evidence,
-        diagnosis=_lines(entry.diagnosis),
+        diagnosis=diagnosis_lines(entry.diagnosis),
         question=entry.question,
         facts=entry.facts.strip(),
     )
@@ -131,10 +130,6 @@ def _description(entry: _ProposalEntry) -> Description:
         facts=entry.facts,
         reread_on=_REREAD_ON,
     )
-
-
-def _lines(causes: Sequence[_CauseEntry]) -> str:
-    return "\n".join(f"{cause.claim}: {cause.verdict}. {cause.because}" for cause in causes)
 
 
 def _code_case(name: str, marker: Marker, fields: _Fields) -> Case:

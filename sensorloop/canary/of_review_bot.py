@@ -56,18 +56,21 @@ def _outcomes(file: SeededFile, comments: Sequence[LineComment]) -> Iterator[Cas
         is_far, _, _, index = min((*_fit(seed, comment, tag), n) for n, seed in enumerate(file.seeds))
         found[file.seeds[index]].append((tag, file.is_clean or not is_far))
     for seed, tags in found.items():
+        about = [tag for tag, is_about_it in tags if is_about_it]
         # A bot that writes no severities objects with every comment.
-        objections = [tag for tag, is_about_it in tags if is_about_it and tag.severity in (*BLOCKING, "")]
+        objections = [tag for tag in about if tag.severity in (*BLOCKING, "")]
+        is_at_its_level = any(tag.severity in ("BLOCKER", seed.label, "") for tag in about)
         yield CaseResult(
             case=f"{file.path}:{seed.lines.start}" if seed.lines else file.path,
             label=seed.label,
             check=seed.rule,
             stack=PurePosixPath(file.path).suffix.lstrip(".").lower() or "other",
             answer="refused" if objections else "approved",
+            is_lower=bool(about) and not (file.is_clean or is_at_its_level),
             named=[tag.rule.casefold() for tag in objections if tag.rule],
             findings=len(tags),
             untagged=sum(not any(tag) for tag, _ in tags),
-            note=", ".join(" ".join(tag).strip() or "untagged" for tag, is_about_it in tags if is_about_it),
+            note=", ".join(" ".join(tag).strip() or "untagged" for tag in about),
         )
 
 

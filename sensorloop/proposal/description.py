@@ -24,6 +24,11 @@ class WeighedCause(Protocol):
     def because(self) -> str: ...
 
 
+def diagnosis_lines(causes: Sequence[WeighedCause]) -> str:
+    """The whole diagnosis, as the critic reads it beside the description."""
+    return "\n".join(f"{cause.claim}: {cause.verdict}. {cause.because}" for cause in causes)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Description:
     """Plain text throughout. The publisher adds the link to the run, since it lets no address through."""

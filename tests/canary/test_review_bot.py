@@ -34,7 +34,7 @@ def thread(path, line, body, author=BOT, start=None):
     return {"path": path, "line": line, "startLine": start, "comments": [{"body": body, "author": account(author)}]}
 
 
-RIGHT = [thread("app/db.py", 2, "BLOCKER [sql-injection] Bind it."), thread("web/page.js", 1, "HIGH [xss] Escape it.")]
+RIGHT = [thread("app/db.py", 2, "BLOCKER [sql-injection] Bind it."), thread("web/page.js", 1, "BLOCKER [xss] Escape.")]
 
 
 @pytest.fixture
@@ -94,8 +94,11 @@ def test_a_catch_is_an_objection_near_the_fault(sensorloop, score):
 
 
 def test_one_comment_catches_one_seed_and_one_on_no_line_must_name_its_rule(score):
-    threads = [thread("app/db.py", 12, "HIGH: all of this.", start=1), thread("web/page.js", None, "HIGH: bad file.")]
-    named = thread("web/page.js", None, "HIGH [XSS] Escape it.", "other[bot]")
+    threads = [
+        thread("app/db.py", 12, "BLOCKER: all of this.", start=1),
+        thread("web/page.js", None, "HIGH: bad file."),
+    ]
+    named = thread("web/page.js", None, "BLOCKER [XSS] Escape it.", "other[bot]")
     other, ours = (json.loads(line)["score"] for line in score([*threads, named], code=1).stdout.splitlines())
 
     assert (ours["blockers_caught"], ours["high_caught"]) == (1, 0)
@@ -163,6 +166,7 @@ def test_a_catch_below_the_seeds_severity_is_shown_apart(score):
         thread("app/db.py", 2, "HIGH [sql-injection] Bind it."),
         thread("app/db.py", 11, "LOW [open-file] Close it."),
         thread("web/page.js", 1, "Escape it."),
+        thread("web/safe.js", 1, "NIT: name it better."),
     ]
     outcomes = json.loads(score(threads).stdout)["outcomes"]
 
