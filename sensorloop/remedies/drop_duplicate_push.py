@@ -29,7 +29,7 @@ def _edit(file: WorkflowFile, usage: Usage, default_branch: str) -> WorkflowEdit
     text = file.above(push.value[0][0], lines) if is_block else file.below(key, lines, replacing=push)
     expected = file.copy_of_data()
     expected["on"]["push"] = file.triggers["push"] | filters
-    lone = f"{count(usage.lone_pushes, 'run')} in four weeks had no pull request, and those on branches would stop"
+    lone = f"a branch with no pull request goes untested, which is up to {count(usage.lone_pushes, 'run')} in 28 days"
     return WorkflowEdit(file.becoming(text, expected), usage.waste["duplicate"], lone if usage.lone_pushes else "")
 
 

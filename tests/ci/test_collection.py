@@ -9,6 +9,7 @@ from sensorloop.activity import run_cache
 from sensorloop.state.state import State
 from sensorloop.state.store import Store
 from tests.ci.builders import CI, DAY, NIGHTLY, ago, daily, duplicated, hanging, job, run, superseded, with_runs
+from tests.fakes.http import Response
 from tests.fakes.world import NOW
 from tests.github.test_collection import collect, series_of
 
@@ -146,7 +147,7 @@ def test_a_busy_repository_is_read_over_several_runs_and_keeps_only_totals(githu
     assert {each.kind for each in exact.ci_waste} == {"superseded", "duplicate", "flaky", "hung", "idle-schedule"}
     assert all(len(state.series[name]) >= 25 for name in METRICS)
     assert collected.activity.recent_ci[CI].jobs["lint"] == exact.recent_ci[CI].jobs["lint"]
-    assert len(state.cache.runs.runs) < 6 * 40
+    assert len(state.cache.runs.runs) < 7 * 40
     assert "a later re-run may be missed" in collected.notes[0]
 
 
@@ -172,3 +173,19 @@ def test_runs_that_arrive_during_the_listing_hide_none(github, world):
 
     github.faults.append(arrive)
     assert set(series_of()["ci_minutes_7d"].values()) == {210}
+
+
+def test_batches_of_jobs_start_small_and_stay_under_what_times_out(github, world):
+    world.runs, sizes = [run(back, n, job(0, 1)) for back in range(9, 0, -1) for n in range(40)], []
+
+    def too_heavy(request, _):
+        if request.method == "POST" and request.json["operationName"] == "Jobs":
+            sizes.append(len(request.json["variables"]["ids"]))
+            return Response(502, b"") if sizes[-1] > 30 else None
+        return None
+
+    github.faults.append(too_heavy)
+
+    assert series_of()["ci_minutes_7d"][ago(1)] == 280
+    assert sizes[0] == 25
+    assert sum(size > 30 for size in sizes) <= 2

@@ -90,7 +90,7 @@ def test_tags_and_the_default_branch_still_run_and_lone_pushes_are_counted():
     (remedy,) = ci_remedies(activity, {CI: PLAIN})
 
     assert loaded(remedy.files[CI])["on"] == {"push": {"branches": ["main"], "tags": ["**"]}, "pull_request": None}
-    assert "1 run in four weeks had no pull request" in remedy.change
+    assert "goes untested, which is up to 1 run in 28 days" in remedy.change
 
 
 @pytest.mark.parametrize(

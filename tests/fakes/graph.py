@@ -117,7 +117,7 @@ def repository(world):
     return (
         about
         | lists
-        | {"issueOrPullRequest": numbered, "object": lambda expression, **_: folder(world, expression)}
+        | {"issueOrPullRequest": numbered, "object": lambda expression, **_: git_object(world, expression)}
         | world.fields
     )
 
@@ -199,7 +199,7 @@ def suite(world, run):
     return {"__typename": "CheckSuite", "checkRuns": checks}
 
 
-def folder(world, expression):
+def git_object(world, expression):
     commit, _, path = expression.partition(":")
 
     def entry(row):
@@ -207,5 +207,7 @@ def folder(world, expression):
         blob = {"__typename": "Blob", "text": world.git("cat-file", "-p", oid, raw=True).decode(), "isTruncated": False}
         return {"path": name, "mode": int(mode, 8), "object": blob}
 
+    if path.endswith((".yml", ".yaml")):
+        return {"__typename": "Blob", "oid": "0" * 40} if world.git("ls-tree", "main", path) else None
     rows = world.git("ls-tree", commit, f"{path}/").splitlines()
     return {"__typename": "Tree", "entries": [*map(entry, rows)]} if rows else None
