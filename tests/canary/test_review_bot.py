@@ -201,6 +201,7 @@ def test_a_default_seed_marks_the_faulty_line_and_no_twin_or_workflow_comes_with
     assert "'{name}'" in search.text.splitlines()[search.seeds[0].lines.start - 1]
     assert len({file.path for file in files}) == len(files)
     assert not [file.path for file in files if file.path.startswith(".github/")]
+    assert "shipping/Fees.java" not in {file.path for file in files}  # its fault shows only in its guide
 
 
 def test_a_repositorys_own_seeds_win_and_a_mistyped_folder_is_not_replaced(sensorloop, unmarked, tmp_path):
