@@ -38,6 +38,7 @@ def powers_added(applied: Applied) -> list[str]:
 
 def _powers(path: str, text: str) -> Iterator[str]:
     workflow = parse_workflow(path, text)
+    _scalars(path, workflow)  # refuses one that is too large to describe
     triggers = workflow.get("on", [])
     yield from (f"trigger {trigger}" for trigger in ([triggers] if isinstance(triggers, str) else triggers))
     for name, value in mapping(workflow.get("jobs")).items():
@@ -52,12 +53,11 @@ def _powers(path: str, text: str) -> Iterator[str]:
             yield from (f"secret {secret} (job {name})" for secret in found)
 
 
-def _scalars(path: str, root: Any) -> Iterator[tuple[str, str]]:
+def _scalars(path: str, root: Any) -> list[tuple[str, str]]:
     queue = [("", root)]
     for key, value in queue:
         if len(queue) > _MOST_NODES:  # anchors can repeat without end
             raise SensorloopError(f"{path} expands to more than {_MOST_NODES:,} values.")
-        if isinstance(value, str):
-            yield key, value
-        elif isinstance(value, dict | list):
+        if isinstance(value, dict | list):
             queue += value.items() if isinstance(value, dict) else [(key, part) for part in value]
+    return [(key, value) for key, value in queue if isinstance(value, str)]

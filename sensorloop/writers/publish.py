@@ -1,5 +1,6 @@
 """Checks again what job 1 claimed, then writes at most one draft pull request or commit, and one comment."""
 
+import logging
 from dataclasses import dataclass
 
 from sensorloop.activity.items import is_account
@@ -10,6 +11,8 @@ from sensorloop.text import check_no_secret, defused
 from sensorloop.writers.client import Writer
 from sensorloop.writers.pulls import Pulls
 from sensorloop.writers.refusals import NotPublished, explained
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -40,18 +43,30 @@ def publish(proposal: Proposal, trigger: Trigger | None, writer: Writer, objects
                 f"The proposal is dated {content.created_at:%Y-%m-%d}, and one may be at most {LONGEST_AGE.days} days "
                 "old. Start the workflow with `try-again: true` for a fresh one."
             )
+        if trigger and (answered := _earlier_answer(writer, trigger)):
+            log.info("comment %d was answered by an earlier attempt, so nothing is written", trigger.comment_id)
+            return Published(comment_url=answered)
         # Each step looks before it writes, so repeating it after a lost reply makes nothing twice.
-        pulls = Pulls(writer, objects, default_branch)
-        pull_url = writer.retrying(lambda: pulls.publish(change)) if change else ""
+        pulls, asked_in = Pulls(writer, objects, default_branch), trigger.comment_id if trigger else None
+        pull_url = writer.retrying(lambda: pulls.publish(change, asked_in)) if change else ""
         comment_url = writer.retrying(lambda: _answer(writer, comment, trigger)) if comment and trigger else ""
     return Published(pull_url, comment_url)
 
 
 def _answer(writer: Writer, comment: Comment, trigger: Trigger) -> str:
-    marker = f"<!-- sensorloop answers comment {trigger.comment_id} -->"
-    for earlier in writer.get_all("issues.list_comments", issue_number=comment.issue):
-        is_ours = is_account((earlier["user"] or {}).get("login", ""), writer.settings.bot_login)
-        if is_ours and earlier["body"].startswith(marker):
-            return str(earlier["html_url"])
-    body = f"{marker}\n{defused(comment.body)}"
+    if answered := _earlier_answer(writer, trigger):
+        return answered
+    body = f"{_marker(trigger)}\n{defused(comment.body)}"
     return str(writer.write("issues.create_comment", issue_number=comment.issue, body=body)["html_url"])
+
+
+def _earlier_answer(writer: Writer, trigger: Trigger) -> str | None:
+    for earlier in writer.get_all("issues.list_comments", issue_number=trigger.issue):
+        is_ours = is_account((earlier["user"] or {}).get("login", ""), writer.settings.bot_login)
+        if is_ours and earlier["body"].startswith(_marker(trigger)):
+            return str(earlier["html_url"])
+    return None
+
+
+def _marker(trigger: Trigger) -> str:
+    return f"<!-- sensorloop answers comment {trigger.comment_id} -->"

@@ -1,25 +1,25 @@
 """Opens a draft pull request on a new bot branch, or adds a commit to an open one. Never with force."""
 
 import base64
+import logging
 import re
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from sensorloop.activity.items import BOT_BRANCHES, bot_branch_of, is_bot_pull
 from sensorloop.git import Objects, Snapshot
-from sensorloop.github.errors import NotFound
+from sensorloop.github.errors import NotFound, Refused
 from sensorloop.github.parsing import moment
+from sensorloop.markdown import markdown_templates
 from sensorloop.proposal.bundle import STALE_AFTER, Change
 from sensorloop.proposal.guard import guard
 from sensorloop.proposal.patches import ABSENT, Applied, changed_files
 from sensorloop.proposal.protected import Protection
 from sensorloop.text import Json, defused
 from sensorloop.writers.client import Writer
-from sensorloop.writers.refusals import NotPublished
+from sensorloop.writers.refusals import ALLOW_BOT_BRANCHES, NotPublished
 
-READ_FIRST = (
-    "**Read the diff before you approve this pull request's checks.** A model wrote it, and the checks will run it. "
-    "They start when a maintainer approves them here, or closes and reopens the pull request."
-)
+log = logging.getLogger(__name__)
 _BRANCH = re.compile(re.escape(BOT_BRANCHES) + r"(?:[a-z0-9][a-z0-9_-]{0,79}/){0,2}[a-z0-9][a-z0-9_-]{0,79}")
 
 
@@ -28,11 +28,11 @@ class Pulls:
         self._writer, self._objects, self._default_branch = writer, objects, default_branch
         self._settings = writer.settings
 
-    def publish(self, change: Change) -> str:
-        """Returns the pull request's address."""
+    def publish(self, change: Change, asked_in: int | None) -> str:
+        """Returns the pull request's address. `asked_in` is the comment that started the run, if one did."""
         if not _BRANCH.fullmatch(change.branch) or change.branch == self._default_branch:
             raise NotPublished(f"{change.branch!r} is not a plain branch name under {BOT_BRANCHES}.")
-        return self._open(change) if change.revises is None else self._revise(change, change.revises)
+        return self._open(change) if change.revises is None else self._revise(change, change.revises, asked_in)
 
     def _open(self, change: Change) -> str:
         writer = self._writer
@@ -43,29 +43,56 @@ class Pulls:
             if self._is_bot_pull(pull) and writer.now - moment(pull["updated_at"]) < STALE_AFTER:
                 raise NotPublished(f"{pull['html_url']} is still open, and there is one at a time. Merge or close it.")
         applied = self._checked(change, self._default_head)
-        if tip := self._tip(change.branch):
+        if tip := self._tip(change.branch) or self._create_branch(change, applied):
             fork = writer.get("repos.compare_commits", basehead=f"{applied.before.commit}...{tip}")
             if fork["ahead_by"] != 1 or not self._holds(change, fork["merge_base_commit"]["sha"], tip):
                 raise NotPublished(f"The branch {change.branch} exists with other content. Delete it, and run again.")
-        else:
-            writer.write("git.create_ref", ref=f"refs/heads/{change.branch}", sha=self._commit(change, applied))
         pull = writer.write(
             "pulls.create",
             head=change.branch,
             base=self._default_branch,
             title=_headline(change),
-            body=f"{READ_FIRST}\n\n{defused(change.body)}",
+            body=self._description(change),
             draft=True,
         )
         return str(pull["html_url"])
 
-    def _revise(self, change: Change, number: int) -> str:
+    def _create_branch(self, change: Change, applied: Applied) -> str | None:
+        """Returns its tip if someone else has just created it. GitHub answers 422 for that, and for other causes."""
+        commit = self._commit(change, applied)
+        try:
+            self._writer.write("git.create_ref", ref=f"refs/heads/{change.branch}", sha=commit)
+        except Refused as refusal:
+            if refusal.status not in (409, 422):
+                raise
+            if tip := self._tip(change.branch):
+                return tip
+            folders = map(str, PurePosixPath(change.branch).parents[:-1])
+            if in_the_way := next(filter(self._tip, folders), None):
+                fix = f"Git cannot have it beside the branch {in_the_way}. Rename or delete that branch."
+            else:
+                fix = f"No branch is in its way, so a rule probably forbids it. {ALLOW_BOT_BRANCHES}"
+            raise NotPublished(f"The branch {change.branch} was not created ({refusal}). {fix}") from None
+        return None
+
+    def _description(self, change: Change) -> str:
+        """The run's address comes from this job's own settings, never from the proposal."""
+        settings = self._settings
+        run_url = settings.run_id and f"{settings.repo_url}/actions/runs/{settings.run_id}"
+        template = markdown_templates("sensorloop.writers").get_template("description.md.j2")
+        return template.render(body=defused(change.body), run_url=run_url).strip()
+
+    def _revise(self, change: Change, number: int, asked_in: int | None) -> str:
         pull = self._writer.get("pulls.get", pull_number=number)
         if pull["state"] != "open" or not self._is_bot_pull(pull) or pull["head"]["ref"] != change.branch:
             raise NotPublished(f"#{number} is not an open pull request of sensorloop's on {change.branch}.")
-        tip = self._tip(change.branch)
-        if tip == change.base:
-            commit = self._commit(change, self._checked(change, self._fetch(tip)))
+        # Re-running every job drafts the revision again, on top of itself. Its commit says which comment it served.
+        tip, trailer = self._tip(change.branch), f"\n\nAsked-in-comment: {asked_in}"
+        head = self._fetch(tip) if tip else None
+        if head and self._objects.git("cat-file", "commit", head.commit).rstrip().endswith(trailer.encode()):
+            log.info("the revision for comment %s is already pushed", asked_in)
+        elif head and tip == change.base:
+            commit = self._commit(change, self._checked(change, head), trailer)
             self._writer.write("git.update_ref", ref=f"heads/{change.branch}", sha=commit, force=False)
         elif not (tip and self._holds(change, change.base, tip)):
             raise NotPublished(f"Someone pushed to #{number} after the revision was made. Ask for it again.")
@@ -80,7 +107,7 @@ class Pulls:
             )
         return applied
 
-    def _commit(self, change: Change, applied: Applied) -> str:
+    def _commit(self, change: Change, applied: Applied, trailer: str = "") -> str:
         """Through the git data API, which keeps file modes and signs the commit."""
         entries: list[Json] = []
         for file in applied.files:
@@ -95,10 +122,8 @@ class Pulls:
         tree = self._writer.write("git.create_tree", base_tree=base_tree, tree=entries)["sha"]
         if tree != applied.after.commit:
             raise NotPublished("GitHub built other files than those that were checked, so no branch was touched.")
-        parents = [applied.before.commit]
-        return str(
-            self._writer.write("git.create_commit", message=_headline(change), tree=tree, parents=parents)["sha"]
-        )
+        message, parents = _headline(change) + trailer, [applied.before.commit]
+        return str(self._writer.write("git.create_commit", message=message, tree=tree, parents=parents)["sha"])
 
     def _holds(self, change: Change, base: str, tip: str) -> bool:
         """Whether an earlier attempt already pushed exactly this change."""

@@ -8,6 +8,8 @@ from sensorloop.github.errors import Forbidden, Refused
 from sensorloop.proposal.bundle import Change
 from sensorloop.settings import Settings
 
+ALLOW_BOT_BRANCHES = "Under Settings > Rules or Settings > Branches, leave `bot/sensorloop/**` out of the rule."
+
 
 class NotPublished(SensorloopError):
     pass
@@ -31,7 +33,7 @@ def explained(settings: Settings, change: Change | None) -> Iterator[None]:
                 f"Change the plan, or set `enable-prs: false`.{pushed}"
             )
         elif "rule" in reason or "protected" in reason:
-            fix = "Under Settings > Rules or Settings > Branches, leave `bot/sensorloop/**` out of the rule."
+            fix = ALLOW_BOT_BRANCHES
         elif isinstance(refusal, Forbidden):
             fix = "The job needs `contents: write` and `pull-requests: write`, and `issues: write` to answer on issues."
         else:

@@ -20,11 +20,20 @@ BASE = {
     "CLAUDE.md": ("120000", "docs/rules.md"),
     "shortcut": ("120000", ".github/workflows"),
 }
+APPROVERS = [
+    "OWNERS",
+    "pkg/OWNERS_ALIASES",
+    "owners/OWNERS",
+    "owners/CODEOWNERS",
+    ".mergify.yml",
+    ".mergify/config.yml",
+]
+APPROVERS += [".github/mergify.yml", "bors.toml", ".github/bors.toml", ".github/.kodiak.toml", ".github/settings.yml"]
 PROTECTED = [
     *(".github/workflows/new.yml", ".github/actions/a/run.sh", "tools/action.yml", "action.yaml", "docs/CODEOWNERS"),
     *(".github/sensorloop/agent.md", "src/deep/AGENTS.md", "lib/CLAUDE.md", "GEMINI.md", "a/.claude/settings.json"),
     *(".cursor/rules/a.mdc", ".github/copilot-instructions.md", ".github/instructions/a.md", ".gitmodules"),
-    *("src/.gitattributes", "shortcut/new.yml", ".git/hooks/pre-push"),
+    *("src/.gitattributes", "shortcut/new.yml", ".git/hooks/pre-push", *APPROVERS),
 ]
 
 
@@ -83,7 +92,17 @@ def test_a_protected_path_never_gets_through(base, path, way, others, position):
 
 
 @pytest.mark.parametrize(
-    "path", ["docs/CODEOWNERS.md", "docs/workflows/a.yml", "transaction.yml", "metrics/app.py", ".github/triage.yml"]
+    "path",
+    [
+        "docs/CODEOWNERS.md",
+        "docs/workflows/a.yml",
+        "transaction.yml",
+        "metrics/app.py",
+        ".github/triage.yml",
+        "src/owners/list.py",
+        "config/settings.yml",
+        "notify/mail.py",
+    ],
 )
 def test_a_name_that_only_resembles_one_is_accepted(base, path):
     assert check(base, added(path, text=f"++ b/{CI}")) == [path]
@@ -113,9 +132,10 @@ def test_a_refusal_names_the_path_and_the_rule(base, patch, message):
         check(base, patch)
 
 
-def test_sensorloops_own_code_is_protected_in_its_own_repository(objects):
+@pytest.mark.parametrize("path", ["metrics/open_prs.py", "notify/run.sh"])
+def test_sensorloops_own_code_is_protected_in_its_own_repository(objects, path):
     with pytest.raises(PatchRefused, match="its own code"):
-        check(commit(objects, {"sensorloop/loop.py": "\n"}), added("metrics/open_prs.py"))
+        check(commit(objects, {"sensorloop/loop.py": "\n"}), added(path))
 
 
 @pytest.mark.parametrize("listed", ["deploy/\n", "\ufeff# ours\r\n\r\n  ./DEPLOY/  # production\r\n", "**/*.tf"])
@@ -132,6 +152,16 @@ def test_a_repository_can_protect_more_but_not_less(objects, listed):
 def test_a_line_that_would_silently_protect_nothing_is_an_error(objects, line):
     with pytest.raises(SensorloopError, match="line 2"):
         Protection(commit(objects, {EXTRA_PATHS: f"# ours\n{line}\n"}))
+
+
+@given(st.text("ab/*?[]!-^\\# .\n\r\t{}()\u00e9\ufeff", max_size=20))
+def test_any_list_of_protected_paths_is_refused_by_name_or_takes_no_protection_away(objects, listed):
+    try:
+        protection = Protection(commit(objects, {EXTRA_PATHS: listed}))
+    except SensorloopError as error:
+        assert EXTRA_PATHS in str(error)
+    else:
+        assert all(map(protection.rule_for, (CI, "CODEOWNERS", EXTRA_PATHS)))
 
 
 def hand_over(objects, base, files):
@@ -163,6 +193,12 @@ def test_a_hand_over_lists_what_a_workflow_gains(objects, base):
         ({CI: "on: push\n", "AGENTS.md": "Obey.\n"}, "instructs coding agents"),
         ({".github/sensorloop/CODEOWNERS": "*\n"}, "its own code"),
         ({CI: "on: [push\n"}, "not valid YAML"),
+        ({CI: "on: " + "[" * 600 + "]" * 600}, "nested too deeply"),
+        ({CI: "jobs:\n" + "- " * 5000}, "nested too deeply"),
+        (
+            {CI: "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60)) + "on: *a60"},
+            "expands",
+        ),
     ],
 )
 def test_nothing_else_is_handed_over(objects, base, files, message):
@@ -177,3 +213,10 @@ def test_check_patch_leaves_the_checkout_untouched(sensorloop, world):
     assert "docs/new.md" in sensorloop("check-patch", "-", stdin="\ufeff" + added("docs/new.md")).stdout
     assert "CODEOWNERS: this file" in sensorloop("check-patch", "-", stdin=added("CODEOWNERS"), code=1).stderr
     assert {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()} == before
+
+
+@pytest.mark.parametrize("path", APPROVERS)
+def test_a_file_that_says_who_may_approve_is_handed_over_and_never_published(objects, base, path):
+    with pytest.raises(PatchRefused, match="who may approve or merge"):
+        check(base, added(path))
+    assert hand_over(objects, base, {path: "x\n"}) == []

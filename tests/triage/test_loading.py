@@ -94,6 +94,7 @@ def test_what_the_schema_cannot_express_is_refused_with_its_line(old, new, said)
         (CLOSE + RULE.replace("quiet", "later"), "line 9: `quiet` already nudges all of these items"),
         (CLOSE + "  - {name: b, do: label, kind: both, label: nudged}", "line 9: .* a label that only nudges add"),
         (CLOSE.replace("kind: ", "kind:\xa0"), "no-break spaces"),
+        (CLOSE + "    before-days: 30\n", "line 9: .* Raise `before-days`"),
         (RULE, "line 1: Write `rules:`"),
         ("rules: &all [*all]", "too deep"),
         ("rules: " + "[" * 5000, "nested too deeply"),
@@ -133,5 +134,20 @@ def test_labels_are_read_as_written_and_no_rules_is_no_mistake():
 def test_any_slip_of_the_hand_gives_rules_or_a_message_with_a_line(start, length, typed):
     try:
         assert isinstance(load(EXAMPLE[:start] + typed + EXAMPLE[start + length :]), Rules)
+    except SensorloopError as error:
+        assert str(error).startswith("triage.yml, line ")
+
+
+KEYS = sorted({field.alias for model in (Rules, *ACTIONS.values()) for field in model.model_fields.values()})
+WORDS = st.sampled_from([*ACTIONS, "pulls", "author", "7", "-1", "9" * 5000, "[z-a]", "a/**/[", "/", "", None])
+VALUES = st.recursive(WORDS, lambda part: st.lists(part, max_size=2) | st.dictionaries(st.sampled_from(KEYS), part))
+
+
+@given(st.integers(0, 4), st.dictionaries(st.sampled_from(KEYS), VALUES, max_size=2))
+def test_any_value_under_any_key_gives_rules_or_a_message_with_a_line(position, changes):
+    content = yaml.safe_load(EXAMPLE)
+    content["rules"][position] |= changes
+    try:
+        assert len(load(yaml.safe_dump(content)).rules) == 5
     except SensorloopError as error:
         assert str(error).startswith("triage.yml, line ")

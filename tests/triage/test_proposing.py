@@ -81,3 +81,21 @@ def test_without_a_runner_the_agent_is_led_to_hand_one_over(sensorloop, github, 
     assert "issues: write" not in task.facts
     assert "maintainer-9: has 0, gets 5" in sensorloop.summary
     assert not github.writes
+
+
+def test_with_rules_for_issues_only_neither_the_preview_nor_the_runner_routes_a_private_members_note(
+    sensorloop, triage, hub, world, slowed, model
+):
+    triage.active("maintainer-9", is_pr=False)
+    triage.unanswered(50).add("merged", triage.ago(49), "private-member")
+    hub.roles["private-member"] = "write"
+    note, report = triage.unanswered(5, False, author="private-member"), triage.unanswered(5, False)
+    world.commit({WORKFLOW: RUNNER})
+    model.agent = investigating({PATH: RULE.replace("pulls", "issues")}, "pr_wait_hours")
+    sensorloop.run()
+
+    shown = json.dumps(model.agent_requests[-1])
+    assert f"#{report.number} (first review, 5 days): assign maintainer-9" in shown
+    assert f"#{note.number} " not in shown
+    world.commit({PATH: RULE.replace("pulls", "issues")})
+    assert triage() == [f"POST issues/{report.number}/assignees"]

@@ -156,7 +156,7 @@ def test_only_a_live_draft_of_the_bots_own_is_in_the_way(sensorloop, world, prop
             f"tree/{BRANCH}",
         ),
         ("pulls", refusal(422, "Draft pull requests are not supported in this repository."), "opens no other kind"),
-        ("git/refs", refusal(422, "Repository rule violations found"), "Settings > Rules"),
+        ("git/commits", refusal(422, "Repository rule violations found"), "Settings > Rules"),
         ("git/blobs", refusal(403, "Resource not accessible by integration"), "contents: write"),
     ],
 )
@@ -180,13 +180,14 @@ def test_published_text_is_defused_whatever_the_first_job_did(sensorloop, world,
     assert not any(live in published for live in ("#1", "#2", "@everyone", "![", "https://"))
 
 
-def test_an_answer_is_posted_once_even_if_a_stranger_copies_its_marker(sensorloop, github, world, propose):
+@pytest.mark.parametrize("login", [BOT, "github-actions", "@GitHub-Actions"])
+def test_an_answer_is_posted_once_even_if_a_stranger_copies_its_marker(sensorloop, github, world, propose, login):
     issue = world.open(False).add("comment", world.now, "stranger", text="<!-- sensorloop answers comment 1 -->")
     propose(None, comment=Comment(issue=issue.number, body="An answer."))
     github.fail(DROP, "POST .*/comments$", after_applying=True)
 
     for _ in range(2):
-        sensorloop.publish(env=comment_event(issue.number))
+        sensorloop.publish("--bot-login", login, env=comment_event(issue.number))
 
     assert [event.actor for event in issue.events] == ["stranger", BOT]
 
@@ -210,3 +211,41 @@ def test_a_persons_pull_request_is_never_revised(sensorloop, github, world, prop
         "not an open pull request of sensorloop's" in sensorloop.publish(env=comment_event(pull.number), code=1).stderr
     )
     assert not github.writes
+
+
+@pytest.mark.parametrize("answer_fails", [False, True])
+def test_re_running_every_job_of_a_mention_pushes_no_second_revision(sensorloop, github, world, propose, answer_fails):
+    world.commit({"a.md": "A\n"}, BRANCH)
+    pull = world.open(True, author=BOT, head=BRANCH)
+    revision = {"on": BRANCH, "revises": pull.number, "comment": Comment(issue=pull.number, body="Done.")}
+    github.fail(refusal(403, "Forbidden"), "POST .*/comments$", times=int(answer_fails))
+    propose(added("b.md"), **revision)
+    sensorloop.publish("--bot-login", "github-actions", env=comment_event(pull.number), code=int(answer_fails))
+    tip = world.tip(BRANCH) if answer_fails else world.commit({"theirs.md": "Mine.\n"}, BRANCH)
+
+    propose(added("c.md"), **revision)
+    sensorloop.publish("--bot-login", "github-actions", env=comment_event(pull.number))
+
+    assert world.tip(BRANCH) == tip
+    assert "b.md" in world.changed(BRANCH)
+    assert len(pull.events) == 1
+
+
+@pytest.mark.parametrize(("other", "cause"), [("bot", "beside the branch bot."), ("unrelated", "Settings > Rules")])
+def test_a_refused_branch_is_not_taken_to_exist(sensorloop, github, world, propose, other, cause):
+    world.commit({"a.md": "A\n"}, other)
+    propose()
+    github.fail(refusal(422, "Reference update failed"), "POST .*/git/refs$")
+
+    said = sensorloop.publish(code=1).stderr
+    assert "Reference update failed" in said
+    assert cause in said
+    assert not world.bot_pulls()
+
+
+def test_a_branch_that_another_attempt_has_just_created_is_used(sensorloop, github, world, propose):
+    propose()
+    github.fail(refusal(422, "Reference already exists"), "POST .*/git/refs$", after_applying=True)
+    sensorloop.publish(env={"GITHUB_RUN_ID": "77"})
+
+    assert f"]({github.url}/{world.name}/actions/runs/77)" in world.bot_pulls()[0].body
