@@ -2,7 +2,7 @@
 
 import base64
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import timedelta
 from itertools import islice, takewhile
@@ -23,17 +23,17 @@ from sensorloop.text import Json
 from sensorloop.triage.loading import MOST_BYTES, load_rules, rules_path
 from sensorloop.triage.records import ItemKind, Listing, Record, Records, kind_of
 from sensorloop.triage.rules import Rules
+from sensorloop.triage.runner import permissions_needed, spelled
 from sensorloop.triage.shortlist import shortlist
 
 log = logging.getLogger(__name__)
 
 # Enough closed items to see who is active, and for a busy machine account to give itself away.
 _HISTORY, _MOST_CLOSED = timedelta(days=28), 500
-# For listing and reading the open items. The closed ones and the look-ups fit in the rest of half an hour's 1,000.
-POINTS = 380
+MOST_POINTS = 500  # half of what a workflow's token has in an hour; with a larger budget, it bounds the time
+_READING_SHARE = 0.88  # the rest is for looking up conflicts and accounts afterwards
 _PAGE: dict[ItemKind, int] = {"issues": 60, "pulls": 30}
-_POINTS_AN_ITEM: dict[ItemKind, float] = {"issues": 2 / 60, "pulls": 4 / 30}
-_LISTINGS_A_POINT = 200
+_PAGE_POINTS: dict[ItemKind, int] = {"issues": 2, "pulls": 4}
 _MOST_NUDGED = 2000
 
 
@@ -62,24 +62,28 @@ def read_backlog(github: GitHub, overview: Overview, rules: Rules) -> tuple[Acti
         )
     settings, needs, now = github.settings, rules.needs, github.now
     listings, closed, nudged = list[Listing](), list[Item](), set[int]()
-    for kind in sorted(rules.kinds - (set() if overview.has_issues else {"issues"})):
-        try:
+    try:
+        at_first = _points_left(github)
+        for kind in sorted(rules.kinds - (set() if overview.has_issues else {"issues"})):
             listings += _list_open(github, kind, kind in needs.pool_kinds)
             closed += _read_closed(github, kind)
-        except Forbidden:
-            scope = "pull-requests" if kind == "pulls" else "issues"
-            raise SensorloopError(f"Nothing was done. Add `{scope}: read` to the job's permissions.") from None
-        except BudgetSpent:
-            raise SensorloopError(
-                "Nothing was done: other workflows have left too little of this hour's API budget to list the open "
-                "items. Schedule the runner in another hour."
-            ) from None
+            nudged |= set(_labelled(github, kind, needs.pending_labels))
+        points = min(MOST_POINTS, at_first / 2) * _READING_SHARE - max(0, at_first - _points_left(github))
+    except Forbidden:
+        needed = spelled(permissions_needed(rules))
+        raise SensorloopError(f"Nothing was done, as the open items cannot be read. The job needs {needed}.") from None
+    except BudgetSpent:
+        points = 0
+    if points < 1:
+        raise SensorloopError(
+            "Nothing was done: other workflows have left too little of this hour's API budget. "
+            "Schedule the runner in another hour."
+        )
     digests = read_digests(github, needs, settings.bot_login)
-    if (most := _affordable(listings, rules)) < len(listings):
-        nudged = {n for kind in sorted(rules.kinds) for n in _labelled(github, kind, needs.pending_labels)}
+    whole = sum(_PAGE_POINTS[kind] / _PAGE[kind] for kind in (kind_of(listing.is_pr) for listing in listings))
     listed = {number for digest in digests.values() for number in digest.listed}
-    order = shortlist(listings, rules, nudged, listed, now, most)
-    items, records, pulls = _read_open(github, overview, rules, _within_points(order, rules))
+    order = shortlist(listings, rules, nudged, listed, now, most=int(len(listings) * points / (whole or 1)))
+    items, records, pulls = _read_open(github, overview, rules, order, points)
     log.info("read %d of %d open items, and %d closed ones", len(records), len(listings), len(closed))
 
     by_number = {item.number: item for item in (*closed, *items)}
@@ -147,30 +151,24 @@ def _read_closed(github: GitHub, kind: ItemKind) -> list[Item]:
     return [_item(github, node) for node in recent if node["closed"]]
 
 
-def _within_points(order: Sequence[Listing], rules: Rules) -> Iterator[Listing]:
-    issues = sum(not listing.is_pr for listing in order) if "issues" in rules.needs.pool_kinds else 0
-    points = POINTS - (len(order) + issues) / _LISTINGS_A_POINT  # listing assignees costs as much again
-    for listing in order:
-        points -= _POINTS_AN_ITEM[kind_of(listing.is_pr)]
-        if points < 0:
-            return
-        yield listing
-
-
-def _affordable(listings: Sequence[Listing], rules: Rules) -> int:
-    """How many can be read, if they are as mixed as the whole."""
-    return sum(1 for _ in _within_points(sorted(listings, key=lambda listing: listing.number % 101), rules))
+def _points_left(github: GitHub) -> int:
+    """A server with its limits off counts as a workflow's token in a quiet hour."""
+    limit = github.query("TriageBudget")["rateLimit"]
+    return int(limit["remaining"]) if limit else 2 * MOST_POINTS
 
 
 def _read_open(
-    github: GitHub, overview: Overview, rules: Rules, wanted: Iterable[Listing]
+    github: GitHub, overview: Overview, rules: Rules, order: Iterable[Listing], points: float
 ) -> tuple[list[Item], dict[int, Record], list[Json]]:
     items, records, pulls = list[Item](), dict[int, Record](), list[Json]()
     sizes = {kind: PageSize(size) for kind, size in _PAGE.items()}
     asks = {"checks": True, "results": bool(overview.failing_checks), "requests": False}
     asks["paths"] = any(rule.paths for rule in rules.rules)
     with suppress(BudgetSpent):
-        for kind, batch in _batches(wanted):
+        for kind, batch in _batches(order):
+            if points <= 0:
+                break
+            before = github.requests
             found = github.nodes(f"TriageWhole{kind.title()}", [listing.id for listing in batch], sizes[kind], **asks)
             nodes = [node for _, node in found if node]
             read = [_item(github, node) for node in nodes]
@@ -178,6 +176,7 @@ def _read_open(
             records |= records_of(github, nodes, read, asked, github.settings.bot_login)
             items += read
             pulls += nodes if kind == "pulls" else ()
+            points -= _PAGE_POINTS[kind] - 1 + github.requests - before  # each further request costs one
         ask_again_for_conflicts(github, pulls)
     return items, records, pulls
 

@@ -17,7 +17,7 @@ _LARGEST_BYTES = 2**20
 
 
 class _Part(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
 class ChangedFile(_Part):

@@ -81,6 +81,7 @@ class Keys(BaseModel):
     model_config = ConfigDict(
         extra="forbid",
         frozen=True,
+        defer_build=True,
         str_strip_whitespace=True,
         alias_generator=lambda name: name.replace("_", "-"),
         field_title_generator=lambda name, _: name.replace("_", "-"),

@@ -19,6 +19,7 @@ class TriageGitHub:
         self.viewer = BOT
         self.marks, self.reviewers, self.assignees = defaultdict(list), defaultdict(list), defaultdict(list)
         self.roles, self.closed_as, self.descriptions = {}, {}, {}
+        github.graph_roots["rateLimit"] = lambda **_: None
         github.graph_roots["search"] = self._search
         world.fields |= {"issues": partial(self._listing, False), "pullRequests": partial(self._listing, True)}
         github.graph_roots["viewer"] = lambda: {"login": self.viewer}

@@ -22,9 +22,9 @@ RULES = Rules.model_validate({"rules": [ROUTE | {"name": "a"}, CLOSE | {"name": 
 
 @pytest.fixture
 def crowded(triage, monkeypatch):
-    """Sixty old drafts, and the budget to read about twelve pull requests."""
-    monkeypatch.setattr(reading, "POINTS", 2)
-    return [triage.unanswered(400 + n, opened_as_draft=True) for n in range(60)]
+    """Ninety old drafts, and the budget to read thirty pull requests."""
+    monkeypatch.setattr(reading, "MOST_POINTS", 4)
+    return [triage.unanswered(400 + n, opened_as_draft=True) for n in range(90)]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -46,7 +46,7 @@ def test_a_newly_overdue_item_and_a_pending_nudge_never_wait_for_the_rotation(tr
 
     assert len(triage()) == 5
     assert hub.reviewers[overdue.number] == ["maintainer-2"]
-    assert "of 63 open items" in triage.output
+    assert "of 93 open items" in triage.output
     answering.add("comment", triage.world.now, answering.author)
     assert triage(days=1) == [f"DELETE issues/{answering.number}/labels/soon"]
     assert triage(days=6)[-1] == f"PATCH pulls/{silent.number}"
@@ -62,7 +62,7 @@ def test_a_digest_keeps_what_it_has_found_and_says_what_it_leaves_out(triage, wo
         triage(days=9)
         assert f"PR&nbsp;{waiting.number}]" in digest.body
     assert "At least 1 item" in digest.body
-    assert "leaves out 49 open items" in digest.body
+    assert "leaves out 61 open items" in digest.body
 
 
 def test_unread_items_count_in_a_pools_load(triage, hub, crowded):
@@ -78,12 +78,12 @@ def test_unread_items_count_in_a_pools_load(triage, hub, crowded):
 
 def test_when_the_hours_budget_ends_early_it_acts_on_what_it_read_in_full(triage, github):
     triage.rules({"do": "label", "kind": "issues", "label": "seen"}, **{"max-writes": 2})
-    for _ in range(250):
+    for _ in range(500):
         triage.unanswered(is_pr=False)
-    github.budget = 22
+    github.budget = 40
 
     assert len(triage()) == 2
-    assert "of 250 open items" in triage.output
+    assert "of 500 open items" in triage.output
 
 
 def test_a_preview_reads_only_what_the_rules_would_take_first(hub, world, monkeypatch):

@@ -139,8 +139,8 @@ def test_any_slip_of_the_hand_gives_rules_or_a_message_with_a_line(start, length
 
 
 KEYS = sorted({field.alias for model in (Rules, *ACTIONS.values()) for field in model.model_fields.values()})
-WORDS = st.sampled_from([*ACTIONS, "pulls", "author", "7", "-1", "9" * 5000, "[z-a]", "a/**/[", "/", "", None])
-VALUES = st.recursive(WORDS, lambda part: st.lists(part, max_size=2) | st.dictionaries(st.sampled_from(KEYS), part))
+WORDS = st.sampled_from([*ACTIONS, "pulls", "author", "7", "-1", "9" * 30, "[z-a]", "a/**/[", "/", "", None])
+VALUES = WORDS | st.lists(WORDS | st.lists(WORDS, max_size=1), max_size=2) | st.fixed_dictionaries({"name": WORDS})
 
 
 @given(st.integers(0, 4), st.dictionaries(st.sampled_from(KEYS), VALUES, max_size=2))

@@ -92,9 +92,9 @@ def test_with_rules_for_issues_only_neither_the_preview_nor_the_runner_routes_a_
     note, report = triage.unanswered(5, False, author="private-member"), triage.unanswered(5, False)
     world.commit({WORKFLOW: RUNNER})
     model.agent = investigating({PATH: RULE.replace("pulls", "issues")}, "pr_wait_hours")
-    sensorloop.run()
+    sensorloop.run("--enable-prs")
 
-    shown = json.dumps(model.agent_requests[-1])
+    shown = json.dumps(model.critic_requests[-1])
     assert f"#{report.number} (first review, 5 days): assign maintainer-9" in shown
     assert f"#{note.number} " not in shown
     world.commit({PATH: RULE.replace("pulls", "issues")})
