@@ -89,11 +89,11 @@ def _of_items(path: Path, as_json: bool) -> None:
     check_length(sum((last - first).days for first, last in spans.values()), str(path))
     judged = ((name, Waits(by_name[name], *spans[name])) for name in spans)
     if not as_json:
-        found = episodes((Metric(name, name), waits.alarms()) for name, waits in judged)
+        found = episodes((Metric(name, name), waits.alarms) for name, waits in judged)
         terminal.show(f"{count(sum(map(len, by_name.values())), 'wait')} in {path}", _alarm_table(found))
         return
     for name, waits in judged:
-        starts = alarm_starts(waits.alarms(), spans[name][1])
+        starts = alarm_starts(waits.alarms, spans[name][1])
         lines = (
             json.dumps({"date": str(day), "metric": name, **_alarm(starts.get(day)), "outcome": outcome})
             for day, outcome in outcomes(waits, *spans[name])

@@ -14,7 +14,7 @@ from sensorloop.trends.assessment import Assessment, Figures, Quiet, YearFigure
 from sensorloop.trends.flags import Trend, assess
 from sensorloop.trends.metric import SHARE, Metric, Values
 from sensorloop.trends.series import Series
-from sensorloop.trends.value_alarms import LEAST_COUNT, periods, value_alarms
+from sensorloop.trends.value_alarms import is_rare, periods, value_alarms, weekly_rate, would_a_stop_show
 from sensorloop.trends.waits import Waits
 from sensorloop.trends.windows import (
     FEW_VALUES,
@@ -38,8 +38,9 @@ _MONTH_DAYS = YEAR_DAYS / 12
 def assess_metrics(state: State, activity: Activity, muted: Collection[str]) -> dict[str, Assessment]:
     """Muting the metric that leads a problem mutes all of that problem."""
     series, day, muted = state.comparable, activity.yesterday, {name.lower() for name in muted}
+    waits = {name: script.waits_in(activity) for name, script in built_in().items() if not script.metric.part_of}
     found = [
-        _built_in(script, series.get(name, {}), activity)
+        _built_in(script, series.get(name, {}), waits[script.metric.problem] if script.waits else None, activity)
         for name, script in built_in().items()
         if script.source in activity.coverage
     ]
@@ -89,18 +90,18 @@ def _of_values(metric: Metric, trend: Trend, values: Values, day: date) -> Asses
     alarms, year = value_alarms(metric, values, day), window(values, day, YEAR_DAYS)
     earlier, recent = periods(metric, year)
     usual = alarms[-1].usual if alarms and alarms[-1].stands else trend.usual
-    if metric.shape == "daily":
+    is_long = len(recent) == LONG_DAYS
+    if metric.shape == "daily" or (metric.shape == "weekly" and is_long):
         before = window(values, day - DAY * len(recent), len(recent))
         figures = Figures(level(recent), level(before), usual, len(recent))
     else:
         now, then = (next(reversed(known(window(values, last))), None) for last in (day, day - WINDOW))
         figures = Figures(now, then, usual, 7 if metric.shape == "weekly" else 1)
-    is_long = len(recent) == LONG_DAYS
     quiet = Quiet(is_judged=level(earlier) is not None and level(recent) is not None) if is_long else None
     return Assessment(metric, trend, figures=figures, alarms=tuple(alarms), quiet=quiet)
 
 
-def _built_in(script: Script, values: Values, activity: Activity) -> Assessment:
+def _built_in(script: Script, values: Values, waits: Waits | None, activity: Activity) -> Assessment:
     metric, day, first = script.metric, activity.yesterday, activity.coverage[script.source].first
     trend, is_current = assess(metric, values, day), first is not None and first <= day
     if first is None or not is_current:
@@ -111,13 +112,14 @@ def _built_in(script: Script, values: Values, activity: Activity) -> Assessment:
         stale = _of_values(metric, trend, values, max(values, default=day))
         return replace(stale, source=script.source, is_current=False, why_missing=why, quiet=None)
 
-    waits, days = script.waits_in(activity), min(YEAR_DAYS, (day - first).days + 1)
+    days = min(YEAR_DAYS, (day - first).days + 1)
     found = _of_waits(metric, trend, waits, values, day) if waits else _of_values(metric, trend, values, day)
     if metric.counts and metric.shape == "daily":
         found = _with_items(found, script, activity, days)
-    elif metric.counts and metric.is_count and trend.usual is not None and trend.usual <= LEAST_COUNT:
-        a_month = len(samples_in(script, activity, day, days)) * _MONTH_DAYS / max(days, _MONTH_DAYS)
-        found = replace(found, quiet=Quiet(a_month))
+    elif metric.counts and is_rare(metric, year := window(values, day, YEAR_DAYS)):
+        rate, would_show = weekly_rate(year) or 0, 1 if would_a_stop_show(metric, year, day) else None
+        figures = found.figures if found.is_alarm else replace(found.figures, usual=rate)
+        found = replace(found, figures=figures, quiet=Quiet(rate * _MONTH_DAYS / 7, True, would_show))
     is_shown = trend.status == "flagged" or trend.is_drifting or found.is_alarm
     return replace(
         found,
@@ -129,7 +131,7 @@ def _built_in(script: Script, values: Values, activity: Activity) -> Assessment:
 
 def _of_waits(metric: Metric, trend: Trend, waits: Waits, values: Values, day: date) -> Assessment:
     """The figures are those of the late share. The wait itself takes its own from its items."""
-    alarms, year, long = waits.alarms(), waits.lateness(day, YEAR_DAYS), waits.lateness(day, LONG_DAYS)
+    alarms, year, long = waits.alarms, waits.lateness(day, YEAR_DAYS), waits.lateness(day, LONG_DAYS)
     usual = alarms[-1].usual if alarms and alarms[-1].stands else year.share if year.of else None
     figures = Figures(values.get(day), values.get(day - WINDOW), usual)
     if waits.lateness(day, WINDOW_DAYS).of < FEW_VALUES:
@@ -138,14 +140,15 @@ def _of_waits(metric: Metric, trend: Trend, waits: Waits, values: Values, day: d
         figures = Figures(now, before, usual, LONG_DAYS, long.of)
     a_month = year.of * _MONTH_DAYS / max(_MONTH_DAYS, min(YEAR_DAYS, waits.days))
     is_quiet = a_month < _QUIET_BELOW and waits.is_old_enough
-    quiet = Quiet(a_month, waits.is_judged, waits.would_show()) if is_quiet else None
+    quiet = Quiet(a_month, waits.is_judged, waits.would_show) if is_quiet else None
     return Assessment(metric, trend, figures=figures, alarms=tuple(alarms), lateness=long, quiet=quiet)
 
 
 def _with_items(found: Assessment, script: Script, activity: Activity, covered: int) -> Assessment:
     """With the medians of the items themselves, in which a day with ten weighs ten times a day with one."""
     day, alarm = activity.yesterday, found.alarm
-    days = WINDOW_DAYS if len(samples_in(script, activity, day, WINDOW_DAYS)) >= FEW_VALUES else LONG_DAYS
+    is_few = len(samples_in(script, activity, day, WINDOW_DAYS)) < FEW_VALUES
+    days = LONG_DAYS if is_few or (found.quiet and not script.waits) else WINDOW_DAYS
     is_own_alarm = alarm is not None and alarm.stands and not script.waits
     days = alarm.days if alarm and is_own_alarm else days
     recent, year = (samples_in(script, activity, day, min(length, covered)) for length in (days, YEAR_DAYS))

@@ -55,19 +55,17 @@ def problem_sentence(assessment: Assessment, today: date = date.max) -> str:
 
 
 def quiet_sentence(assessment: Assessment) -> str:
-    """What could have been seen. It is empty for a metric with enough items."""
+    """What could have been seen. It is empty for a metric with enough items, or with an alarm."""
     metric, quiet = assessment.metric, assessment.quiet
-    if quiet is None:
+    if quiet is None or assessment.is_alarm:
         return ""
     verdict = "the last 13 weeks are compared with the rest of the year" if quiet.is_judged else "too few to judge"
     if quiet.a_month is None:
         return f"Few days have a value; {verdict}."
     if not quiet.a_month:
         return f"No {metric.counts} to judge in the past year."
-    if assessment.lateness:
+    if assessment.lateness or metric.is_count:
         verdict = _WOULD_SHOW[quiet.would_show]
-    elif metric.is_count:
-        verdict = "too few for a fall to raise an alarm"
     amount, period = (quiet.a_month, "month") if quiet.a_month >= 1 else (12 * quiet.a_month, "year")
     return f"About {count(max(1, round(amount)), metric.counts)} a {period}; {verdict}."
 

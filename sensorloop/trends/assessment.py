@@ -34,7 +34,7 @@ class Quiet:
 
     a_month: float | None = None  # items, over the past year
     is_judged: bool = False  # the last 13 weeks could be compared with the rest of the year
-    # For waits: the least share of new items that would have to go unanswered to raise an alarm, if any would.
+    # The least share of new items that would have to go unanswered, or undone, to raise an alarm, if any would.
     would_show: float | None = None
 
 

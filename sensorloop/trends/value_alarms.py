@@ -2,17 +2,30 @@
 
 from dataclasses import replace
 from datetime import date
+from statistics import fmean, median
 
 from sensorloop.activity.days import DAY, span
 from sensorloop.trends.alarms import Alarm, size_of
 from sensorloop.trends.evidence import is_clearly_worse
 from sensorloop.trends.flags import THRESHOLD, is_much_worse
 from sensorloop.trends.metric import SHARE, Metric, Values
-from sensorloop.trends.windows import FEW_VALUES, LONG_DAYS, WINDOW_DAYS, YEAR_DAYS, Window, known, level, window
+from sensorloop.trends.windows import (
+    FEW_VALUES,
+    LONG_DAYS,
+    WINDOW_DAYS,
+    YEAR_DAYS,
+    Window,
+    known,
+    level,
+    one_a_week,
+    window,
+)
 
-LEAST_COUNT = 3
+_LEAST_COUNT = 3
 _LEAST_SHARE = 0.05
 _BECOMES_USUAL_AFTER = 26 * 7 * DAY
+# Of the usual rate of a count with only a few a week: a stop begins under the first, and ends over the second.
+_STOPPED, _RESUMED = 0.25, 0.5
 _EASING = 2 / 3  # of the gap at its worst
 # What a first run can rebuild, so that a lost state changes nothing.
 _HISTORY_DAYS = YEAR_DAYS + WINDOW_DAYS
@@ -25,7 +38,7 @@ def value_alarms(metric: Metric, values: Values, last: date) -> list[Alarm]:
         year = days[max(0, end - YEAR_DAYS) : end]
         if alarms and alarms[-1].stands:
             alarms[-1] = _next_day(alarms[-1], metric, year, day)
-        elif alarm := _raised(metric, year, day):
+        elif alarm := _raised(metric, year, day) or _stopped(metric, year, day):
             alarms.append(alarm)
     return alarms
 
@@ -37,6 +50,33 @@ def periods(metric: Metric, year: Window) -> tuple[Window, Window]:
     if fewest < FEW_VALUES and level(year[:-LONG_DAYS]) is not None:
         return year[:-LONG_DAYS], year[-LONG_DAYS:]
     return earlier, recent
+
+
+def is_rare(metric: Metric, year: Window) -> bool:
+    """A weekly count so small that no month's fall could matter. It is judged by its rate over 13 weeks."""
+    if not (metric.is_count and metric.shape == "weekly" and metric.worse == "lower"):
+        return False
+    earlier = known(year[:-LONG_DAYS])
+    return len(earlier) >= LONG_DAYS and median(earlier) <= _LEAST_COUNT
+
+
+def weekly_rate(stretch: Window) -> float | None:
+    weeks = one_a_week(stretch)
+    return fmean(weeks) if weeks else None
+
+
+def would_a_stop_show(metric: Metric, year: Window, day: date) -> bool:
+    return _stopped(metric, [*year[:-LONG_DAYS], *[0] * LONG_DAYS], day) is not None
+
+
+def _stopped(metric: Metric, year: Window, day: date) -> Alarm | None:
+    if year[-1] != 0 or not is_rare(metric, year):
+        return None
+    earlier, recent = year[:-LONG_DAYS], year[-LONG_DAYS:]
+    usual, rate = weekly_rate(earlier) or 0, weekly_rate(recent) or 0
+    if rate >= _STOPPED * usual or not is_clearly_worse(metric, earlier, recent):
+        return None
+    return Alarm(day, rate, usual, size_of(rate, usual, is_count=True), rate, LONG_DAYS)
 
 
 def _raised(metric: Metric, year: Window, day: date) -> Alarm | None:
@@ -59,13 +99,16 @@ def _raised(metric: Metric, year: Window, day: date) -> Alarm | None:
 def _next_day(alarm: Alarm, metric: Metric, year: Window, day: date) -> Alarm:
     """The usual level stays what it was on the first day, so that a long alarm cannot become its own yardstick."""
     recent = year[-LONG_DAYS:] if alarm.days == LONG_DAYS else periods(metric, year)[1]
-    figure, days = _figure(metric, recent)
+    (figure, days), usual = _figure(metric, recent), alarm.usual
     if figure is not None:
-        usual, lately = alarm.usual, _lately(metric, recent, figure)
+        lately, tolerance = _lately(metric, recent, figure), _margin(metric, usual) / 2
+        if metric.is_count and alarm.days == LONG_DAYS:
+            figure, lately = weekly_rate(recent) or 0, weekly_rate(recent[-WINDOW_DAYS:]) or 0
+            tolerance = (1 - _RESUMED) * usual
         worst = figure if metric.worsening(alarm.worst, figure) > 0 else alarm.worst
         is_easing = metric.worsening(usual, lately) < _EASING * metric.worsening(usual, worst)
         alarm = Alarm(alarm.since, figure, usual, size_of(figure, usual, metric.is_count), worst, days, None, is_easing)
-        if max(metric.worsening(usual, figure), metric.worsening(usual, lately)) <= _margin(metric, usual) / 2:
+        if max(metric.worsening(usual, figure), metric.worsening(usual, lately)) <= tolerance:
             return replace(alarm, recovered_on=day)
     if day - alarm.since >= _BECOMES_USUAL_AFTER:
         return replace(alarm, recovered_on=day, former_usual=alarm.usual)
@@ -87,5 +130,5 @@ def _lately(metric: Metric, recent: Window, otherwise: float) -> float:
 
 def _margin(metric: Metric, usual: float) -> float:
     """A gap from the usual level matters only if it is larger than this."""
-    least = LEAST_COUNT if metric.is_count else _LEAST_SHARE if metric.unit == SHARE else 0
+    least = _LEAST_COUNT if metric.is_count else _LEAST_SHARE if metric.unit == SHARE else 0
     return max(THRESHOLD * abs(usual), metric.matters, least)

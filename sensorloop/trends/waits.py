@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
+from functools import cached_property
 from itertools import accumulate
 from math import inf, sqrt
 from operator import mul
@@ -61,7 +62,9 @@ class Waits:
                 marks[number] += 1
         self._started = list(accumulate(started))
         self._marked = [list(accumulate(marks)) for marks in marked]
+        self._all_marked = list(map(sum, zip(*self._marked, strict=True)))
 
+    @cached_property
     def alarms(self) -> list[Alarm]:
         """The oldest first. Only the last can still stand."""
         alarms, usual_at_start = list[Alarm](), 0.0
@@ -93,6 +96,7 @@ class Waits:
         """Whether there are enough waits today for an alarm to be possible."""
         return any(self._has_enough(self._last, days) for days in _WINDOWS)
 
+    @cached_property
     def would_show(self) -> float | None:
         """The least share of the last 13 weeks' waits that would have had to go unanswered to raise an alarm."""
         start = self._eve + DAY * (self._last - LONG_DAYS)
@@ -164,8 +168,15 @@ class Waits:
 
     def _squares(self, start: int, end: int, today: int, rates: list[float], ratio: float) -> float:
         """How far a period's weeks lie from its own ratio. Items of one week share their luck."""
-        weeks = (self._counts(max(start, last - 7), last, today) for last in range(end, max(0, start), -7))
-        return sum((sum(marks) - ratio * sum(map(mul, rates, judged))) ** 2 for judged, marks in weeks)
+        squares, started, marked, usual = 0.0, self._started, self._all_marked, ratio * sum(rates)
+        for last in range(end, max(0, start), -7):
+            first = max(0, start, last - 7)
+            if last <= today - _LAGS[-1]:  # judged at every checkpoint, as all but the latest week are
+                squares += (marked[last] - marked[first] - usual * (started[last] - started[first])) ** 2
+            else:
+                judged, marks = self._counts(first, last, today)
+                squares += (sum(marks) - ratio * sum(map(mul, rates, judged))) ** 2
+        return squares
 
     def _alarm(self, standing: Alarm | None, today: int, days: int, lateness: Lateness) -> Alarm:
         share, usual = lateness.share, lateness.usual_share

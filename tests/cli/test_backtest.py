@@ -52,3 +52,25 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(sensorloop, saved):
 )
 def test_an_ambiguous_row_is_named(sensorloop, row, message):
     assert message in backtest(sensorloop, CLEAN + row, code=1).stderr
+
+
+def test_a_row_from_1970_is_refused_at_once(sensorloop):
+    assert "has nothing between 1970-01-01 and" in backtest(sensorloop, CLEAN + "1970-01-01,open_prs,1", code=1).stderr
+
+
+def test_items_give_each_days_alarm_its_start_and_the_re_read(sensorloop):
+    rows = [f"wait,{day(n)}T09:00:00Z,{'' if 150 <= n < 180 else 2}" for n in range(220)]
+    Path("waits.csv").write_text("\n".join(["metric,started,hours", *rows]))
+
+    lines = [json.loads(line) for line in sensorloop("backtest", "--items", "waits.csv", "--json").stdout.splitlines()]
+
+    since = next(line["date"] for line in lines if line["alarm"])
+    assert str(day(150)) < since < str(day(170))
+    quiet = {"metric": "wait", "alarm": False, "since": None, "outcome": "not_improved"}
+    assert lines[140] == {"date": str(day(140)), **quiet}
+    assert (lines[179]["since"], lines[179]["outcome"], lines[192]["outcome"]) == (since, "inconclusive", None)
+    assert since in sensorloop("backtest", "--items", "waits.csv").stdout
+
+
+def test_with_no_state_it_says_to_run_first(sensorloop):
+    assert "Run `sensorloop run` first" in sensorloop("backtest", code=1).stderr

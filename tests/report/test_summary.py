@@ -83,3 +83,36 @@ def test_the_demo_runs_the_agent_if_there_is_a_model(sensorloop, model):
 )
 def test_figures(shown, expected):
     assert shown == expected
+
+
+def test_an_alarm_and_its_recovery_are_each_news_once(sensorloop, world, tmp_path):
+    start, outputs = world.now, tmp_path / "outputs"
+    world.open(False, start - timedelta(days=300))
+    for _ in range(30):
+        world.open(False, start - timedelta(days=40), "maintainer-1").add("closed", start + timedelta(days=2))
+
+    def run(days, *options):
+        world.now = start + timedelta(days=days)
+        outputs.write_text("")
+        sensorloop.run(*options, env={"GITHUB_OUTPUT": str(outputs)})
+        [found] = [a for a in sensorloop.state.last_run.assessments if a.metric.name == "open_issues"]
+        return found.is_news, "open_issues" in outputs.read_text().partition("clear-flags")[2]
+
+    assert [run(0), run(0), run(1)] == [(True, True), (True, True), (False, True)]
+    assert "Open issues: 31; usually 1. Since " in sensorloop.summary
+    assert run(1, "--mute-metrics", "open_issues") == (False, False)
+    assert run(10) == (True, False)
+    assert "Open issues: back to usual after the alarm of" in sensorloop.summary
+    assert run(11) == (False, False)
+    assert "back to usual" not in sensorloop.summary
+    assert " open_issues " in sensorloop("backtest").stdout
+    assert '"alarm": true' in sensorloop("backtest", "--json").stdout
+
+
+def test_a_waits_figure_is_that_of_its_items(sensorloop, world):
+    for days, hours in [*((days, 1) for days in range(2, 7)), *[(9, 5)] * 6]:
+        opened = world.now - timedelta(days=days)
+        world.open(False, opened).add("closed", opened + timedelta(hours=hours))
+    sensorloop.run()
+
+    assert "| First response to an issue | 5\N{NO-BREAK SPACE}hours |" in sensorloop.summary
