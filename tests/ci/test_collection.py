@@ -189,3 +189,21 @@ def test_batches_of_jobs_start_small_and_stay_under_what_times_out(github, world
     assert series_of()["ci_minutes_7d"][ago(1)] == 280
     assert sizes[0] == 25
     assert sum(size > 30 for size in sizes) <= 2
+
+
+def test_a_weekly_schedule_is_still_seen_to_be_idle_among_totals(crowded):
+    weekly = [run(back, 0, job(0, 9), event="schedule", path="weekly.yml", commit="old") for back in (9, 1)]
+    crowded.runs = [each for each in crowded.runs if each.created_at > NOW - 12 * DAY] + weekly
+    crowded.now -= 3 * DAY
+    collect(state := State())
+    crowded.now = NOW
+
+    assert collect(state).activity.recent_ci["weekly.yml"].waste == {"idle-schedule": 9}
+
+
+def test_days_that_an_unread_run_could_have_been_re_run_in_have_no_value(github, world):
+    world.runs = [run(back, n, job(0, 1)) for back in range(45, 0, -1) for n in range(5)]
+    is_last_page = lambda request: request.path.endswith("/actions/runs") and request.query["page"] == "3"  # noqa: E731
+    github.faults.append(lambda request, _: Response(502, b"") if is_last_page(request) else None)
+
+    assert series_of()["ci_minutes_7d"] == {ago(back): 35 for back in (1, 2, 3)}

@@ -132,3 +132,27 @@ def test_noise_seldom_passes_for_a_longer_job():
         return lambda back: [run(back, n, job(0, 10 * rng.lognormvariate(0, 0.4))) for n in range(2)]
 
     assert sum(bool(commits_wanted(MINUTES, with_runs(daily(story(random.Random(n)))))) for n in range(60)) <= 1
+
+
+def test_a_rise_that_has_just_come_back_is_not_over():
+    def story(back):
+        return usual(back, runs=14 if 14 < back <= 28 else 3 if 7 < back <= 14 else 9 if back <= 7 else 6)
+
+    assert "over" not in supported(MINUTES, story)
+
+
+def test_a_job_that_delays_feedback_is_a_cause_though_it_costs_little():
+    def story(back):
+        return [
+            *usual(back, runs=1, test=20 if back <= 25 else 10),
+            run(back, 0, job(0, 900), event="push", path=NIGHTLY),
+        ]
+
+    assert supported(MINUTES, story).keys() == {"longer-jobs"}
+
+
+def test_jobs_that_are_slow_on_some_days_are_named_without_a_day():
+    causes = supported(MINUTES, lambda back: usual(back, test=60 if back in (4, 11, 18, 25) else 10))
+
+    assert "no one day" in causes["longer-jobs"]
+    assert "“test” in ci.yml added most" in causes["longer-jobs"]

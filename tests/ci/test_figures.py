@@ -120,3 +120,9 @@ def test_attempts_are_told_from_times_when_each_repeats_a_job(attempts):
     unnumbered = [each._replace(attempt=1) for each in timed]
 
     assert sorted(with_attempts(unnumbered, len(attempts), timed[-1].started_at)) == sorted(timed)
+
+
+def test_a_quick_job_is_given_ten_minutes():
+    quick = daily(lambda back: [run(back, 0, job(0, 1))], 10)
+
+    assert waste(*quick, run(1, 0, job(0, 14, "timed_out"))) == {"hung": 4}
