@@ -11,7 +11,7 @@ demo: .venv/runtime
 	$(BIN)/sensorloop demo
 
 test: .venv/dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/dev
 	$(BIN)/ruff check .
