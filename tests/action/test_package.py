@@ -34,7 +34,7 @@ def test_the_wheel_holds_one_package_and_runs_the_demo(action, tmp_path):
     assert {name.partition("/")[0] for name in names if ".dist-info/" not in name} == {"sensorloop"}
     for folder in ("metrics", "prompts", "sensorloop"):
         within = "" if folder == "sensorloop" else "sensorloop/bundled/"
-        sources = (path for path in (action / folder).rglob("*") if path.is_file())
+        sources = (path for path in (action / folder).rglob("*") if path.is_file() and path.suffix != ".pyc")
         assert {f"{within}{path.relative_to(action)}" for path in sources} <= set(names)
     assert "First response to a pull request" in demo_after_installing(wheel, tmp_path / "venv")
 
