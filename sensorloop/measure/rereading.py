@@ -6,7 +6,7 @@ from datetime import date
 from sensorloop.activity.days import DAY, span
 from sensorloop.activity.history import Activity, Coverage
 from sensorloop.activity.queue import without_bots_closes
-from sensorloop.measure.assessing import samples_in
+from sensorloop.measure.figures import samples_in
 from sensorloop.measure.scripts import Script, built_in, median_of
 from sensorloop.trends.alarms import Lateness
 from sensorloop.trends.assessment import Assessment

@@ -93,7 +93,8 @@ class Organisation:
         for member in self.members:
             subjects = defaultdict(list)
             for result in member.canaries:
-                subjects[result.model if result.kind == "review bot" else ""].append(result)
+                suite = result.contract.suite if result.contract else "proposals"
+                subjects[result.model if result.kind == "review bot" else suite].append(result)
             found += [Recall(member, results) for results in subjects.values()]
         return sorted(
             found, key=lambda r: (r.latest.blocker_recall is None, r.latest.blocker_recall or 0, r.latest.passed)
