@@ -6,6 +6,7 @@ from dataclasses import replace
 from sensorloop.activity.acted_on import reviews_of
 from sensorloop.agent.dossier import Dossier
 from sensorloop.drafting.drafting import draft
+from sensorloop.drafting.erasing import erase_edited
 from sensorloop.following import follow_changes
 from sensorloop.github.comments import Trigger
 from sensorloop.measure.assessing import assess_metrics, check_muted
@@ -41,14 +42,16 @@ def run(
 
     followed = follow_changes(recorded.ledger, collected, assessments, series, repository, settings)
 
+    checked, text_gaps = erase_edited(recorded.audits, followed.ledger, activity, repository)
+
     # The day's numbers survive whatever the model does.
     last_run = LastRun.of(collected, assessments.values(), reviews, settings)
-    measured = store.save(replace(recorded, ledger=followed.ledger, last_run=last_run))
+    measured = store.save(replace(recorded, ledger=followed.ledger, audits=checked, last_run=last_run))
     mute_gaps = check_muted(measured, settings.mute_metrics, bool(own_outputs or find_scripts(settings.workspace)))
 
     dossier = Dossier(activity, collected.queue, series, assessments, reviews, measured.ledger)
     drafted, ledger, audits = draft(dossier, measured.audits, repository, settings, trigger)
     state = store.save(replace(measured, ledger=ledger, audits=audits), with_cache=False)
 
-    gaps = [*script_gaps, *followed.gaps, *mute_gaps]
+    gaps = [*script_gaps, *followed.gaps, *text_gaps, *mute_gaps]
     return build_report(state, collected, drafted, gaps, repository.requests, settings)

@@ -14,6 +14,7 @@ from sensorloop.activity.people import People
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.ledger.audits import AuditLog
 from sensorloop.ledger.ledger import Ledger
+from sensorloop.ledger.sources import without_erased
 from sensorloop.repository import Collected
 from sensorloop.settings import Settings
 from sensorloop.trends.assessment import Assessment
@@ -116,18 +117,19 @@ class State:
         own = older.manifest.own | newer.manifest.own
         series = newer.series | {name: older.series.get(name, {}) | newer.series.get(name, {}) for name in own}
         includes = sorted({*older.manifest.includes, *newer.manifest.includes})
+        audits = newer.audits.join(older.audits)
         return State(
             newer.manifest.model_copy(update={"own": own, "includes": includes}),
             series,
-            newer.ledger.join(older.ledger),
-            newer.audits.join(older.audits),
+            without_erased(newer.ledger.join(older.ledger), audits.sources),
+            audits,
             newer.cache,
             newer.last_run,
         )
 
     def trimmed(self) -> "State":
-        today, ledger, audits = self.manifest.collected_at.date(), self.ledger.model_copy(), self.audits.model_copy()
-        ledger.tasks = list(ledger.tasks)
+        today, audits = self.manifest.collected_at.date(), self.audits.model_copy()
+        ledger = without_erased(self.ledger, audits.sources)
         ledger.trim(today)
         audits.trim()
         rows = sorted((day, name) for name, values in self.series.items() for day in values)
