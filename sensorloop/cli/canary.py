@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import get_args
 
 import click
+from pydantic import ValidationError
 from rich.markdown import Markdown
 
 from sensorloop.canary.of_critic import AT_ONCE, qualify, run_canary
 from sensorloop.canary.of_review_bot import check_pull, score_bots
-from sensorloop.canary.results_file import ResultsFile
 from sensorloop.canary.scoring import Scorecard
 from sensorloop.canary.seeds import read_seeds, write_unmarked
 from sensorloop.cli import terminal
@@ -86,7 +86,7 @@ def command(
         _unmark(seeds, unmark)
         return
     settings = with_repo(settings) if restores else settings
-    history, store = ResultsFile(history_path) if history_path else None, Store(settings.state, settings.secrets)
+    history, store = _History(history_path) if history_path else None, Store(settings.state, settings.secrets)
     if writes_summary := "out" in settings.model_fields_set:
         files.clear(settings.out)
     if restores:
@@ -176,3 +176,34 @@ def _summary(cards: list[Scorecard], results: list[CanaryResult], secrets: Secre
     """Redacted before rendering, since an escape inside a secret would hide it from a later search."""
     redacted = [Scorecard.model_validate_json(secrets.redact(card.model_dump_json())) for card in cards]
     return render("critic/canary.md.j2", cards=redacted, results=results[::-1][:_RESULTS_SHOWN])
+
+
+class _History:
+    """The file of `--history`: one result a line, as JSON."""
+
+    def __init__(self, path: Path) -> None:
+        """Opens the file at once, so that a fault shows before any token is spent."""
+        self._path = path
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("a+", encoding="utf-8") as file:
+                file.seek(0)
+                text = file.read().removeprefix("\ufeff")
+        except (OSError, UnicodeDecodeError) as error:
+            raise SensorloopError(f"{path} cannot be used ({error}). Name a UTF-8 file that can be written.") from None
+        self._is_line_open = bool(text) and not text.endswith("\n")
+        self.results = [self._parse(line, n) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+
+    def append(self, cards: list[Scorecard], secrets: Secrets) -> None:
+        lines = [card.model_dump_json(exclude={"outcomes": {"__all__": {"verdict", "note"}}}) + "\n" for card in cards]
+        with self._path.open("a", encoding="utf-8") as file:
+            file.write("\n" * self._is_line_open + secrets.redact("".join(lines)))
+        self.results += [card.result for card in cards]
+
+    def _parse(self, line: str, number: int) -> CanaryResult:
+        try:
+            return CanaryResult.model_validate_json(line)
+        except ValidationError:
+            raise SensorloopError(
+                f"{self._path}:{number} is not a canary result. Delete that line, or pass another `--history` file."
+            ) from None

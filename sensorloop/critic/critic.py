@@ -18,6 +18,7 @@ from sensorloop.resources import prompt
 from sensorloop.settings import Settings
 
 _LONGEST_REASON = 400
+_SCHEMA = Verdict.model_json_schema()
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Critic:
 
     def judge(self, submission: Submission) -> Judgement:
         system, files = system_prompt(submission.kind, self.own_instructions), listing(submission).last_lines
-        conversation = self.model.converse(system, schema=Verdict.model_json_schema())
+        conversation = self.model.converse(system, schema=_SCHEMA)
         message = message_for(submission)
         for is_retry in (False, True):
             try:

@@ -75,9 +75,12 @@ def test_each_figure_counts_what_it_says(sensorloop, model):
 
 
 def test_cases_are_asked_side_by_side_after_one_has_filled_the_cache(sensorloop, model):
-    together = threading.Barrier(3, timeout=20)
+    together, joined, is_alone = threading.Barrier(3, timeout=20), threading.Event(), []
 
     def script(body):
+        if body == model.seeded_requests[0]:
+            is_alone.append(not joined.wait(0.2))
+        joined.set()
         if body in model.seeded_requests[1:4]:
             together.wait()
         return right_answer(body)
@@ -86,6 +89,7 @@ def test_cases_are_asked_side_by_side_after_one_has_filled_the_cache(sensorloop,
     usage = json.loads(sensorloop("canary", "--qualification", *options).stdout)["usage"]
 
     instructions = [len(json.dumps([None, body["system"]])) // 4 for body in model.seeded_requests]
+    assert is_alone == [True]
     assert usage["cached_input"] == sum(instructions) - sum(set(instructions))
     assert (usage["requests"], usage["output"]) == (len(QUALIFYING), 50 * len(QUALIFYING))
     transcripts = [json.loads(path.read_text()) for path in (sensorloop.out / "transcripts").iterdir()]

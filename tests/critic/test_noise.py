@@ -109,3 +109,11 @@ def test_a_case_that_the_provider_declines_says_nothing_unless_too_few_are_left(
     assert (one.passed, one.blocker_recall, one.declined) == (True, 1, [BLOCKER.name])
     assert (unsettled.passed, unsettled.declined) == (True, [BLOCKER.name])
     assert (most.passed, most.is_postponed) == (False, True)
+
+
+def test_a_share_of_the_cases_before_an_outage_disqualifies_nobody():
+    clean = names("clean", True)[0]
+    outage = Judgement(failure="overloaded", is_error=True)
+    card = sitting(lambda case, *_: refusal() if case.name == clean else outage, "qualification")
+
+    assert (card.score.false_positives, card.is_postponed) == (1, True)
