@@ -6,6 +6,7 @@ rules:
     blocker: maintainer
     reasons: [first-review]
     after-days: 3
+    before-days: 30
     do: route
     pool: [first-maintainer, second-maintainer]
 
