@@ -96,3 +96,15 @@ def test_a_preview_reads_only_what_the_rules_would_take_first(hub, world, monkey
     records = triage_records.read_preview_records(GitHub(Settings()), rules, history, BOT)
 
     assert (set(records.of_items), len(records.unread)) == ({3, 5}, 3)
+
+
+def test_what_is_pressing_comes_before_a_crowd_of_recently_changed_items():
+    def listing(number, opened, changed):
+        return Listing("", number, True, NOW - timedelta(opened), NOW - timedelta(changed))
+
+    crowd = [listing(number, 500, 0.1) for number in range(100, 1000)]
+    overdue, quiet, answered, to_close = listing(1, 4, 1), listing(2, 90, 14), listing(3, 90, 2), listing(4, 90, 8)
+
+    first = shortlist([*crowd, overdue, quiet, answered, to_close], RULES, {3, 4}, (), NOW, 50)[:4]
+
+    assert set(first) == {overdue, quiet, answered, to_close}

@@ -272,3 +272,15 @@ def test_a_comment_by_someone_who_only_seems_a_machine_still_restarts_the_grace_
     pull.add("comment", world.now, "contributor-7")
 
     assert triage(days=3) == []
+
+
+def test_a_label_that_follows_the_authors_reply_is_not_the_nudges_own(triage, hub, github):
+    triage.rules(NUDGE)
+    pull = triage.changes_requested()
+    github.fail(refusal(502, "Bad Gateway"), "POST .*/labels")
+    triage(code=1)
+    pull.add("comment", triage.world.now, pull.author)
+    triage.wait(30)
+    hub.label(pull, LABEL, BOT)
+
+    assert triage() == []
