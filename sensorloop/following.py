@@ -1,6 +1,7 @@
 """Brings the ledger up to date: what people did with each change, and what its metric did next."""
 
 import logging
+import re
 from collections.abc import Mapping
 from datetime import date
 from functools import partial
@@ -19,6 +20,7 @@ from sensorloop.settings import Settings
 from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.reread import Reread
 from sensorloop.trends.series import Series
+from sensorloop.triage.loading import rules_path
 
 log = logging.getLogger(__name__)
 
@@ -65,8 +67,13 @@ def _reread(
 
 
 def _look_for(task: Task, repository: Repository) -> Sighting:
-    found = presence(repository.files(), task.patch)
+    head = repository.files()
+    found, paths = presence(head, task.patch), paths_in(head, task.patch)
+    if found != "applied" and task.remedy and (path := rules_path(paths)):
+        # People change a pool or a pin before they commit it, so a remedy's rule is also known by its name.
+        is_named = re.search(rf"\bname:\W*{re.escape(task.remedy)}(?![\w-])", head.text(path) or "")
+        found = "applied" if is_named else found
     if found != "applied" or task.status is not Status.HANDED_OVER:
         return Sighting(found)
-    commits = repository.commits(paths_in(repository.files(), task.patch)[0], task.created_at)
+    commits = repository.commits(paths[0], task.created_at)
     return Sighting(found, commits[0].at if commits else None)

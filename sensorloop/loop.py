@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sensorloop.activity.acted_on import reviews_of
+from sensorloop.advice import advise
 from sensorloop.agent.dossier import Dossier
 from sensorloop.drafting.drafting import draft
 from sensorloop.drafting.erasing import erase_edited
@@ -49,9 +50,11 @@ def run(
     measured = store.save(replace(recorded, ledger=followed.ledger, audits=checked, last_run=last_run))
     mute_gaps = check_muted(measured, settings.mute_metrics, bool(own_outputs or find_scripts(settings.workspace)))
 
-    dossier = Dossier(activity, collected.queue, series, assessments, reviews, measured.ledger)
+    advice = advise(assessments, series, measured.ledger, collected, repository, settings)
+
+    dossier = Dossier(activity, collected.queue, series, assessments, reviews, measured.ledger, advice)
     drafted, ledger, audits = draft(dossier, measured.audits, repository, settings, trigger)
     state = store.save(replace(measured, ledger=ledger, audits=audits), with_cache=False)
 
     gaps = [*script_gaps, *followed.gaps, *text_gaps, *mute_gaps]
-    return build_report(state, collected, drafted, gaps, repository.requests, settings)
+    return build_report(state, collected, advice, drafted, gaps, repository.requests, settings)

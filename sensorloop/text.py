@@ -16,6 +16,9 @@ _OUR_TAG = re.compile(r"<(?=\s*/?\s*untrusted)", re.IGNORECASE)
 _NOT_PLAIN_ASCII = re.compile(r"[^\t\n -~]")
 # Selectors and fillers draw nothing, although Unicode classes them as marks and letters.
 _BLANK = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0000-\U000e0fff]")
+_JOINER, _VIRAMA = "\u200d", 9
+_JOINS_BACK = re.compile("[\u200c\u200d\u1160-\u11ff\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]")
+_FLAG_LETTERS = "".join(map(chr, range(0x1F1E6, 0x1F200)))
 _COMMAND_AT_LINE_START = re.compile(r"^([^\S\n]*):(?=:)", re.MULTILINE)
 # Redacting a placeholder key such as "x" or "ollama" would mangle ordinary words.
 _SHORTEST_SECRET = 8
@@ -121,3 +124,24 @@ def in_a_cell(text: str) -> str:
 
 def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def shortened(text: str, longest: int) -> str:
+    """Cut between whole characters as a reader sees them, so that no joined emoji or syllable is broken."""
+    if len(text) <= longest:
+        return text
+    end = longest - 1
+    while end and _is_joined(text[:end], text[end]):
+        end -= 1
+    return text[:end].rstrip() + "…"
+
+
+def _is_joined(before: str, character: str) -> bool:
+    flags = len(before) - len(before.rstrip(_FLAG_LETTERS))
+    return (
+        unicodedata.category(character).startswith("M")
+        or bool(_JOINS_BACK.match(character))
+        or before.endswith(_JOINER)
+        or unicodedata.combining(before[-1]) == _VIRAMA
+        or (character in _FLAG_LETTERS and flags % 2 == 1)
+    )

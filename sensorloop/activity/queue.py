@@ -51,6 +51,16 @@ class Reason(StrEnum):
         return next((reason for reason in cls if reason.words == value), None)
 
 
+_NEXT_STEPS = {
+    (Reason.MERGE, "pull"): "Merge: it is approved",
+    (Reason.APPROVE_CHECKS, "pull"): "Let its checks run",
+    (Reason.FIRST_REVIEW, "pull"): "Give a first review",
+    (Reason.FIRST_REVIEW, "issue"): "Give a first response",
+    (Reason.SECOND_LOOK, "pull"): "Look again: the author acted last",
+    (Reason.SECOND_LOOK, "issue"): "Read the author's reply",
+}
+
+
 @dataclass(frozen=True)
 class QueueEntry:
     number: int
@@ -66,6 +76,15 @@ class QueueEntry:
     @property
     def blocker(self) -> Blocker:
         return self.reason.blocker
+
+    @property
+    def is_first_contribution(self) -> bool:
+        return self.by_newcomer and self.kind == "pull"
+
+    @property
+    def next_step(self) -> str:
+        """For a maintainer."""
+        return _NEXT_STEPS.get((self.reason, self.kind), "")
 
     def overdue_from(self, target_days: int) -> datetime | None:
         return self.since + target_days * DAY if self.blocker is Blocker.MAINTAINER else None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sensorloop.activity.acted_on import Reviews
 from sensorloop.activity.history import Activity
 from sensorloop.activity.queue import QueueEntry
+from sensorloop.advice import Advice
 from sensorloop.diagnosis.breakdowns import Table
 from sensorloop.ledger.ledger import Ledger
 from sensorloop.ledger.tasks import Task
@@ -24,6 +25,7 @@ class Dossier:
     assessments: Mapping[str, Assessment]
     reviews: Reviews | None
     ledger: Ledger
+    advice: Advice
 
 
 def describe(assessment: Assessment) -> Table:

@@ -12,7 +12,7 @@ from sensorloop.agent.toolbox import MOST_CHARACTERS, Tool, ToolError
 from sensorloop.git import GitError, Snapshot
 from sensorloop.proposal.guard import examine
 from sensorloop.proposal.handover import check_hand_over, powers_added
-from sensorloop.proposal.patches import ABSENT, Applied, diff
+from sensorloop.proposal.patches import ABSENT, Applied, diff, with_file
 from sensorloop.proposal.protected import Protection
 from sensorloop.repository import Repository
 from sensorloop.settings import Settings
@@ -127,19 +127,13 @@ class Stage:
         return f"Staged: {staged}. If approved, it becomes {route}.\n{self.facts}".strip()
 
     def _tree_with(self, path: str, mode: str, content: str) -> Snapshot:
-        objects, invalid = self.base.objects, ToolError(f"{path!r} is not a plain path inside the repository.")
+        invalid = ToolError(f"{path!r} is not a plain path inside the repository.")
         if visible(path) != path or any(part in ("", ".", "..") for part in path.split("/")):
             raise invalid
-        oid = objects.git("hash-object", "-w", "--stdin", stdin=content.encode()).decode().strip()
-        with self._staged.index() as index:
-            try:
-                if mode == ABSENT:
-                    objects.git("update-index", "-z", "--index-info", stdin=f"0 {oid}\t{path}\0".encode(), env=index)
-                else:
-                    objects.git("update-index", "--add", "--cacheinfo", mode, oid, path, env=index)
-            except GitError:
-                raise invalid from None
-            return Snapshot(objects, objects.git("write-tree", env=index).decode().strip())
+        try:
+            return with_file(self._staged, path, mode, content)
+        except GitError:
+            raise invalid from None
 
 
 def _shortened(lines: Iterable[str]) -> Iterator[str]:

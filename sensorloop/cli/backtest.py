@@ -12,7 +12,6 @@ from sensorloop.cli import terminal
 from sensorloop.errors import SensorloopError
 from sensorloop.measure.assessing import stored_assessments
 from sensorloop.measure.scripts import built_in
-from sensorloop.report.figures import cell, percent
 from sensorloop.report.sentences import alarm_sentence
 from sensorloop.state.store import Store, declared_metrics
 from sensorloop.text import count
@@ -26,6 +25,7 @@ from sensorloop.trends.backtest import (
     episodes,
     outcomes,
 )
+from sensorloop.trends.figures import cell, percent
 from sensorloop.trends.metric import Metric
 from sensorloop.trends.series import Series, from_csv, waits_from_csv
 from sensorloop.trends.waits import Waits

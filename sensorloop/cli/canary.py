@@ -88,7 +88,7 @@ def command(
     settings = with_repo(settings) if restores else settings
     history, store = _History(history_path) if history_path else None, Store(settings.state, settings.secrets)
     if writes_summary := "out" in settings.model_fields_set:
-        files.clear(settings.out)
+        files.prepare(settings.out)
     if restores:
         restore_into(store, GitHub(settings))
     log = _save(store, settings, AuditLog())  # a folder that cannot be used is refused before any token is spent

@@ -30,7 +30,7 @@ def command(settings: Settings, out: Path) -> None:
     # Only what is named here is taken over, so that no setting meant for a real repository applies.
     chosen = {name: getattr(settings, name) for name in MODEL_OPTIONS}
     settings = Settings.model_construct(repo="sample/generated", out=out, now=start_of(settings.now.date()), **chosen)
-    files.clear(out)
+    files.prepare(out)
     with Objects.temporary() as objects, TemporaryDirectory() as state, progress_bars() as progress:
         repository = SampleRepository(with_review_bots(generate(settings.now)), objects)
         store = Store(Path(state), settings.secrets)

@@ -17,6 +17,7 @@ from sensorloop.github.repository import GitHubRepository
 from sensorloop.measure.own_scripts import Outputs, ScriptOutput, find_scripts, run_scripts
 from sensorloop.report import files
 from sensorloop.report.report import Report
+from sensorloop.report.sentences import problem_sentence
 from sensorloop.settings import Settings
 from sensorloop.state.restore import restore_into
 from sensorloop.state.store import Store
@@ -40,7 +41,7 @@ def command(settings: Settings, own_metrics: Path | None, restores: bool) -> Non
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that what was collected is saved
     has_given_token = bool(settings.github_token.get_secret_value())
     settings, trigger = with_repo(settings), read_trigger(settings)
-    files.clear(settings.out)
+    files.prepare(settings.out)
     with Objects.temporary() as objects, progress_bars() as progress:
         github = GitHub(settings)
         repository = GitHubRepository(github, objects)
@@ -73,10 +74,13 @@ def _run_own_scripts(settings: Settings, has_given_token: bool) -> list[ScriptOu
 
 
 def _annotate(report: Report) -> None:
+    for problem in report.alarms:
+        if problem.is_new:
+            terminal.annotate("warning", problem_sentence(problem.lead, report.now.date()))
     for escalation in report.escalations:
         terminal.annotate("warning", f"Two changes did not improve {escalation.metric.name}. It needs a person.")
-    for problem in [*report.gaps, *report.delays, *([report.drafted.reason] if report.drafted.has_failed else [])]:
-        terminal.annotate("warning", problem)
+    for fault in [*report.gaps, *report.delays, *([report.drafted.reason] if report.drafted.has_failed else [])]:
+        terminal.annotate("warning", fault)
 
 
 def present(report: Report, settings: Settings) -> None:

@@ -12,6 +12,7 @@ from sensorloop.activity.items import Item, PullStatus
 from sensorloop.activity.queue import Blocker, Exchange, QueueEntry
 from sensorloop.diagnosis.causes import RivalCause, Weeks, supported_if
 from sensorloop.diagnosis.responders import everyone_paused, responder_left, responders_of
+from sensorloop.trends.metric import Metric
 
 STALLED = 14 * DAY
 _FEWEST = 3
@@ -46,10 +47,13 @@ def causes_of_backlog(
         yield RivalCause(name, claim, supported_if(has_grown), because)
 
 
-def items_that_stayed(items: Items, weeks: Weeks) -> list[int]:
+def items_behind(metric: Metric, items: Items, weeks: Weeks) -> list[int]:
     """A backlog grows by what arrived and stayed, not by its oldest items."""
+    if metric.shape == "daily":
+        slowest = sorted(items.merge_hours.during(span(*weeks.now)), key=lambda sample: -sample.value)
+        return [sample.item.number for sample in slowest]
     stayed = (item for item in items.open_on(weeks.last) if item.is_open and item.created_at.date() >= weeks.first)
-    return [item.number for item in sorted(stayed, key=lambda item: item.created_at)]
+    return sorted(item.number for item in stayed) if metric.is_count and metric.worse == "higher" else []
 
 
 def _blockers(open_then: list[Item], at: datetime, activity: Activity) -> Counter[Blocker]:

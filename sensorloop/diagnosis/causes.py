@@ -5,6 +5,7 @@ from datetime import date
 from typing import Literal
 
 from sensorloop.activity.days import DAY
+from sensorloop.activity.history import Source
 
 Support = Literal["supported", "ruled out", "unknown"]
 _SHORTEST_WEEKS, _LONGEST_WEEKS, _EARLIER_WEEKS = 4, 26, 13
@@ -52,9 +53,17 @@ class Diagnosis:
     problem: str  # the name of its leading metric
     causes: tuple[RivalCause, ...]
     items: tuple[int, ...] = ()  # those that made the change, the heaviest first
+    # For a problem that is made of pull requests or issues:
+    source: Source | None = None
+    weeks: Weeks | None = None
+    is_about_waits: bool = False
+
+    @property
+    def supported(self) -> list[RivalCause]:
+        return [cause for cause in self.causes if cause.verdict == "supported"]
 
     def supports(self, name: str) -> bool:
-        return any(cause.name == name and cause.verdict == "supported" for cause in self.causes)
+        return any(cause.name == name for cause in self.supported)
 
     @property
     def is_over(self) -> bool:

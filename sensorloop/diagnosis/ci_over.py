@@ -6,12 +6,7 @@ from typing import NamedTuple
 
 from sensorloop.activity.ci_usage import Usage, failure_share_of, feedback_of, minutes_of
 from sensorloop.diagnosis.causes import RivalCause, supported_if
-from sensorloop.diagnosis.ci_periods import (
-    FAILURES,
-    Figure,
-    Periods,
-    is_much_more,
-)
+from sensorloop.diagnosis.ci_periods import FAILURES, Figure, Periods, is_much_more
 
 OVER = "It is over"
 _BACK_WITHIN = 1.1

@@ -13,8 +13,8 @@ from sensorloop.activity.waits import LATE, Wait
 from sensorloop.diagnosis.causes import RivalCause, Weeks, supported_if
 from sensorloop.diagnosis.responders import everyone_paused, responder_left, responders_of
 from sensorloop.text import count
+from sensorloop.trends.assessment import BAD_SHARE
 
-BAD_SHARE = 0.25
 _FEWEST = 3
 _YEAR = 364 * DAY
 _CLEAR_GAP = 0.15

@@ -1,6 +1,7 @@
 """One use of the agent and the critic, whatever started it, and what it leaves on record."""
 
 import logging
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple, cast
 
@@ -9,10 +10,11 @@ from sensorloop.drafting.approval import Approver
 from sensorloop.drafting.daily import draft_change, without_unpublishable
 from sensorloop.drafting.mention import answer_mention
 from sensorloop.drafting.reading import Noting, entries_in, findings_read, texts_read, with_sources
+from sensorloop.drafting.suggestion import with_suggestion
 from sensorloop.errors import SensorloopError
+from sensorloop.git import GitError
 from sensorloop.github.comments import Trigger
 from sensorloop.ledger.audits import AuditLog
-from sensorloop.ledger.candidates import candidates
 from sensorloop.ledger.drafted import Drafted, Ending, with_entries
 from sensorloop.ledger.ledger import Ledger
 from sensorloop.model import Model
@@ -32,10 +34,11 @@ def draft(
     dossier: Dossier, audits: AuditLog, repository: Repository, settings: Settings, trigger: Trigger | None
 ) -> Drafting:
     now, ledger = dossier.activity.now, dossier.ledger
-    assessments = () if trigger else dossier.assessments.values()
-    chosen, paused = candidates(assessments, ledger, now.date(), settings.enable_prs)
-    log.info("candidates: %s; paused: %s", chosen, paused)
+    chosen, paused = ([], []) if trigger else (dossier.advice.top_tier, list(dossier.advice.paused))
     about = {"candidates": chosen, "paused": paused, "asked_on": trigger.issue if trigger else None}
+    if not trigger and dossier.queue is not None:
+        with suppress(GitError):  # the files cannot be read today, so the offer stays as it is
+            ledger = with_suggestion(ledger, dossier.advice, repository, settings, now)
     if not settings.has_model:
         return Drafting(Drafted(ending=Ending.NO_MODEL).model_copy(update=about), ledger, audits)
 

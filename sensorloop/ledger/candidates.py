@@ -11,7 +11,7 @@ from sensorloop.trends.assessment import Assessment, Problem, problems_of
 
 _DAY, _WEEK = timedelta(days=1), timedelta(days=7)
 _REJECTIONS_BEFORE_A_PAUSE = 3
-_STEADILY_LATE_SHARE, _STEADILY_LATE_ITEMS = 0.25, 3
+NO_CHANGE = (Status.FINDING, Status.REJECTED, Status.WITHDRAWN)
 _WHILE_IT_LASTS = (Status.PROPOSED, Status.STALE, Status.WATCHING, Status.ESCALATED)
 
 
@@ -46,14 +46,15 @@ def candidates(
     supported: Collection[str] = (),
     steadily_bad: Collection[str] = (),
 ) -> tuple[list[Candidate], list[Pause]]:
-    """The eligible problems of the top tier, worst first, and those that would be candidates but for a pause.
+    """The eligible problems by tier, worst first, and those that would be candidates but for a pause.
 
     The last three name problems: those that are over, that have a supported cause, and that have standing waste.
     """
     eligible, paused = [], []
     for problem in problems_of(assessments):
         names = {problem.name, *(assessment.metric.name for assessment in problem.assessments)}
-        tasks = [task for task in ledger.tasks if task.metric in names]
+        # A suggestion is only on offer, and holds nothing up.
+        tasks = [task for task in ledger.tasks if task.metric in names and not task.is_offer]
         found = _candidate(problem, tasks, problem.name in supported, problem.name in steadily_bad)
         if found is None or problem.name in over:
             continue
@@ -61,16 +62,15 @@ def candidates(
             paused.append(pause)
         else:
             eligible.append(found)
-    top = min((candidate.tier for candidate in eligible), key=list(Tier).index, default=None)
-    return [candidate for candidate in eligible if candidate.tier is top], paused
+    return sorted(eligible, key=lambda candidate: list(Tier).index(candidate.tier)), paused
 
 
 def in_the_way(ledger: Ledger, today: date, enable_prs: bool) -> Task | None:
     """The task that rules out any new change: there is one a day, and one bot pull request at a time."""
     for task in reversed(ledger.tasks):
-        is_todays_change = task.created_at.date() == today and task.status not in (Status.FINDING, Status.REJECTED)
+        is_todays_change = task.created_at.date() == today and task.status not in NO_CHANGE
         is_pending = task.status is Status.PROPOSED or (task.status is Status.UNPUBLISHED and enable_prs)
-        if not task.by_person and (is_pending or is_todays_change):
+        if not (task.by_person or task.is_offer) and (is_pending or is_todays_change):
             return task
     return None
 
@@ -82,7 +82,7 @@ def _candidate(problem: Problem, tasks: list[Task], has_cause: bool, has_waste: 
         Tier.ALARM: [problem.alarmed] if problem.alarmed else [],
         Tier.FLAG: [a for a in heeded if has_cause and a.trend.status == "flagged"],
         Tier.DRIFT: [a for a in heeded if a.trend.is_drifting],
-        Tier.STEADILY_BAD: [a for a in heeded if has_waste or _is_steadily_late(a)],
+        Tier.STEADILY_BAD: [a for a in heeded if has_waste or a.is_steadily_late],
     }
     return next((Candidate(found[0].metric.name, tier, problem.name) for tier, found in tiers.items() if found), None)
 
@@ -94,11 +94,6 @@ def _last_failure(tasks: list[Task]) -> str | None:
         return None
     later = (task for task in tasks if task.created_at.date() >= last.since and task.status is not Status.REJECTED)
     return None if any(later) else last.metric
-
-
-def _is_steadily_late(assessment: Assessment) -> bool:
-    late = assessment.lateness
-    return late is not None and late.late >= _STEADILY_LATE_ITEMS and late.share >= _STEADILY_LATE_SHARE
 
 
 def _pause(problem: str, tasks: list[Task], today: date, enable_prs: bool) -> Pause | None:

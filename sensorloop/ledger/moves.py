@@ -61,7 +61,7 @@ def follow_files(ledger: Ledger, sightings: Mapping[str, Sighting], now: datetim
         if task.status is Status.HANDED_OVER and found == "applied":
             task.merged_on = (applied_at or now).date()
             task.move(Status.WATCHING, now, task.merged_on)
-        elif task.status is Status.HANDED_OVER and now - task.created_at > HAND_OVER_LAPSES:
+        elif task.status is Status.HANDED_OVER and not task.is_offer and now - task.created_at > HAND_OVER_LAPSES:
             task.reason = "The patch was never applied."
             task.move(Status.FINDING, now, task.since)
         # A person may have reworked the branch before merging it, so only what was once there can be missed.

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from sensorloop.activity.items import BOT_BRANCHES
 from sensorloop.proposal.bundle import Proposal
 from sensorloop.proposal.conclusion import Side
+from sensorloop.proposal.reach import Reach
 from sensorloop.trends.metric import NAME_PATTERN
 from sensorloop.trends.reread import Reread
 
@@ -21,6 +22,7 @@ class Status(StrEnum):
     FINDING = "finding"  # no change followed
     REJECTED = "rejected"  # by the critic
     HANDED_OVER = "handed over"
+    WITHDRAWN = "withdrawn"  # a suggestion that stopped applying
     UNPUBLISHED = "unpublished"  # approved, and no pull request has been seen yet
     PROPOSED = "proposed"
     STALE = "stale"
@@ -37,7 +39,8 @@ _PULL_STATES = {Status.PROPOSED, Status.STALE, Status.DECLINED, Status.WATCHING}
 NEXT: dict[Status, set[Status]] = {
     Status.FINDING: _PULL_STATES,  # a lapsed proposal's branch can still become a pull request
     Status.REJECTED: set(),
-    Status.HANDED_OVER: {Status.WATCHING, Status.FINDING},
+    Status.HANDED_OVER: {Status.WATCHING, Status.FINDING, Status.WITHDRAWN},
+    Status.WITHDRAWN: set(),
     Status.UNPUBLISHED: _PULL_STATES | {Status.FINDING},
     Status.PROPOSED: _PULL_STATES,
     Status.STALE: _PULL_STATES,
@@ -67,6 +70,9 @@ class Task(BaseModel):
     record_only: bool = False
     patch: str = ""
     facts: str = ""  # what a handed-over patch adds to a workflow
+    remedy: str = ""  # the name of the remedy that it is, or began as
+    reach: Reach | None = None
+    is_suggestion: bool = False  # made by code alone, and judged by no critic
     proposal: Proposal | None = None  # kept while unpublished, to be offered again
     branch: str = ""
     pull: int | None = None
@@ -77,6 +83,11 @@ class Task(BaseModel):
     is_excused: bool = False  # its re-read is no strike: the days were lost with the state
     postponed_since: date | None = None  # the first run at which its re-read was due and its days were missing
     is_resumed: bool = False
+
+    @property
+    def is_offer(self) -> bool:
+        """A suggestion that nobody has applied."""
+        return self.is_suggestion and self.merged_on is None
 
     def move(self, status: Status, now: datetime, since: date | None = None) -> None:
         if status is self.status:

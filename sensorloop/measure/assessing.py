@@ -17,13 +17,7 @@ from sensorloop.trends.metric import SHARE, Values
 from sensorloop.trends.series import Series
 from sensorloop.trends.value_alarms import is_rare
 from sensorloop.trends.waits import Waits
-from sensorloop.trends.windows import (
-    FEWEST_VALUES,
-    WINDOW,
-    WINDOW_DAYS,
-    YEAR_DAYS,
-    window,
-)
+from sensorloop.trends.windows import FEWEST_VALUES, WINDOW, WINDOW_DAYS, YEAR_DAYS, window
 
 log = logging.getLogger(__name__)
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from sensorloop.activity.queue import Blocker
 from sensorloop.org.organisation import Organisation
-from sensorloop.report.figures import percent, repositories, share, waited
 from sensorloop.report.sentences import problem_sentence
 from sensorloop.text import visible
+from sensorloop.trends.figures import percent, repositories, share, waited
 
 # Teams refuses a message over 28 KB.
 MOST_LINES = 5

@@ -17,8 +17,8 @@ from sensorloop.ledger.ledger import MOST_TASKS
 from sensorloop.org.member import STALLED_AFTER, Member
 from sensorloop.org.organisation import Organisation
 from sensorloop.org.plots import Plot, round_up, weekly_tallies
-from sensorloop.report import figures
 from sensorloop.text import visible
+from sensorloop.trends import figures
 from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.metric import SHARE, Metric
 

@@ -24,6 +24,18 @@ def apply(base: Snapshot, patch: bytes) -> Applied:
     return Applied(base, result, changed_files(base, result))
 
 
+def with_file(base: Snapshot, path: str, mode: str, content: str) -> Snapshot:
+    """A tree with one file added, replaced or, with the mode ABSENT, removed."""
+    objects = base.objects
+    oid = objects.git("hash-object", "-w", "--stdin", stdin=content.encode()).decode().strip()
+    with base.index() as index:
+        if mode == ABSENT:
+            objects.git("update-index", "-z", "--index-info", stdin=f"0 {oid}\t{path}\0".encode(), env=index)
+        else:
+            objects.git("update-index", "--add", "--cacheinfo", mode, oid, path, env=index)
+        return Snapshot(objects, objects.git("write-tree", env=index).decode().strip())
+
+
 def changed_files(before: Snapshot, after: Snapshot) -> tuple[ChangedFile, ...]:
     """A rename is listed as a deletion and an addition, so that both of its paths are judged."""
     raw = before.objects.git("diff-tree", "-r", "-z", "--no-renames", "--no-abbrev", before.commit, after.commit)

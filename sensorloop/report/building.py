@@ -1,14 +1,15 @@
 """Gathers a run's results into its report."""
 
+import shlex
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
 from sensorloop.activity.days import DAY, week_ends
-from sensorloop.activity.history import Activity
-from sensorloop.diagnosis.same_weeks import in_same_weeks
+from sensorloop.advice import Advice
 from sensorloop.ledger.drafted import Drafted
 from sensorloop.ledger.tasks import OPEN, Status, Task
 from sensorloop.report.report import ActedOn, Chart, Escalation, Followed, Report, Row
+from sensorloop.report.waiting import newcomers_waits
 from sensorloop.repository import Collected
 from sensorloop.settings import Settings
 from sensorloop.state.state import State
@@ -19,14 +20,19 @@ from sensorloop.trends.series import Series
 from sensorloop.trends.windows import WINDOW, WINDOW_DAYS, WINDOW_WEEKS, weekly_medians
 
 CHART_WEEKS = 16
-_DRIFT_WEEKS = 56
 _NEWS_FOR = timedelta(days=14)
 # Two windows and the week that the first value needs.
 _RETENTION_NEEDED_DAYS = 2 * WINDOW_DAYS + 7
 
 
 def build_report(
-    state: State, collected: Collected, drafted: Drafted, gaps: Sequence[str], requests: int, settings: Settings
+    state: State,
+    collected: Collected,
+    advice: Advice,
+    drafted: Drafted,
+    gaps: Sequence[str],
+    requests: int,
+    settings: Settings,
 ) -> Report:
     activity, ledger, series = collected.activity, state.ledger, state.comparable
     assessments = state.last_run.assessments if state.last_run else []
@@ -45,11 +51,15 @@ def build_report(
         repo=settings.repo,
         repo_url=settings.repo_url,
         now=activity.now,
+        out="" if settings.run_id else shlex.quote(str(settings.out)),
         enable_prs=settings.enable_prs,
         target_days=settings.target_days,
-        rows=[row_of(assessment, series, activity) for assessment in assessments],
+        rows=[_row(assessment, series, activity.yesterday) for assessment in assessments],
         queue=collected.queue,
         ci_waste=activity.ci_waste,
+        newcomers=newcomers_waits(activity),
+        diagnoses=list(advice.diagnoses.values()),
+        not_offered=list(advice.not_offered),
         drafted=drafted,
         followed=[followed(t) for t in ledger.tasks if t.status in OPEN or _is_news(t, activity.now.date())],
         escalations=[
@@ -58,6 +68,7 @@ def build_report(
         ],
         gaps=[*(c.gap for c in activity.coverage.values() if c.is_forbidden), *gaps],
         delays=[c.gap for c in activity.coverage.values() if c.gap and not (c.is_unused or c.is_forbidden)],
+        unused=[source for source, coverage in activity.coverage.items() if coverage.is_unused],
         acted_on=ActedOn.of(state),
         notes=notes,
         guessed_bots=sorted(activity.people.guessed),
@@ -65,11 +76,8 @@ def build_report(
     )
 
 
-def row_of(assessment: Assessment, series: Series, activity: Activity) -> Row:
-    is_slow = assessment.trend.is_drifting and assessment.trend.status != "flagged"
-    ends = week_ends(activity.yesterday, _DRIFT_WEEKS if is_slow else CHART_WEEKS)
-    found = in_same_weeks(assessment, activity) if assessment.is_alarm or assessment.trend.status == "flagged" else []
-    return Row(assessment=assessment, chart=_chart(assessment.metric, ends, series), same_weeks=found)
+def _row(assessment: Assessment, series: Series, last: date) -> Row:
+    return Row(assessment=assessment, chart=_chart(assessment.metric, week_ends(last, CHART_WEEKS), series))
 
 
 def _is_news(task: Task, today: date) -> bool:

@@ -1,6 +1,8 @@
 """The out folder: the summary, the report, and any proposal or handed-over patch."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from sensorloop.errors import SensorloopError
@@ -12,34 +14,40 @@ from sensorloop.settings import TRANSCRIPTS
 from sensorloop.text import Secrets, defused
 
 SUMMARY, REPORT, PROPOSAL, HAND_OVER = "summary.md", "report.json", "proposal", "handover"
+MOST_SUMMARY_BYTES = 16_000
+_MOST_ROWS = (20, 5, 2)  # of each list that can grow, in each try to fit
 
 
-def clear(out: Path) -> None:
-    """Before the run, so that a failed one cannot leave an earlier proposal to be published."""
-    try:
+def prepare(out: Path) -> None:
+    """A failed run must leave no earlier proposal to be published. It does leave the last good summary."""
+    with _writing(out):
         out.mkdir(parents=True, exist_ok=True)
-        earlier = (*(out / HAND_OVER).glob("*.patch"), *(out / TRANSCRIPTS).glob("*.json"))
-        for path in (out / SUMMARY, out / REPORT, out / PROPOSAL / bundle.FILE, *earlier):
-            path.unlink(missing_ok=True)
-        for folder in (out / PROPOSAL, out / HAND_OVER, out / TRANSCRIPTS):
-            if folder.is_dir() and not any(folder.iterdir()):
-                folder.rmdir()
-    except OSError as error:
-        raise SensorloopError(f"{out} cannot be written ({error}). Pass an `--out` folder that can.") from None
+        _empty(out / PROPOSAL, bundle.FILE)
+        _empty(out / TRANSCRIPTS, "*.json")
 
 
 def write(report: Report, out: Path, secrets: Secrets) -> None:
-    (out / REPORT).write_text(secrets.redact(report.model_dump_json(indent=1)), "utf-8")
-    (out / SUMMARY).write_text(summary(report, secrets), "utf-8")
-    for entry in report.having(Status.HANDED_OVER):
-        (out / HAND_OVER).mkdir(exist_ok=True)
-        (out / HAND_OVER / f"{entry.task.id}.patch").write_bytes(entry.task.patch.encode())
-    if report.drafted.proposal:
-        report.drafted.proposal.write(out / PROPOSAL)
+    text = summary(report, secrets)
+    with _writing(out):
+        (out / REPORT).write_text(secrets.redact(report.model_dump_json(indent=1)), "utf-8")
+        (out / SUMMARY).write_text(text, "utf-8")
+        _empty(out / HAND_OVER, "*.patch")
+        for entry in report.having(Status.HANDED_OVER):
+            (out / HAND_OVER).mkdir(exist_ok=True)
+            (out / HAND_OVER / f"{entry.task.id}.patch").write_bytes(entry.task.patch.encode())
+        if report.drafted.proposal:
+            report.drafted.proposal.write(out / PROPOSAL)
 
 
 def summary(report: Report, secrets: Secrets, terminal: bool = False) -> str:
-    return render("summary.md.j2", report=_redacted(report, secrets), terminal=terminal)
+    """With as much detail as fits. A patch is always shown whole, and does not count."""
+    shown = _redacted(report, secrets)
+    patches = (report.drafted.diff, *(entry.task.patch for entry in report.to_apply))
+    room = MOST_SUMMARY_BYTES + sum(len(patch.encode()) for patch in set(patches))
+    for most in _MOST_ROWS:
+        if len((text := render("summary.md.j2", report=shown, terminal=terminal, most=most)).encode()) <= room:
+            return text
+    return f"{text.encode()[: room - 100].decode(errors='ignore').rpartition(chr(10))[0]}\n\nThe rest is in {REPORT}.\n"
 
 
 def outputs(report: Report, secrets: Secrets) -> dict[str, str]:
@@ -49,7 +57,7 @@ def outputs(report: Report, secrets: Secrets) -> dict[str, str]:
             "metric": escalation.metric.name,
             "title": escalation.title,
             "body": defused(
-                render("escalation.md.j2", escalation=escalation, repo_url=""),
+                render("escalation.md.j2", escalation=escalation, links=""),
                 own_pulls=[attempt.task.pull for attempt in escalation.attempts if attempt.task.pull],
             ),
         }
@@ -60,7 +68,7 @@ def outputs(report: Report, secrets: Secrets) -> dict[str, str]:
     ]
     return {
         "flagged": json.dumps([assessment.metric.name for assessment in flagged]),
-        "clear-flags": json.dumps([row.assessment.metric.name for row in report.alarms]),
+        "clear-flags": json.dumps([row.assessment.metric.name for row in report.rows if row.assessment.is_alarm]),
         "has-proposal": json.dumps(report.drafted.proposal is not None),
         "escalations": json.dumps(escalations),
     }
@@ -70,3 +78,18 @@ def _redacted(report: Report, secrets: Secrets) -> Report:
     """Before rendering, since an escape inside a secret would hide it from a later search."""
     copy = Report.model_validate_json(secrets.redact(report.model_dump_json()))
     return copy.model_copy(update={"drafted": copy.drafted.model_copy(update={"proposal": report.drafted.proposal})})
+
+
+def _empty(folder: Path, pattern: str) -> None:
+    for path in folder.glob(pattern):
+        path.unlink()
+    if folder.is_dir() and not any(folder.iterdir()):
+        folder.rmdir()
+
+
+@contextmanager
+def _writing(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SensorloopError(f"{out} cannot be written ({error}). Pass an `--out` folder that can.") from None

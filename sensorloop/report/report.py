@@ -1,25 +1,23 @@
 """One run's report. `report.json` is this model, and the summary is a view of it."""
 
-from collections.abc import Sized
 from datetime import date, datetime
-from statistics import median
 
 from pydantic import BaseModel
 
 from sensorloop.activity.acted_on import Reviews, Share
 from sensorloop.activity.ci_usage import Waste
-from sensorloop.activity.queue import QueueEntry, Reason
+from sensorloop.activity.queue import QueueEntry
+from sensorloop.diagnosis.causes import Diagnosis
 from sensorloop.ledger.drafted import Drafted, Ending
 from sensorloop.ledger.fates import Proposals
 from sensorloop.ledger.ledger import LONGEST_PAUSE
-from sensorloop.ledger.tasks import Status, Task
-from sensorloop.report.figures import share
+from sensorloop.ledger.tasks import OPEN, Status, Task
+from sensorloop.remedies.remedy import NotOffered
+from sensorloop.report.waiting import NewcomersWait, Overdue
 from sensorloop.state.state import State
 from sensorloop.trends.assessment import Assessment, Problem, problems_of
+from sensorloop.trends.figures import share
 from sensorloop.trends.metric import Metric
-from sensorloop.trends.windows import known
-
-_MOST_BARS = 16
 
 
 class ActedOn(BaseModel):
@@ -47,24 +45,13 @@ class Chart(BaseModel):
     weeks: dict[date, float | None]
 
     @property
-    def is_year(self) -> bool:
-        return len(self.weeks) > _MOST_BARS
-
-    @property
     def points(self) -> dict[date, float]:
-        """The bars to draw: the weeks that have a value or, for a whole year, every four of them."""
-        ends, step = list(self.weeks), 4 if self.is_year else 1
-        groups = {
-            ends[n + step - 1]: known([self.weeks[end] for end in ends[n : n + step]])
-            for n in range(0, len(ends), step)
-        }
-        return {end: median(values) for end, values in groups.items() if values}
+        return {end: value for end, value in self.weeks.items() if value is not None}
 
 
 class Row(BaseModel):
     assessment: Assessment
     chart: Chart
-    same_weeks: list[str] = []
 
 
 class Followed(BaseModel):
@@ -88,85 +75,85 @@ class Report(BaseModel):
     repo: str
     repo_url: str
     now: datetime
+    out: str = ""  # the folder that this is in, unless that is an artifact
     is_sample: bool = False
     enable_prs: bool
     target_days: int
     rows: list[Row]
     queue: list[QueueEntry] | None
     ci_waste: list[Waste] | None = None  # of the last 28 days, the largest first; None until they are read
+    newcomers: list[NewcomersWait] = []
+    diagnoses: list[Diagnosis] = []  # the worst problem first
+    not_offered: list[NotOffered] = []
     drafted: Drafted
     followed: list[Followed]
     escalations: list[Escalation]
     acted_on: ActedOn = ActedOn()
     gaps: list[str]  # what will be missing until a person mends a permission or a script
     delays: list[str]  # what a later run will collect
+    unused: list[str] = []  # the sources that are switched off
     notes: list[str]
     guessed_bots: list[str]
     requests: int
 
     @property
-    def alarms(self) -> list[Row]:
-        return [row for row in self.rows if row.assessment.is_alarm]
+    def overdue(self) -> Overdue:
+        return Overdue(self.queue or (), self.now, self.target_days)
 
     @property
     def problems(self) -> list[Problem]:
         return problems_of(row.assessment for row in self.rows)
 
     @property
-    def alarm_groups(self) -> list[list[Row]]:
-        """The rows under each problem's alarm, the worst problem first. The row that speaks for it leads."""
-        groups = (
-            (problem, [r for r in self.alarms if r.assessment in problem.assessments]) for problem in self.problems
-        )
-        return [sorted(rows, key=lambda row: row.assessment is not problem.alarmed) for problem, rows in groups if rows]
+    def alarms(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.alarm]
+
+    @property
+    def lesser_problems(self) -> list[Problem]:
+        """Those that were diagnosed, and raise no alarm."""
+        return [problem for problem in self.problems if not problem.alarm and self.diagnosis_of(problem.name)]
 
     @property
     def recoveries(self) -> list[Assessment]:
         return [problem.recovered for problem in self.problems if problem.recovered]
 
-    def is_explained(self, rows: list[Row]) -> bool:
-        """A finding that the critic did not accept stays out of the first lines."""
-        conclusion, stands = (
-            self.drafted.conclusion,
-            not (self.drafted.has_failed or self.drafted.ending is Ending.REJECTED),
-        )
-        return (
-            stands and conclusion is not None and any(conclusion.metric == row.assessment.metric.name for row in rows)
-        )
+    def diagnosis_of(self, problem: str) -> Diagnosis | None:
+        return next((diagnosis for diagnosis in self.diagnoses if diagnosis.problem == problem), None)
 
-    @staticmethod
-    def behind(rows: list[Row]) -> list[int]:
-        """Some of each metric's items, and more of the first's."""
-        lists = (row.assessment.behind[: 2 if n else None] for n, row in enumerate(rows))
-        return list(dict.fromkeys(number for numbers in lists for number in numbers))
+    def problem_of(self, metric: str) -> Problem | None:
+        return next((p for p in self.problems if any(a.metric.name == metric for a in p.assessments)), None)
+
+    def why_no_change(self, problem: Problem) -> str:
+        """Empty if a change is on its way, or the diagnosis says it all."""
+        if any(entry.metric.problem == problem.name and entry.task.status in OPEN for entry in self.followed):
+            return ""
+        return next((left.why for left in self.not_offered if left.problem == problem.name), "")
 
     @property
-    def chosen(self) -> Row | None:
-        """The agent's choice or, without one, the likeliest."""
-        names = [self.drafted.conclusion.metric] if self.drafted.conclusion else []
-        names += [rows[0].assessment.metric.name for rows in self.alarm_groups] + [
-            c.metric for c in self.drafted.candidates
-        ]
-        return next((row for name in names for row in self.rows if row.assessment.metric.name == name), None)
+    def measured_rows(self) -> list[Row]:
+        """Without the metrics of something that the repository does not use."""
+        return [row for row in self.rows if row.assessment.source not in self.unused]
+
+    def shown_rows(self, most: int) -> list[Row]:
+        """In the table's order. If not all fit, those under an alarm are among them."""
+        rows = self.measured_rows
+        kept = sorted(range(len(rows)), key=lambda n: not rows[n].assessment.is_alarm)[:most]
+        return [rows[n] for n in sorted(kept)]
 
     @property
-    def needs(self) -> int:
-        """How many things the summary's first lines ask of a person."""
-        drafts = self.having(Status.STALE, Status.PROPOSED)
-        listed: tuple[Sized, ...] = (
-            self.escalations,
-            drafts,
-            self.unpublished,
-            self.alarm_groups,
-            self.to_apply,
-            self.gaps,
-            self.overdue[:1],
-        )
-        return sum(map(len, listed)) + (self.drafted.ending is Ending.PROPOSED or self.drafted.has_failed)
+    def charted(self) -> Row | None:
+        leads = (problem.lead for problem in self.alarms)
+        return next((row for lead in leads for row in self.rows if row.assessment == lead), None)
 
     @property
-    def overdue(self) -> list[QueueEntry]:
-        return [entry for entry in self.queue or () if entry.is_overdue(self.now, self.target_days)]
+    def waiting_changes(self) -> int:
+        """Drafts and patches that wait for a person to decide."""
+        listed = (*self.having(Status.STALE, Status.PROPOSED), *self.unpublished, *self.to_apply)
+        return len(listed) + (self.drafted.ending is Ending.PROPOSED)
+
+    @property
+    def faults(self) -> int:
+        return len(self.gaps) + self.drafted.has_failed
 
     @property
     def is_compared(self) -> bool:
@@ -180,19 +167,12 @@ class Report(BaseModel):
 
     @property
     def to_apply(self) -> list[Followed]:
-        return [e for e in self.having(Status.HANDED_OVER) if self.now.date() - e.task.since < LONGEST_PAUSE]
+        handed = self.having(Status.HANDED_OVER)
+        return [e for e in handed if e.task.is_offer or self.now.date() - e.task.since < LONGEST_PAUSE]
 
     @property
-    def by_reason(self) -> dict[Reason, list[QueueEntry]]:
-        groups = {
-            reason: [entry for entry in self.queue or () if entry.reason is reason and entry.kind == "pull"]
-            for reason in Reason
-        }
-        return {reason: entries for reason, entries in groups.items() if entries}
-
-    @property
-    def quick_wins(self) -> dict[Reason, list[QueueEntry]]:
-        return {r: entries for r, entries in self.by_reason.items() if r in (Reason.FIRST_REVIEW, Reason.MERGE)}
+    def merged(self) -> list[Followed]:
+        return [entry for entry in self.followed if entry.task.merged_on]
 
     def having(self, *statuses: Status | str) -> list[Followed]:
         return [entry for entry in self.followed if entry.task.status in statuses]

@@ -3,10 +3,10 @@
 from datetime import date
 
 from sensorloop.activity.days import spoken
-from sensorloop.report.figures import cell, figure, number, percent
 from sensorloop.text import count
 from sensorloop.trends.alarms import Alarm, Lateness
 from sensorloop.trends.assessment import Assessment
+from sensorloop.trends.figures import cell, figure, number, percent
 from sensorloop.trends.metric import Metric
 from sensorloop.trends.reread import Reread
 

@@ -1,11 +1,16 @@
 """The Markdown templates."""
 
-from sensorloop.activity.days import spoken
+from sensorloop.activity.days import hours, spoken
+from sensorloop.activity.waits import LONGEST
 from sensorloop.markdown import markdown_templates
-from sensorloop.report import figures, sentences
+from sensorloop.report import sentences
+from sensorloop.text import listed, shortened
+from sensorloop.trends import figures
+from sensorloop.trends.metric import Metric
 
 _templates = markdown_templates("sensorloop.report")
-_templates.globals["spoken"] = spoken
+_templates.globals |= {"spoken": spoken, "listed": listed, "WAIT": Metric("", "", "hours", ceiling=hours(LONGEST))}
+_templates.filters["shortened"] = shortened
 _templates.filters["mid_sentence"] = figures.mid_sentence
 _templates.globals |= {
     name: getattr(figures, name) for name in ("number", "figure", "cell", "change", "sparkline", "bars", "waited")

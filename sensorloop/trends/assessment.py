@@ -8,6 +8,8 @@ from sensorloop.trends.flags import Trend
 from sensorloop.trends.metric import Metric
 from sensorloop.trends.windows import WINDOW_DAYS
 
+BAD_SHARE, _FEWEST_LATE = 0.25, 3  # of the last 13 weeks' waits
+
 
 @dataclass(frozen=True)
 class Figures:
@@ -62,6 +64,10 @@ class Assessment:
     @property
     def is_heeded(self) -> bool:
         return self.is_current and not self.is_muted
+
+    @property
+    def is_steadily_late(self) -> bool:
+        return self.lateness is not None and self.lateness.late >= _FEWEST_LATE and self.lateness.share >= BAD_SHARE
 
     @property
     def is_alarm(self) -> bool:

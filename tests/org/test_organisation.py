@@ -10,9 +10,9 @@ from sensorloop.ledger.fates import Proposals
 from sensorloop.ledger.ledger import Ledger
 from sensorloop.ledger.tasks import Status
 from sensorloop.org.plots import Plot
-from sensorloop.report.figures import percent
 from sensorloop.report.report import ActedOn
 from sensorloop.report.texts import render
+from sensorloop.trends.figures import percent
 from sensorloop.trends.metric import Metric
 from tests.org.builders import DAY, YESTERDAY, canary, organisation, pull, reviews, state, task
 

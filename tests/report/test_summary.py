@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from sensorloop.report.figures import change, figure, sparkline
+from sensorloop.trends.figures import change, figure, sparkline
 from tests.builders import OPEN, WAIT
 from tests.fakes.scripts import investigating
 from tests.proposal.test_text import rendered

@@ -1,0 +1,95 @@
+"""Which problems get a diagnosis, over which weeks, and from which counts."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from statistics import median
+
+from sensorloop.activity.history import Activity, Source
+from sensorloop.activity.queue import QueueEntry
+from sensorloop.diagnosis import backlog, waits
+from sensorloop.diagnosis.causes import Diagnosis, RivalCause, Weeks, supported_if
+from sensorloop.diagnosis.ci import diagnose_ci
+from sensorloop.diagnosis.ci_cost import is_standing_waste
+from sensorloop.diagnosis.ci_periods import MINUTES
+from sensorloop.diagnosis.ci_wording import Commits
+from sensorloop.diagnosis.responders import everyone_paused, responder_left, responders_of
+from sensorloop.trends.assessment import Assessment, Problem
+from sensorloop.trends.figures import cell
+from sensorloop.trends.metric import Values
+from sensorloop.trends.series import Series
+from sensorloop.trends.windows import known, window
+
+log = logging.getLogger(__name__)
+
+_STEADY_WEEKS, _DRIFT_WEEKS = 13, 26
+_RECENT_DAYS, _FEWEST_RECENT = 14, 3
+
+
+def has_waste(problem: Problem, activity: Activity) -> bool:
+    found = activity.ci_waste or () if problem.name == MINUTES else ()
+    return any(is_standing_waste(waste.minutes, activity.recent_ci[waste.workflow]) for waste in found)
+
+
+def troubled(problems: Iterable[Problem], activity: Activity, retried: Iterable[str] = ()) -> list[Problem]:
+    """Those that anyone could be asked to work on. `retried` names metrics whose last change did not help."""
+    return [
+        problem
+        for problem in problems
+        if any(_is_troubled(a) or (a.is_heeded and a.metric.name in retried) for a in problem.assessments)
+        or (problem.assessments[0].is_heeded and has_waste(problem, activity))
+    ]
+
+
+def diagnose(
+    problem: Problem, activity: Activity, queue: Sequence[QueueEntry], series: Series, commits: Commits
+) -> Diagnosis:
+    lead, weeks = problem.lead, _weeks(problem, activity)
+    if lead.source == "runs":
+        return diagnose_ci(problem.name, activity, commits)
+    over = _over(lead, series.get(lead.metric.name, {}), weeks)
+    if lead.source not in ("pulls", "issues"):
+        return Diagnosis(problem.name, (over,))
+    source: Source = "pulls" if lead.source == "pulls" else "issues"
+    items, is_wait = getattr(activity, source), any(assessment.lateness for assessment in problem.assessments)
+    if not activity.covers(source, 7 * weeks.length + 28):
+        return Diagnosis(problem.name, (over,))
+    if is_wait:
+        causes, behind = [*waits.causes_of_waits(items, activity, weeks)], waits.late_items(items, activity, weeks)
+    elif lead.metric.unit == "people":
+        responders = responders_of(items, activity)
+        causes, behind = [over, responder_left(responders, weeks), everyone_paused(responders, weeks)], []
+    else:
+        causes = [over, *backlog.causes_of_backlog(items, activity, queue, weeks)]
+        behind = backlog.items_behind(lead.metric, items, weeks)
+    log.info("%s: %s", problem.name, {cause.name: cause.verdict for cause in causes})
+    return Diagnosis(problem.name, tuple(causes), tuple(behind), source, weeks, is_wait)
+
+
+def _is_troubled(assessment: Assessment) -> bool:
+    trend = assessment.trend
+    is_worse = assessment.is_alarm or trend.is_drifting or (trend.status == "flagged" and not trend.is_usual)
+    return assessment.is_heeded and (is_worse or assessment.is_steadily_late)
+
+
+def _weeks(problem: Problem, activity: Activity) -> Weeks:
+    last, lead = activity.yesterday, problem.lead
+    if alarm := problem.alarm:
+        return Weeks(max(Weeks.since(alarm.since, last).length, alarm.days // 7), last)
+    if any(assessment.is_steadily_late for assessment in problem.assessments):
+        return Weeks(_STEADY_WEEKS, last, is_steady=True)
+    return Weeks(4 if lead.trend.status == "flagged" else _DRIFT_WEEKS, last)
+
+
+def _over(lead: Assessment, values: Values, weeks: Weeks) -> RivalCause:
+    """For a metric that is known by its daily values."""
+    name, claim, metric = "over", "It is over", lead.metric
+    recent, whole = (known(window(values, weeks.last, days)) for days in (_RECENT_DAYS, 7 * weeks.length))
+    usual = lead.trend.year_ago if lead.trend.is_drifting and not lead.is_alarm else lead.figures.usual
+    if usual is None or len(recent) < _FEWEST_RECENT:
+        return RivalCause(name, claim, "unknown", "Too few of the last 14 days have a value.")
+    # A level is carried over from day to day, so only its latest value says where it stands.
+    now = recent[-1] if metric.shape == "level" else median(recent)
+    worst = max(metric.worsening(usual, value) for value in (median(whole), lead.figures.now or median(whole)))
+    when = "It is now" if metric.shape == "level" else "Over the last two weeks it was"
+    because = f"{when} {cell(now, metric)}, against a usual {cell(usual, metric)}."
+    return RivalCause(name, claim, supported_if(metric.worsening(usual, now) <= max(0, worst) / 4), because)

@@ -1,0 +1,28 @@
+"""The remedies that a diagnosis leads to."""
+
+from collections.abc import Callable
+
+from sensorloop.activity.history import Activity
+from sensorloop.diagnosis.causes import Diagnosis
+from sensorloop.diagnosis.ci_periods import MINUTES
+from sensorloop.remedies import author_reminder, backup_responders, digest
+from sensorloop.remedies.ci import ci_remedies
+from sensorloop.remedies.remedy import NotOffered, Remedy
+from sensorloop.remedies.triage_rules import RulesFile
+
+_FOR_PEOPLE = (backup_responders.remedy, author_reminder.remedy, digest.remedy)
+# Each passes by itself, so a rule would take the credit for nothing.
+_PASSING = ("same-last-year", "one-source", "clean-up", "fewer-arrived")
+
+
+def remedies_for(
+    diagnosis: Diagnosis, activity: Activity, has_risen: bool, rules_file: Callable[[], RulesFile]
+) -> list[Remedy | NotOffered]:
+    """The best first. `rules_file` may have to fetch the repository, so it is called only when needed."""
+    if diagnosis.problem == MINUTES:
+        return ci_remedies(activity, activity.workflows, has_risen and not diagnosis.is_over)
+    is_passing = any(map(diagnosis.supports, _PASSING)) and not diagnosis.supports("responder-left")
+    if diagnosis.is_over or is_passing or diagnosis.source is None:
+        return []
+    found = (remedy(diagnosis, activity, rules_file) for remedy in _FOR_PEOPLE)
+    return sorted(filter(None, found), key=lambda each: isinstance(each, NotOffered))
