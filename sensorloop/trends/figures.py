@@ -27,7 +27,7 @@ def figure(value: float | None, metric: Metric) -> str:
     if unit == "hours" and value >= _HOURS_SHOWN_AS_DAYS:
         value, unit = value / 24, "days"
     elif unit == SHARE:
-        value, unit = 100 * value, "%"
+        return percent(value) if value >= 0.01 or not value else f"{number(100 * value)}%"
     shown = number(value)
     unit = _SINGULAR.get(unit, unit) if shown == "1" else unit
     return f"{shown}{'' if unit.startswith('%') else ' '}{unit}".strip() + (" or more" if is_capped else "")
