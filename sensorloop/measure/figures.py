@@ -32,7 +32,7 @@ def of_values(metric: Metric, trend: Trend, values: Values, day: date) -> Assess
     earlier, recent = periods(metric, year)
     usual = alarms[-1].usual if alarms and alarms[-1].stands else trend.usual
     is_long = len(recent) == LONG_DAYS
-    if metric.shape == "daily" or (metric.shape == "weekly" and is_long):
+    if metric.shape == "daily" or (metric.shape == "weekly" and not metric.is_count):
         before = window(values, day - DAY * len(recent), len(recent))
         figures = Figures(level(recent), level(before), usual, len(recent))
     else:

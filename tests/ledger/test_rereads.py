@@ -12,6 +12,7 @@ from sensorloop.measure.recording import record_built_in
 from sensorloop.measure.rereading import is_comparable, reread_of
 from sensorloop.report.sentences import reread_sentence
 from sensorloop.state.state import State
+from sensorloop.state.store import Store
 from sensorloop.trends.reread import Reread
 from tests.builders import activity, at, day, event, item, task
 
@@ -112,3 +113,29 @@ def test_a_misspelt_label_is_named_with_the_nearest_metric(sensorloop, world):
         f"The label “sensorloop:open_pr” on pull request {pull.number} names no metric. "
         "Did you mean `sensorloop:open_prs`?"
     ]
+
+
+def test_a_change_keeps_its_watch_while_an_old_state_is_collected_again(sensorloop, github, world):
+    for hours in range(0, 24 * 70, 3):
+        opened = world.now - timedelta(hours=hours + 2)
+        world.open(False, opened).add("closed", opened + timedelta(hours=1))
+    merged = world.now - timedelta(days=28)
+    world.open(True, merged, labels=["sensorloop:issues_closed_7d"]).add("merged", merged)
+    sensorloop.run()
+    old = sensorloop.state
+    old.cache.shapes.clear()
+    Store(sensorloop.state_folder).save(old)
+    world.now += timedelta(days=1)
+
+    for budget in (34, None):
+        github.budget = budget
+        assert sensorloop.state.ledger.tasks[0].status == "under watch"
+        sensorloop.run()
+
+    assert sensorloop.state.ledger.tasks[0].reread.before == 56
+
+
+def test_an_item_that_a_bot_shut_was_never_answered():
+    shut = [item(event("closed", 24 * n + 30, "stale[bot]"), number=n, is_pr=False, opened=24 * n) for n in range(125)]
+
+    assert assessed(history(shut), "issue_response_hours")[0].lateness.share == 1

@@ -181,3 +181,21 @@ def test_a_larger_improvement_never_reads_worse(before, after, metric):
     )
 
     assert RANK.index(larger) >= RANK.index(smaller)
+
+
+def test_a_rise_that_is_over_before_it_shows_raises_no_alarm():
+    assert alarms(OPEN, *[40] * 200, *[80] * 13, 80, 80)
+    assert not alarms(OPEN, *[40] * 200, *[80] * 13, *[47] * 9)
+
+
+def test_a_return_to_the_usual_level_is_recognised():
+    assert reread(OPEN, series(*[4] * 200, *[8] * 29, *[4] * 28), day(228)).is_back_to_usual
+    assert not reread(OPEN, series(*[8] * 229, *[7] * 28), day(228)).is_back_to_usual
+
+
+def test_a_good_month_among_uneven_ones_earns_no_credit():
+    def uneven(number, hours, _):
+        is_late = number % 3 == 0 if number > 360 else (360 - number) // 28 % 2 == 0
+        return 200 if is_late else 0.5
+
+    assert waits(uneven).outcome(day(360)) == "inconclusive"
