@@ -43,7 +43,7 @@ def install(folder: Path, names: list[str], clears: bool) -> None:
     files = [word for name in names for word in ("-r", str(ROOT / f"requirements/{name}.txt"))]
     try:
         install_with_uv(pip, python, files, folder)
-    except subprocess.CalledProcessError:
+    except (subprocess.CalledProcessError, OSError):
         # A mirror may lack uv, or need something that only pip can do, such as its keyring.
         print("uv could not install the packages, so pip does, which is slower.", file=sys.stderr)
         subprocess.run([*pip, "--python", python, *PIP_INSTALL, *files], check=True)
