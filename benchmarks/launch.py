@@ -15,6 +15,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from tests.fakes.github import FakeGitHub
+from tests.fakes.http import Response
 
 ROOT = Path(__file__).parents[1]
 PYTHON = str(Path(sys.executable).resolve())  # the one that this environment was made from
@@ -30,13 +31,15 @@ def timed(*command: object, **options: object) -> Seconds:
     before = now()
     done = subprocess.run(command, capture_output=True, text=True, **options)
     after = now()
-    if done.returncode:
+    if done.returncode or "Warning: " in done.stderr:  # a run that missed something is no measure
         sys.exit(done.stdout + done.stderr)
     return after[0] - before[0], after[1] - before[1]
 
 
 def launch(commit: str) -> dict[str, Seconds]:
     with TemporaryDirectory() as name, FakeGitHub(Path(name, "github")) as github:
+        # The fake refuses ways of listing runs that older commits use, and they would wait to try again.
+        github.fail(Response(200, {"total_count": 0, "workflow_runs": []}), "GET .*/actions/runs$", times=100)
         code, venv = Path(name, "code"), Path(name, "venv")
         code.mkdir()
         subprocess.run(["tar", "-x", "-C", code], input=subprocess.check_output(["git", "archive", commit], cwd=ROOT))
