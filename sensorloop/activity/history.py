@@ -141,6 +141,7 @@ class Coverage:
     is_unused: bool = False  # the gap is the repository's choice, and no fault
     is_forbidden: bool = False  # only a person can close the gap
     is_whole: bool = False  # nothing happened before `first`
+    lacks_open_items: bool = False  # some that have long been quiet are unread, so what is open cannot be counted
 
 
 @dataclass(frozen=True)
@@ -179,6 +180,10 @@ class Activity:
         """Whether nothing is missing from the last so many days. A source's first day has a whole week behind it."""
         first = self.coverage.get(source, Coverage()).first
         return first is not None and first - 6 * DAY <= self.now.date() - days * DAY
+
+    def has_all_open(self, source: Source) -> bool:
+        coverage = self.coverage.get(source, Coverage())
+        return coverage.first is not None and not coverage.lacks_open_items
 
     @cached_property
     def issues(self) -> Items:

@@ -64,6 +64,7 @@ class PullStatus:
     checks: Checks = "fine"
     replies: tuple[Event, ...] = ()  # recent reviews, with the replies in threads that the timeline omits
     reviewers: tuple[str, ...] = ()  # the people whose review is requested
+    is_stale: bool = False  # from an earlier run: its pushes and replies hold, but conflicts and checks may not
 
 
 @dataclass(frozen=True, slots=True)
