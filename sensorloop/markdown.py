@@ -43,6 +43,11 @@ def _label(text: str) -> Markup:
     return Markup(re.sub(r"[^\w ,.()-]", " ", text))
 
 
+def published(value: object) -> Markup:
+    """Escaped, and unable to mention, link or close anything."""
+    return value if isinstance(value, Markup) else Markup(defused(escaped(value)))
+
+
 def markdown_templates(package: str) -> Environment:
     """Those in a package's `templates` folder."""
     templates = Environment(
@@ -58,7 +63,7 @@ def markdown_templates(package: str) -> Environment:
         "with_code": with_code,
         "label": _label,
         "unbroken": _unbroken,
-        "defused": lambda text: Markup(defused(escaped(text))),
+        "defused": published,
     }
     templates.globals["count"] = count
     return templates

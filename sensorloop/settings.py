@@ -178,6 +178,13 @@ class Settings(BaseSettings):
         return f"{self.server_url}/{self.repo}"
 
     @property
+    def quiet_links(self) -> str:
+        """The start of an item's address. An ordinary link would put a cross-reference on the item."""
+        if self.server_url == "https://github.com":
+            return f"https://redirect.github.com/{self.repo}/issues/"
+        return f"{self.repo_url}/issues?q="
+
+    @property
     def workflow_path(self) -> str:
         """The file of the workflow that is running; empty outside Actions."""
         return self.workflow_ref.partition("@")[0].split("/", 2)[-1]

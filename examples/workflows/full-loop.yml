@@ -36,7 +36,6 @@ jobs:
       statuses: read
     outputs:
       has-proposal: ${{ steps.sensorloop.outputs.has-proposal }}
-      escalations: ${{ steps.sensorloop.outputs.escalations }}
     steps:
       # The checkout is needed only for metric scripts of your own.
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
@@ -65,26 +64,13 @@ jobs:
         with:
           enable-prs: true
 
-  # Opens one issue for a metric that two changes did not improve. Closing or renaming it brings no second one.
-  escalate:
+  # Keeps one status issue, and comments there only when there is news. It has no model key and no checkout.
+  notify:
     needs: run
-    if: github.event_name != 'issue_comment' && needs.run.outputs.escalations != '[]'
+    if: github.event_name != 'issue_comment'
     runs-on: ubuntu-latest
-    timeout-minutes: 5
+    timeout-minutes: 10
     permissions:
       issues: write
     steps:
-      - shell: bash
-        env:
-          GH_TOKEN: ${{ github.token }}
-          ESCALATIONS: ${{ needs.run.outputs.escalations }}
-        run: |
-          issues="$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/issues"
-          opened=$(gh api --paginate "$issues?state=all&creator=github-actions%5Bbot%5D" --jq '.[].body')
-          jq -c '.[]' <<<"$ESCALATIONS" | while read -r escalation; do
-            title=$(jq -r .title <<<"$escalation")
-            body=$(jq -r .body <<<"$escalation")
-            if ! grep -qF "<!-- $title -->" <<<"$opened"; then
-              gh api "$issues" -f title="$title" -f body="<!-- $title -->"$'\n'"$body" --jq .html_url
-            fi
-          done
+      - uses: OWNER/sensorloop/notify@v1

@@ -21,6 +21,7 @@ COMMANDS = {
     "report": "Print a period's figures beside the period before.",
     "own-metrics": "Run this checkout's own metric scripts.",
     "publish": "Open an approved proposal's draft, or post its answer.",
+    "notify": "Keep the status issue up to date, and comment on news.",
     "check-patch": "Run the publisher's file checks on a patch.",
     "triage": "Check, preview or carry out the rules in .github/triage.yml.",
     "critique": "Have the critic judge a diff.",

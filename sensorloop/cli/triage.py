@@ -16,8 +16,8 @@ from sensorloop.triage.plan import Plan, plan
 from sensorloop.triage.preview import idle_facts
 from sensorloop.triage.rules import PATH, Rules
 from sensorloop.triage.runner import permissions_needed, spelled
-from sensorloop.writers.client import Writer
-from sensorloop.writers.triage import carry_out, check_identity
+from sensorloop.writers.client import Writer, check_identity
+from sensorloop.writers.triage import carry_out
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 

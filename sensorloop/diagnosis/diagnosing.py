@@ -2,8 +2,10 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from datetime import date
 from statistics import median
 
+from sensorloop.activity.days import DAY
 from sensorloop.activity.history import Activity, Source
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.diagnosis import backlog, waits
@@ -35,7 +37,10 @@ def troubled(problems: Iterable[Problem], activity: Activity, retried: Iterable[
     return [
         problem
         for problem in problems
-        if any(_is_troubled(a) or (a.is_heeded and a.metric.name in retried) for a in problem.assessments)
+        if any(
+            _is_troubled(a, activity.yesterday) or (a.is_heeded and a.metric.name in retried)
+            for a in problem.assessments
+        )
         or (problem.assessments[0].is_heeded and has_waste(problem, activity))
     ]
 
@@ -65,9 +70,10 @@ def diagnose(
     return Diagnosis(problem.name, tuple(causes), tuple(behind), source, weeks, is_wait)
 
 
-def _is_troubled(assessment: Assessment) -> bool:
-    trend = assessment.trend
-    is_worse = assessment.is_alarm or trend.is_drifting or (trend.status == "flagged" and not trend.is_usual)
+def _is_troubled(assessment: Assessment, day: date) -> bool:
+    trend, alarm = assessment.trend, assessment.alarm
+    had_alarm = alarm is not None and day - (alarm.recovered_on or day) < _RECENT_DAYS * DAY
+    is_worse = had_alarm or trend.is_drifting or (trend.status == "flagged" and not trend.is_usual)
     return assessment.is_heeded and (is_worse or assessment.is_steadily_late)
 
 

@@ -134,7 +134,9 @@ def _one_source(now: Arrivals, usual: float, weeks: Weeks) -> RivalCause:
         f"{source} of the {len(now.late)} late ones. Without those, {rest} were late, where "
         f"{usual * len(rest):.0f} usually would be."
     )
-    return RivalCause(name, claim, supported_if(max(by_author, on_day) >= _FEWEST and left <= excess / 2), because)
+    # Where one person opens nearly everything, taking theirs away shows nothing.
+    is_shown = max(by_author, on_day) >= _FEWEST and left <= excess / 2 and len(rest) >= _FEWEST
+    return RivalCause(name, claim, supported_if(is_shown), because)
 
 
 def _newcomers(now: Arrivals, activity: Activity) -> RivalCause:

@@ -91,7 +91,7 @@ def read_digests(github: GitHub, needs: Needs, login: str) -> dict[str, OwnIssue
     """A closed one counts: it says that a person does not want another."""
     found: dict[str, OwnIssue] = {}
     for state in ("open", "closed") if needs.digests else ():
-        for issue in _opened_by(github, login, state):
+        for issue in opened_by(github, login, state):
             name = marked("digest", body := issue["body"] or "").get("rule", "")
             if name in needs.digests and "pull_request" not in issue:
                 found.setdefault(name, OwnIssue(issue["number"], body, state == "open", listed_in(body)))
@@ -104,7 +104,7 @@ def logins(accounts: Iterable[Json]) -> frozenset[str]:
     return frozenset(plain(account["login"]) for account in accounts)
 
 
-def _opened_by(github: GitHub, login: str, state: str) -> Iterator[Json]:
+def opened_by(github: GitHub, login: str, state: str) -> Iterator[Json]:
     """REST knows an app only with its suffix, which people leave out. It may refuse a name that no account has."""
     for creator in (name for name in (plain(login) + APP_SUFFIX, plain(login)) if is_account(name, login)):
         try:

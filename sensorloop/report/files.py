@@ -5,17 +5,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sensorloop.errors import SensorloopError
+from pydantic import ValidationError
+
+from sensorloop.errors import SensorloopError, mistakes_in
 from sensorloop.ledger.tasks import Status
 from sensorloop.proposal import bundle
 from sensorloop.report.report import Report
-from sensorloop.report.texts import render
+from sensorloop.report.texts import fitted, render
 from sensorloop.settings import TRANSCRIPTS
 from sensorloop.text import Secrets, defused
 
 SUMMARY, REPORT, PROPOSAL, HAND_OVER = "summary.md", "report.json", "proposal", "handover"
 MOST_SUMMARY_BYTES = 16_000
-_MOST_ROWS = (20, 5, 2)  # of each list that can grow, in each try to fit
+_LARGEST_REPORT_BYTES = 50 * 2**20
 
 
 def prepare(out: Path) -> None:
@@ -39,15 +41,27 @@ def write(report: Report, out: Path, secrets: Secrets) -> None:
             report.drafted.proposal.write(out / PROPOSAL)
 
 
+def read(out: Path) -> Report | None:
+    """None if there is none, as after a canary."""
+    path = out / REPORT
+    if not path.is_file():
+        return None
+    if path.stat().st_size > _LARGEST_REPORT_BYTES:
+        raise SensorloopError(f"{path} is over {_LARGEST_REPORT_BYTES // 2**20} MB, which no report is.")
+    try:
+        return Report.model_validate_json(path.read_bytes())
+    except ValidationError as error:
+        raise SensorloopError(
+            f"{path} is not a report ({mistakes_in(error)}). Check that both jobs use the same version of sensorloop."
+        ) from None
+
+
 def summary(report: Report, secrets: Secrets, terminal: bool = False) -> str:
     """With as much detail as fits. A patch is always shown whole, and does not count."""
     shown = _redacted(report, secrets)
     patches = (report.drafted.diff, *(entry.task.patch for entry in report.to_apply))
     room = MOST_SUMMARY_BYTES + sum(len(patch.encode()) for patch in set(patches))
-    for most in _MOST_ROWS:
-        if len((text := render("summary.md.j2", report=shown, terminal=terminal, most=most)).encode()) <= room:
-            return text
-    return f"{text.encode()[: room - 100].decode(errors='ignore').rpartition(chr(10))[0]}\n\nThe rest is in {REPORT}.\n"
+    return fitted(lambda most: render("summary.md.j2", report=shown, terminal=terminal, most=most), room)
 
 
 def outputs(report: Report, secrets: Secrets) -> dict[str, str]:

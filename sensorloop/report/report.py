@@ -1,8 +1,8 @@
 """One run's report. `report.json` is this model, and the summary is a view of it."""
 
-from datetime import date, datetime
+from datetime import date
 
-from pydantic import BaseModel
+from pydantic import AwareDatetime, BaseModel
 
 from sensorloop.activity.acted_on import Reviews, Share
 from sensorloop.activity.ci_usage import Waste
@@ -74,7 +74,7 @@ class Escalation(BaseModel):
 class Report(BaseModel):
     repo: str
     repo_url: str
-    now: datetime
+    now: AwareDatetime
     out: str = ""  # the folder that this is in, unless that is an artifact
     is_sample: bool = False
     enable_prs: bool

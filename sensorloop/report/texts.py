@@ -1,12 +1,17 @@
 """The Markdown templates."""
 
+from collections.abc import Callable
+
 from sensorloop.activity.days import hours, spoken
 from sensorloop.activity.waits import LONGEST
-from sensorloop.markdown import markdown_templates
+from sensorloop.markdown import markdown_templates, published
 from sensorloop.report import sentences
 from sensorloop.text import listed, shortened
 from sensorloop.trends import figures
 from sensorloop.trends.metric import Metric
+
+_MOST_ROWS = (20, 5, 2)
+_CUT = "\n\nThe rest is in report.json.\n"
 
 _templates = markdown_templates("sensorloop.report")
 _templates.globals |= {"spoken": spoken, "listed": listed, "WAIT": Metric("", "", "hours", ceiling=hours(LONGEST))}
@@ -29,3 +34,16 @@ _templates.globals |= {
 
 def render(name: str, /, **values: object) -> str:
     return _templates.get_template(name).render(values).strip() + "\n"
+
+
+def render_to_publish(name: str, /, **values: object) -> str:
+    return _templates.overlay(finalize=published).get_template(name).render(values).strip()
+
+
+def fitted(render_with: Callable[[int], str], room: int) -> str:
+    """With as many rows of each list as fit into so many bytes."""
+    for most in _MOST_ROWS:
+        if len((text := render_with(most)).encode()) <= room:
+            return text
+    whole_lines = text.encode()[: room - len(_CUT)].decode(errors="ignore").rpartition("\n")[0]
+    return whole_lines + _CUT

@@ -60,7 +60,7 @@ def render(template: str, /, **values: object) -> str:
 
 
 def marker(kind: str, **values: object) -> str:
-    """The hidden first line by which triage knows its own comments and issues again."""
+    """The hidden first line by which sensorloop knows its own comments and issues again."""
     return f"{OWN_MARKER}{kind} {urlencode(values)} -->"
 
 

@@ -1,7 +1,9 @@
-"""The only way to write to GitHub. Only the publisher and triage may import it."""
+"""The only way to write to GitHub. The daily run cannot import it."""
 
 from typing import Any
 
+from sensorloop.activity.items import is_account
+from sensorloop.errors import SensorloopError
 from sensorloop.github.client import GitHub
 
 _SECONDS_BETWEEN_WRITES = 1
@@ -20,3 +22,13 @@ class Writer(GitHub):
         self.writes += 1
         response = self.retrying(lambda: self._send("POST PATCH PUT DELETE", operation, parameters), faults=False)
         return response.json() if response.content else None
+
+
+def check_identity(writer: Writer) -> None:
+    """Writing under another name, a job would not know its own work again, and would repeat it every run."""
+    login, expected = writer.query("TriageViewer")["viewer"]["login"], writer.settings.bot_login
+    if not is_account(login, expected):
+        raise SensorloopError(
+            f"The token belongs to {login}, but sensorloop knows its own work by the login {expected}. "
+            f"Set `bot-login: {login}` here and in the daily workflow."
+        )

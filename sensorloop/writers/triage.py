@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from sensorloop.activity.items import Item, is_account, plain
-from sensorloop.errors import SensorloopError
+from sensorloop.activity.items import Item, plain
 from sensorloop.github.errors import BudgetSpent, Forbidden, GitHubError, NotFound, RateLimited, Refused
 from sensorloop.github.parsing import moment
 from sensorloop.triage.records import OWN_LABEL
@@ -21,16 +20,6 @@ class StepResult(NamedTuple):
     @property
     def was_forbidden(self) -> bool:
         return isinstance(self.failure, Forbidden)
-
-
-def check_identity(writer: Writer) -> None:
-    """Writing under another name, triage would not know its own work again, and would repeat it every run."""
-    login, expected = writer.query("TriageViewer")["viewer"]["login"], writer.settings.bot_login
-    if not is_account(login, expected):
-        raise SensorloopError(
-            f"The token belongs to {login}, but triage knows its own work by the login {expected}. "
-            f"Set `bot-login: {login}` here and in the daily workflow, or pass `--dry-run` to only look."
-        )
 
 
 def carry_out(steps: Iterable[Step], writer: Writer) -> Iterator[StepResult]:

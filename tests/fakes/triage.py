@@ -129,7 +129,9 @@ class TriageGitHub:
 
     def _shape(self, thing):
         return {"number": thing.number, "body": thing.body, "assignees": self._people(self.assignees, thing)} | {
-            "updated_at": graph.stamp(thing.updated_at(self.world.now))
+            "updated_at": graph.stamp(thing.updated_at(self.world.now)),
+            "state": "closed" if thing.closed_at(self.world.now) else "open",
+            "html_url": f"https://example.com/{self.world.name}/issues/{thing.number}",
         }
 
     def _folder(self, request):
@@ -163,6 +165,8 @@ class TriageGitHub:
     def _update(self, request, number):
         thing, changes = self.world.things[int(number)], request.json
         thing.body = changes.get("body", thing.body)
+        if changes.get("state") == "open" and thing.closed_at(self.world.now):
+            thing.add("reopened", self.world.now, self.viewer)
         if changes.get("state") == "closed":
             thing.add("closed", self.world.now, self.viewer)
             self.closed_as[thing.number] = changes.get("state_reason")

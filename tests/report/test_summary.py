@@ -1,4 +1,7 @@
+import json
+import re
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
@@ -10,20 +13,51 @@ from tests.proposal.test_text import rendered
 MARKUP = "[/x] | <script>a</script> ![b](https://example.com/c.png) `\n::error::d ##[error]e"
 
 
-def test_the_first_lines_say_what_got_worse_what_moved_with_it_and_what_to_do(sensorloop, slowed):
-    sensorloop.run()
+def test_it_says_what_waits_what_got_worse_and_what_to_change_in_that_order(sensorloop, slowed):
+    log = sensorloop.run(env={"GITHUB_ACTIONS": "true"}).stderr
 
-    first_lines = sensorloop.summary.partition("###")[0]
-    assert first_lines.startswith("## 3 things need a person today")
-    for words in (
-        "pull requests waited over three days for a first response in the last 4 weeks; usually",
-        "Also worse: ",
-        "2 regular reviewers went quiet",
-        "give a first review to",
-        "/issues/",
-    ):
-        assert words in first_lines
-    assert "xychart-beta" in sensorloop.summary
+    headline, *headings = (line for line in sensorloop.summary.splitlines() if line.startswith("#"))
+    assert re.fullmatch(r"## \d+ pull requests are overdue · \d alarms? · 1 change to consider", headline)
+    assert headings == ["### What waits on you", "### What got worse", "### What to change", "### Metrics"]
+    assert "pull requests waited over three days for a first response in the last 4 weeks" in log
+    for words in ("Give a first review", "A regular responder left", "/issues/", "xychart-beta"):
+        assert words in sensorloop.summary
+
+
+def test_nothing_needs_a_person_only_while_no_item_is_overdue(sensorloop, world):
+    world.open(False, world.now - timedelta(days=4))
+
+    sensorloop.run("--target-days", "5")
+    assert sensorloop.summary.startswith("## Nothing needs a person today")
+    assert "CI minutes" not in sensorloop.summary
+
+    sensorloop.run()
+    assert sensorloop.summary.startswith("## 1 issue is overdue")
+    assert [(row["kind"], row["blocker"], row["reason"]) for row in sensorloop.report["queue"]] == [
+        ("issue", "maintainer", "first-review")
+    ]
+
+
+def test_it_stays_short_however_much_there_is_to_say(sensorloop, slowed):
+    lines = ("".join(f"m{script}_{n},1,title={'Long ' * 11}\n" for n in range(10)) for script in range(20))
+    outputs = [{"script": f"s{n}", "printed": text} for n, text in enumerate(lines)]
+    Path("own.json").write_text(json.dumps(outputs + [{"script": "bad", "failure": "x" * 300}] * 20))
+
+    sensorloop.run("--own-metrics", "own.json")
+
+    patch = "".join(path.read_text() for path in (sensorloop.out / "handover").iterdir())
+    assert len(sensorloop.summary.encode()) - len(patch) <= 16_000
+    assert "more metrics" in sensorloop.summary
+    assert sensorloop.summary.endswith("nothing was written to GitHub.\n")
+
+
+def test_a_failed_run_leaves_the_last_good_summary(sensorloop, world):
+    sensorloop.run()
+    good = sensorloop.summary
+
+    sensorloop.run(env={"GITHUB_TOKEN": "revoked"}, code=1)
+
+    assert sensorloop.summary == good
 
 
 def test_a_weak_flag_raises_no_alarm(sensorloop, world):
@@ -46,7 +80,7 @@ def test_a_sparse_metric_says_why_and_shows_its_year(sensorloop, world):
 
 
 def test_titles_and_model_text_stay_text_in_the_summary_and_the_log(sensorloop, slowed, model):
-    slowed.open(True, slowed.now - timedelta(days=300), title=MARKUP)
+    slowed.open(True, slowed.now - timedelta(days=4), title=MARKUP)
     model.agent = investigating({"a.md": f"```\n{MARKUP}\n"}, finding=MARKUP, other_findings=[MARKUP])
 
     log = sensorloop.run(env={"GITHUB_ACTIONS": "true"}).output
@@ -55,7 +89,7 @@ def test_titles_and_model_text_stay_text_in_the_summary_and_the_log(sensorloop, 
     assert "&lt;script&gt;a" in page
     assert not any(live in page for live in ("<script", "<img", 'href="https://example.com'))
     assert "##[" not in log
-    assert not any(line.lstrip().startswith("::") for line in log.splitlines())
+    assert not any(re.match(r"\s*::(?!warning title=sensorloop::)", line) for line in log.splitlines())
 
 
 def test_the_demo_needs_no_token_and_shows_no_model_output(sensorloop):
@@ -63,7 +97,7 @@ def test_the_demo_needs_no_token_and_shows_no_model_output(sensorloop):
 
     assert "A generated sample repository" in output
     assert "pull requests waited over three days" in output
-    assert "The agent is off" in output
+    assert "No model is set" in output
 
 
 def test_the_demo_runs_the_agent_if_there_is_a_model(sensorloop, model):

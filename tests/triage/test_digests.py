@@ -3,7 +3,6 @@ import re
 from cmarkgfm import github_flavored_markdown_to_html
 
 from sensorloop.settings import Settings
-from sensorloop.triage.kinds.digest import quiet_link
 from tests.fakes.world import BOT
 
 DIGEST = {"do": "digest", "kind": "both", "blocker": "maintainer", "after-days": 7}
@@ -58,4 +57,4 @@ def test_titles_stay_text_and_the_longest_list_fits(triage, world):
 
 
 def test_on_github_com_its_links_leave_no_cross_reference():
-    assert quiet_link(Settings(repo="acme/widget")) == "https://redirect.github.com/acme/widget/issues/"
+    assert Settings(repo="acme/widget").quiet_links == "https://redirect.github.com/acme/widget/issues/"

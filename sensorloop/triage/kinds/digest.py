@@ -6,7 +6,6 @@ from typing import Literal
 
 from pydantic import Field
 
-from sensorloop.settings import Settings
 from sensorloop.text import count, defused
 from sensorloop.triage.backlog import Backlog
 from sensorloop.triage.records import ItemKind, Needs, kind_of
@@ -43,7 +42,7 @@ class Digest(Rule):
             rows=rows,
             total=len(selected),
             unread=unread,
-            link=quiet_link(backlog.settings),
+            link=backlog.settings.quiet_links,
         )
         listed = ("at least " if unread else "") + count(len(selected), "item")
         if issue is None and rows:
@@ -62,10 +61,3 @@ class Digest(Rule):
 
 def listed_in(body: str) -> frozenset[int]:
     return frozenset(map(int, _ROW.findall(body)))
-
-
-def quiet_link(settings: Settings) -> str:
-    """The start of an item's address. An ordinary link would put a cross-reference in every listed item."""
-    if settings.server_url == "https://github.com":
-        return f"https://redirect.github.com/{settings.repo}/issues/"
-    return f"{settings.repo_url}/issues?q="
