@@ -25,7 +25,7 @@ def day(sensorloop, github, world):
     def both_jobs(number=None, code=0):
         if number is not None:
             world.now = NOW + number * DAY
-            sensorloop.run()
+            sensorloop.run("--mute-metrics", "backlog_age_days")
         github.writes.clear()
         both_jobs.output = sensorloop("notify", env={"GITHUB_TOKEN": WRITE_TOKEN}, code=code).output
         return [write.method + " " + write.path.rsplit("/", 1)[1].strip("0123456789") for write in github.writes]
@@ -50,7 +50,7 @@ def test_one_issue_is_edited_in_place_and_only_news_is_a_comment(day, world, sen
     assert day(30) == ["PATCH ", "POST comments"]
     assert day() == []
     assert day(31) == ["PATCH "]
-    assert day(70) == ["PATCH ", "POST comments"], sensorloop.summary
+    assert day(70) == ["PATCH ", "POST comments"]
     assert day(71) == ["PATCH "]
 
     alarm, recovery = comments(world)
