@@ -44,7 +44,11 @@ def test_a_reviewer_who_left_leads_to_a_valid_rule_that_leaves_them_out(reviewer
     assert yaml.safe_load(files[".github/triage.yml"])["rules"][0]["pool"] == ["maintainer-2", "maintainer-3"]
     assert "sensorloop/triage@" in files[".github/workflows/sensorloop-triage.yml"]
     sensorloop("triage", "--check", tmp_path / "c/.github/triage.yml")
-    for words in ("**A regular responder left.** maintainer-1", "no critic has judged it", "it would have acted on"):
+    for words in (
+        "**A regular responder left or is away.** maintainer-1",
+        "no critic has judged it",
+        "it would have acted on",
+    ):
         assert words in sensorloop.summary
     assert not (sensorloop.out / "proposal").exists()
 

@@ -19,15 +19,27 @@ _FEWEST = 3
 
 
 def causes_of_backlog(
-    items: Items, activity: Activity, queue: Sequence[QueueEntry], weeks: Weeks
+    metric: Metric, items: Items, activity: Activity, queue: Sequence[QueueEntry], weeks: Weeks
 ) -> Iterable[RivalCause]:
     responders, earlier = responders_of(items, activity), items.open_on(weeks.before[1])
     opened = [item for item in items.all if weeks.first <= item.created_at.date() <= weeks.last]
     yield responder_left(responders, weeks)
     yield everyone_paused(responders, weeks)
-    yield _arrivals(items, opened, weeks)
-    yield _one_source(opened, len(items.open_on(weeks.last)) - len(earlier), activity, weeks)
-    yield _clean_up(items, weeks)
+    # Only what could move this metric is a rival: more arrivals, for one, make a backlog younger.
+    if metric.worse == "lower":
+        yield _arrivals(items, opened, weeks, is_fall=True)
+    elif metric.is_count:
+        yield _arrivals(items, opened, weeks)
+        yield _one_source(opened, len(items.open_on(weeks.last)) - len(earlier), activity, weeks)
+    elif metric.shape == "daily":
+        yield _arrivals(items, opened, weeks)
+        yield _clean_up(items, weeks)
+    else:
+        stayed = sum(item.is_open for item in earlier)
+        because = f"{stayed} of the {len(earlier)} that were open on {spoken(weeks.before[1], weeks.last)} still are."
+        yield RivalCause(
+            "old-stay", "Old ones stay open", supported_if(stayed >= max(_FEWEST, 2 / 3 * len(earlier))), because
+        )
 
     numbers = {item.number for item in items.all}
     then = _blockers(earlier, end_of(weeks.before[1]), activity)
@@ -40,8 +52,8 @@ def causes_of_backlog(
         if not (growth := now[blocker] - then[blocker]) and not now[blocker]:
             continue
         because = (
-            f"Going by their comments, reviews and labels, {now[blocker]} wait on {who}, against {then[blocker]} on "
-            f"{spoken(weeks.before[1], weeks.last)}. In today's queue {stalled[blocker]} have for two weeks or more."
+            f"Going by comments, reviews and labels, those that wait on {who} went from {then[blocker]} to "
+            f"{now[blocker]}. In today's queue, {stalled[blocker]} have waited two weeks or more."
         )
         has_grown = growth >= max(_FEWEST, sqrt(then[blocker])) and stalled[blocker] >= _FEWEST
         yield RivalCause(name, claim, supported_if(has_grown), because)
@@ -63,7 +75,7 @@ def _blockers(open_then: list[Item], at: datetime, activity: Activity) -> Counte
     return Counter(Exchange(item.as_at(at), plain).block(at).reason.blocker for item in open_then)
 
 
-def _arrivals(items: Items, opened: list[Item], weeks: Weeks) -> RivalCause:
+def _arrivals(items: Items, opened: list[Item], weeks: Weeks, is_fall: bool = False) -> RivalCause:
     first, last = weeks.before
     scale = 7 * weeks.length / ((last - first).days + 1)
     expected = scale * sum(first <= item.created_at.date() <= last for item in items.all)
@@ -76,11 +88,9 @@ def _arrivals(items: Items, opened: list[Item], weeks: Weeks) -> RivalCause:
         f"{expected:.0f} and {usually:.0f}."
     )
     chance = 2 * sqrt(expected + 1)
-    if expected - len(opened) >= max(chance, expected / 4):
-        return RivalCause("fewer-arrived", "Fewer arrived, so fewer could be finished", "supported", because)
-    return RivalCause(
-        "more-arrived", "More arrived", supported_if(len(opened) - expected >= max(chance, expected / 4)), because
-    )
+    is_clear = (expected - len(opened) if is_fall else len(opened) - expected) >= max(chance, expected / 4)
+    name, claim = ("fewer-arrived", "Fewer arrived") if is_fall else ("more-arrived", "More arrived")
+    return RivalCause(name, claim, supported_if(is_clear), because)
 
 
 def _one_source(opened: list[Item], growth: int, activity: Activity, weeks: Weeks) -> RivalCause:

@@ -8,6 +8,7 @@ from sensorloop.activity.days import DAY
 from sensorloop.activity.history import Source
 
 Support = Literal["supported", "ruled out", "unknown"]
+LAST_YEAR = "It happened in the same weeks last year"
 _SHORTEST_WEEKS, _LONGEST_WEEKS, _EARLIER_WEEKS = 4, 26, 13
 
 

@@ -1,7 +1,7 @@
 """Which problems get a diagnosis, over which weeks, and from which counts."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from statistics import median
 
@@ -9,7 +9,7 @@ from sensorloop.activity.days import DAY
 from sensorloop.activity.history import Activity, Source
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.diagnosis import backlog, waits
-from sensorloop.diagnosis.causes import Diagnosis, RivalCause, Weeks, supported_if
+from sensorloop.diagnosis.causes import LAST_YEAR, Diagnosis, RivalCause, Weeks, supported_if
 from sensorloop.diagnosis.ci import diagnose_ci
 from sensorloop.diagnosis.ci_cost import is_standing_waste
 from sensorloop.diagnosis.ci_periods import MINUTES
@@ -17,6 +17,7 @@ from sensorloop.diagnosis.ci_wording import Commits
 from sensorloop.diagnosis.responders import everyone_paused, responder_left, responders_of
 from sensorloop.trends.assessment import Assessment, Problem
 from sensorloop.trends.figures import cell
+from sensorloop.trends.flags import is_much_worse
 from sensorloop.trends.metric import Values
 from sensorloop.trends.series import Series
 from sensorloop.trends.windows import known, window
@@ -51,20 +52,20 @@ def diagnose(
     lead, weeks = problem.lead, _weeks(problem, activity)
     if lead.source == "runs":
         return diagnose_ci(problem.name, activity, commits)
-    over = _over(lead, series.get(lead.metric.name, {}), weeks)
+    first = (_over(lead, series.get(lead.metric.name, {}), weeks), *_last_year(lead))
     if lead.source not in ("pulls", "issues"):
-        return Diagnosis(problem.name, (over,))
+        return Diagnosis(problem.name, first)
     source: Source = "pulls" if lead.source == "pulls" else "issues"
     items, is_wait = getattr(activity, source), any(assessment.lateness for assessment in problem.assessments)
     if not activity.covers(source, 7 * weeks.length + 28):
-        return Diagnosis(problem.name, (over,))
+        return Diagnosis(problem.name, first)
     if is_wait:
         causes, behind = [*waits.causes_of_waits(items, activity, weeks)], waits.late_items(items, activity, weeks)
     elif lead.metric.unit == "people":
         responders = responders_of(items, activity)
-        causes, behind = [over, responder_left(responders, weeks), everyone_paused(responders, weeks)], []
+        causes, behind = [*first, responder_left(responders, weeks), everyone_paused(responders, weeks)], []
     else:
-        causes = [over, *backlog.causes_of_backlog(items, activity, queue, weeks)]
+        causes = [*first, *backlog.causes_of_backlog(lead.metric, items, activity, queue, weeks)]
         behind = backlog.items_behind(lead.metric, items, weeks)
     log.info("%s: %s", problem.name, {cause.name: cause.verdict for cause in causes})
     return Diagnosis(problem.name, tuple(causes), tuple(behind), source, weeks, is_wait)
@@ -73,7 +74,7 @@ def diagnose(
 def _is_troubled(assessment: Assessment, day: date) -> bool:
     trend, alarm = assessment.trend, assessment.alarm
     had_alarm = alarm is not None and day - (alarm.recovered_on or day) < _RECENT_DAYS * DAY
-    is_worse = had_alarm or trend.is_drifting or (trend.status == "flagged" and not trend.is_usual)
+    is_worse = had_alarm or trend.is_drifting or assessment.is_unusual
     return assessment.is_heeded and (is_worse or assessment.is_steadily_late)
 
 
@@ -83,7 +84,7 @@ def _weeks(problem: Problem, activity: Activity) -> Weeks:
         return Weeks(max(Weeks.since(alarm.since, last).length, alarm.days // 7), last)
     if any(assessment.is_steadily_late for assessment in problem.assessments):
         return Weeks(_STEADY_WEEKS, last, is_steady=True)
-    return Weeks(4 if lead.trend.status == "flagged" else _DRIFT_WEEKS, last)
+    return Weeks(_DRIFT_WEEKS if lead.trend.is_drifting and not lead.is_unusual else 4, last)
 
 
 def _over(lead: Assessment, values: Values, weeks: Weeks) -> RivalCause:
@@ -99,3 +100,16 @@ def _over(lead: Assessment, values: Values, weeks: Weeks) -> RivalCause:
     when = "It is now" if metric.shape == "level" else "Over the last two weeks it was"
     because = f"{when} {cell(now, metric)}, against a usual {cell(usual, metric)}."
     return RivalCause(name, claim, supported_if(metric.worsening(usual, now) <= max(0, worst) / 4), because)
+
+
+def _last_year(lead: Assessment) -> Iterator[RivalCause]:
+    """A level carries its past with it, so a year ago says nothing of a season."""
+    metric, then, now, usual = lead.metric, lead.trend.year_ago, lead.trend.now, lead.trend.usual
+    if metric.shape != "level" and then is not None and now is not None and usual is not None:
+        is_alike = metric.worsening(usual, then) >= metric.worsening(usual, now) / 2 > 0
+        because = (
+            f"A typical day's value then was {cell(then, metric)}, and in the last four weeks {cell(now, metric)}."
+        )
+        yield RivalCause(
+            "same-last-year", LAST_YEAR, supported_if(is_alike and is_much_worse(metric, usual, then)), because
+        )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
+from math import sqrt
 
 from sensorloop.activity.days import DAY, spoken, week_ends
 from sensorloop.activity.history import Activity, Items
@@ -12,9 +13,9 @@ from sensorloop.text import count, listed
 ACTIVE_DAYS = 14
 _REGULAR_SHARE, _REGULAR_RESPONSES = 0.15, 6
 _QUIET, _BACK = 1 / 3, 1 / 4  # of their usual rate
-_GONE_DAYS, _MISSED_RESPONSES = 21, 4
+_GONE_DAYS, _MISSED_RESPONSES = 21, 5
 _MATTERS = 0.2  # of all responses
-_PAUSED = 0.6
+_PAUSED = 0.7
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def gone(responders: list[Responder], weeks: Weeks) -> list[Responder]:
 
 
 def responder_left(responders: list[Responder], weeks: Weeks) -> RivalCause:
-    name, claim = "responder-left", "A regular responder left"
+    name, claim = "responder-left", "A regular responder left or is away"
     total, quiet = sum(one.items(*weeks.before) for one in responders), _quiet_regulars(responders, weeks)
     if not (regulars := _regulars(responders, weeks)):
         return RivalCause(
@@ -96,7 +97,7 @@ def everyone_paused(responders: list[Responder], weeks: Weeks) -> RivalCause:
         return RivalCause(name, claim, "unknown", f"{who} responded too seldom before to tell.")
     lately = sum(one.lately(weeks.last) for one in rest)
     because = f"{who} responded to {_rate(now)} items a week, against {_rate(before)} before"
-    if now > _PAUSED * before:
+    if now > _PAUSED * before or (before - now) * weeks.length < 2 * sqrt(before * weeks.length):
         return RivalCause(name, claim, "ruled out", f"{because}.")
     return RivalCause(name, claim, "supported", f"{because}, and to {_rate(lately)} a week in the last two.")
 

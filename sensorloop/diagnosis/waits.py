@@ -10,7 +10,7 @@ from sensorloop.activity.days import DAY, spoken
 from sensorloop.activity.history import Activity, Items
 from sensorloop.activity.items import Item
 from sensorloop.activity.waits import LATE, Wait
-from sensorloop.diagnosis.causes import RivalCause, Weeks, supported_if
+from sensorloop.diagnosis.causes import LAST_YEAR, RivalCause, Weeks, supported_if
 from sensorloop.diagnosis.responders import everyone_paused, responder_left, responders_of
 from sensorloop.text import count
 from sensorloop.trends.assessment import BAD_SHARE
@@ -80,19 +80,22 @@ def _over(period: Arrivals, recent: Arrivals, usual: float) -> RivalCause:
     waiting = sum(wait.ending == "running" for _, wait in period.late)
     left = f"{waiting} of the {len(period.late)} late ones still {'has' if waiting == 1 else 'have'} no response"
     left = left if waiting else "no late one still waits"
-    if len(recent) < _FEWEST:
+    if len(recent) < _FEWEST or (len(recent) < 2 * _FEWEST and len(recent.late) == 1):
         arrived = f"Only {len(recent)}" if recent else "None"
-        return RivalCause(name, claim, "unknown", f"{arrived} arrived in the last two weeks, and {left}.")
+        late = f", {len(recent.late)} of them late" if recent.late else ""
+        return RivalCause(name, claim, "unknown", f"{arrived} arrived in the last two weeks{late}, and {left}.")
     expected = usual * len(recent)
     # Nearer to the usual share than to the period's, and within chance of it.
     limit = min(len(recent) * (usual + period.share) / 2, expected + sqrt(expected))
     is_back = len(recent.late) <= max(round(expected), limit)
-    because = f"In the last two weeks {recent} were late, where {expected:.0f} usually would be, and {left}."
+    because = (
+        f"In the last two weeks {recent} were late, where {round(expected) or 'none'} usually would be, and {left}."
+    )
     return RivalCause(name, claim, supported_if(is_back and waiting <= len(period.late) / 2), because)
 
 
 def _last_year(items: Items, activity: Activity, weeks: Weeks, share: float, usual: float) -> RivalCause:
-    name, claim = "same-last-year", "It happened in the same weeks last year"
+    name, claim = "same-last-year", LAST_YEAR
     coverage = activity.coverage.get("pulls" if items is activity.pulls else "issues")
     first = max(weeks.first - _YEAR, coverage.first if coverage and coverage.first else date.min)
     then = Arrivals.between(first, weeks.last - _YEAR, items, activity)

@@ -80,7 +80,7 @@ def _candidate(problem: Problem, tasks: list[Task], has_cause: bool, has_waste: 
     tiers = {
         Tier.NOT_IMPROVED: [a for a in heeded if a.metric.name == failed],
         Tier.ALARM: [problem.alarmed] if problem.alarmed else [],
-        Tier.FLAG: [a for a in heeded if has_cause and a.trend.status == "flagged"],
+        Tier.FLAG: [a for a in heeded if has_cause and a.is_unusual],
         Tier.DRIFT: [a for a in heeded if a.trend.is_drifting],
         Tier.STEADILY_BAD: [a for a in heeded if has_waste or a.is_steadily_late],
     }

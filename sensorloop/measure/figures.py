@@ -74,6 +74,8 @@ def with_items(found: Assessment, script: Script, activity: Activity, covered: i
         earlier = samples_in(script, activity, alarm.since, max(0, covered - (day - alarm.since).days))
         if figures.now is not None and (usual := median_of(earlier)) is not None:
             shown = replace(alarm, figure=figures.now, usual=usual)
+            if script.metric.worsening(usual, figures.now) <= 0:  # the items are back, though too few days show it
+                shown = replace(shown, recovered_on=day)
             found = replace(found, figures=replace(figures, usual=usual), alarms=(*found.alarms[:-1], shown))
     if not script.waits and (found.quiet or (found.trend.status == "no_data" and covered > LONG_DAYS)):
         found = replace(found, quiet=replace(found.quiet or Quiet(), a_month=len(year) * _MONTH_DAYS / covered))

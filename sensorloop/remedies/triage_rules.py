@@ -15,6 +15,8 @@ from sensorloop.triage.loading import load_rules
 from sensorloop.triage.replay import late_items_reached, open_items_reached
 from sensorloop.triage.rules import Rules
 
+_FEWEST_REACHED = 3  # in four weeks. For fewer, a person is quicker than a rule
+
 
 @dataclass(frozen=True)
 class RulesFile:
@@ -34,8 +36,12 @@ def by_adding(
     except SensorloopError as error:
         return NotOffered(name, diagnosis.problem, str(error))
     reach = reach_of(rules.model_copy(update={"rules": rules.rules[-1:]}), diagnosis, activity)
-    if not reach.is_enough:
-        return NotOffered(name, diagnosis.problem, f"It would reach only {reach.reached} of {reach.of} {reach.unit}.")
+    if not reach.is_enough or reach.reached < _FEWEST_REACHED:
+        return NotOffered(
+            name,
+            diagnosis.problem,
+            f"A triage rule would reach only {reach.reached} of {reach.of} {reach.unit}, too few to be worth one.",
+        )
     blocker: Side = "author" if rule["blocker"] == "author" else "maintainer"
     return Remedy(
         name, diagnosis.problem, blocker, title, change, f"Delete the rule `{name}` from {file.path}.", files, reach

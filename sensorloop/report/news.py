@@ -36,7 +36,7 @@ def _of_alarms(report: Report, told: Collection[str]) -> Iterator[News]:
     for problem in report.problems:
         key = entry_id("alarm", problem.name)
         ended = [a for a in problem.assessments if a.is_heeded and a.alarm and a.alarm.recovered_on]
-        is_unknown = any(a.alarm and a.alarm.stands for a in problem.assessments)  # muted, or not measured today
+        is_unknown = any(a.alarm and a.alarm.stands and not a.is_current for a in problem.assessments)
         if problem.alarmed:
             yield News(key, "alarm", problem.alarmed)
         elif key in told and ended and not is_unknown:

@@ -106,7 +106,16 @@ class Report(BaseModel):
 
     @property
     def alarms(self) -> list[Problem]:
-        return [problem for problem in self.problems if problem.alarm]
+        """Those that are over in all but their figures come last."""
+        return sorted((problem for problem in self.problems if problem.alarm), key=self.is_over)
+
+    @property
+    def fading_alarms(self) -> int:
+        return sum(map(self.is_over, self.alarms))
+
+    def is_over(self, problem: Problem) -> bool:
+        diagnosis = self.diagnosis_of(problem.name)
+        return diagnosis is not None and diagnosis.is_over
 
     @property
     def lesser_problems(self) -> list[Problem]:

@@ -66,6 +66,13 @@ class Assessment:
         return self.is_current and not self.is_muted
 
     @property
+    def is_unusual(self) -> bool:
+        """Flagged, and worse than usual too. The month after a good one is neither news nor a reason to act."""
+        now, usual = self.figures.now, self.figures.usual
+        is_no_worse = now is not None and usual is not None and self.metric.worsening(usual, now) <= 0
+        return self.trend.status == "flagged" and not (self.trend.is_usual or is_no_worse)
+
+    @property
     def is_steadily_late(self) -> bool:
         return self.lateness is not None and self.lateness.late >= _FEWEST_LATE and self.lateness.share >= BAD_SHARE
 
@@ -113,7 +120,7 @@ class Problem:
     def lead(self) -> Assessment:
         """The metric to show for it: the one under alarm, else a flagged one, else a drifting one."""
         return self.alarmed or min(
-            self.assessments, key=lambda a: (not a.is_heeded, a.trend.status != "flagged", not a.trend.is_drifting)
+            self.assessments, key=lambda a: (not a.is_heeded, not a.is_unusual, not a.trend.is_drifting)
         )
 
 

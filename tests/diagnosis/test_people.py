@@ -8,6 +8,7 @@ from sensorloop.activity.queue import queue_of
 from sensorloop.diagnosis.backlog import causes_of_backlog
 from sensorloop.diagnosis.causes import Weeks
 from sensorloop.diagnosis.waits import causes_of_waits, late_items
+from sensorloop.measure.scripts import built_in
 from tests.builders import activity, day, event, item
 
 DAYS = 400
@@ -83,22 +84,31 @@ def test_a_quiet_repository_gets_unknown_and_not_a_guess():
 
 
 BACKLOGS = {
-    "nothing changed": (history(pull), set()),
+    "nothing changed": (history(pull), "open_prs", set()),
     "authors stall": (
         history(lambda ago: pull(ago, 5, None, f"a-{ago}", ago > 27, "APPROVED" if ago > 27 else "CHANGES_REQUESTED")),
+        "open_prs",
         {"authors"},
     ),
-    "approved, and not merged": (history(lambda ago: pull(ago, author=f"a-{ago}", merged=ago > 27)), {"maintainers"}),
+    "approved, and not merged": (
+        history(lambda ago: pull(ago, author=f"a-{ago}", merged=ago > 27)),
+        "open_prs",
+        {"maintainers"},
+    ),
     "fewer arrived": (
         history(lambda ago: pull(ago) if ago > 27 or ago % 2 else None),
+        "prs_merged_7d",
         {"fewer-arrived", "everyone-paused"},
     ),
-    "a clean-up": (history(pull, *(pull(100 + n, 24 * (90 + n)) for n in range(8))), {"clean-up"}),
+    "a clean-up": (history(pull, *(pull(100 + n, 24 * (90 + n)) for n in range(8))), "pr_merge_hours", {"clean-up"}),
+    "the old stay": (history(pull, *(pull(100, merged=False) for _ in range(4))), "backlog_age_days", {"old-stay"}),
 }
 
 
-@pytest.mark.parametrize(("found", "supported"), BACKLOGS.values(), ids=BACKLOGS)
-def test_why_a_backlog_grows(found, supported):
-    causes = causes_of_backlog(found.pulls, found, queue_of(found), Weeks(4, found.yesterday))
+@pytest.mark.parametrize(("found", "metric", "supported"), BACKLOGS.values(), ids=BACKLOGS)
+def test_why_a_backlog_grows(found, metric, supported):
+    causes = causes_of_backlog(
+        built_in()[metric].metric, found.pulls, found, queue_of(found), Weeks(4, found.yesterday)
+    )
 
     assert {cause.name for cause in causes if cause.verdict == "supported"} == supported

@@ -40,9 +40,7 @@ def test_the_tiers_in_order():
     failed.created_at = at(-24 * 31)
     known = {"supported": ["caused"], "steadily_bad": ["wasteful"]}
 
-    tiers = [chosen(assessments[skipped:], [failed], **known) for skipped in (0, 1, 2, 3, 4, 6)]
-
-    assert tiers == [["failed"], ["alarm"], ["caused"], ["drift"], ["late", "wasteful"], []]
+    assert chosen(assessments[::-1], [failed], **known) == ["failed", "alarm", "caused", "drift", "wasteful", "late"]
 
 
 def test_a_problem_is_one_candidate_judged_by_the_metric_that_shows_it():
