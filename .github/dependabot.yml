@@ -1,7 +1,7 @@
 version: 2
 updates:
   - package-ecosystem: github-actions
-    directories: ["/", "/cli", "/publish", "/triage"]
+    directories: ["/", "/cli", "/notify", "/publish", "/triage"]
     schedule: { interval: monthly }
     cooldown: { default-days: 7 }
     groups:

@@ -2,6 +2,7 @@ import pytest
 
 from tests.action.project import export
 from tests.action.runner import Runner
+from tests.fakes.triage import TriageGitHub
 
 
 @pytest.fixture(scope="session")
@@ -11,6 +12,7 @@ def action(tmp_path_factory):
 
 @pytest.fixture
 def runner(tmp_path, action, github):
+    TriageGitHub(github)  # the status issue's routes
     return Runner(tmp_path, action, github)
 
 

@@ -92,10 +92,8 @@ class Runner:
             for step in job["steps"]:
                 if step.get("uses", "").startswith("OWNER/sensorloop@"):
                     step["with"] = step.get("with", {}) | self.inputs
-                elif writes and "uses" in step:
-                    step["with"]["github-token"] = "${{ secrets.WRITE_TOKEN }}"
                 elif writes:
-                    step["env"]["GH_ENTERPRISE_TOKEN"] = "${{ secrets.WRITE_TOKEN }}"  # gh's name for it on other hosts
+                    step["with"] = step.get("with", {}) | {"github-token": "${{ secrets.WRITE_TOKEN }}"}
         return workflow
 
     def _repositories(self):

@@ -8,7 +8,7 @@ from pydantic import SecretStr
 from sensorloop.settings import Settings, name_of_variable
 from tests.action.project import EXAMPLES, ROOT, load
 
-ACTION, PUBLISHER = load(ROOT / "action.yml"), load(ROOT / "publish/action.yml")
+ACTION, PUBLISHER, NOTIFIER = (load(ROOT / folder / "action.yml") for folder in ("", "publish", "notify"))
 FIELDS = list(Settings.model_fields)
 INPUTS = {name.replace("_", "-"): Settings.model_fields[name] for name in FIELDS[: FIELDS.index("repo")]}
 OF_THE_LAUNCHER = ["task", "runtime"]
@@ -37,9 +37,9 @@ def test_the_inputs_are_the_first_block_of_the_settings():
     assert list(ACTION["inputs"]) == list(table_under("Inputs")) == [*INPUTS, *OF_THE_LAUNCHER]
 
 
-@pytest.mark.parametrize("action", [ACTION, PUBLISHER], ids=["run", "publish"])
+@pytest.mark.parametrize("action", [ACTION, PUBLISHER, NOTIFIER], ids=["run", "publish", "notify"])
 def test_each_input_is_described_defaulted_and_passed_on_like_its_setting(action):
-    (env,) = (step["env"] for step in action["runs"]["steps"] if "SENSORLOOP_ENABLE_PRS" in step.get("env", ()))
+    (env,) = (step["env"] for step in action["runs"]["steps"] if "SENSORLOOP_BOT_LOGIN" in step.get("env", ()))
     for name in action["inputs"].keys() - OF_THE_LAUNCHER:
         declared, field = action["inputs"][name], INPUTS[name]
         assert declared["description"] == field.description
@@ -55,7 +55,7 @@ def test_the_docs_give_each_inputs_default_and_description():
 
 
 def test_the_docs_list_every_output():
-    outputs = ACTION["outputs"] | PUBLISHER["outputs"]
+    outputs = ACTION["outputs"] | PUBLISHER["outputs"] | NOTIFIER["outputs"]
     assert {name: cells[-1] for name, cells in table_under("Outputs").items()} == {
         name: output["description"] for name, output in outputs.items()
     }
@@ -96,7 +96,7 @@ def test_no_expression_is_pasted_into_a_script(path):
     assert not [step["run"] for step in steps_of(path) if "${{" in step.get("run", "")]
 
 
-@pytest.mark.parametrize("example", ["record-only.yml", "full-loop.yml", "local-model.yml"])
+@pytest.mark.parametrize("example", ["record-only.yml", "status-issue.yml", "full-loop.yml", "local-model.yml"])
 def test_a_job_that_can_write_has_no_secret_no_checkout_and_no_agent(example):
     workflow = load(EXAMPLES / example)
     for job in workflow["jobs"].values():

@@ -4,12 +4,10 @@ from datetime import timedelta
 
 import pytest
 
-from sensorloop.ledger.tasks import Status, Task
 from sensorloop.state.store import Store
 from tests.action.runner import WEEKLY
 from tests.fakes.artifacts import upload
 from tests.fakes.github import READ_TOKEN, WRITE_TOKEN
-from tests.fakes.http import Response
 from tests.fakes.messages import KEY, call, error, turn
 from tests.fakes.rest import refusal
 from tests.fakes.scripts import FILES, always, verdict
@@ -30,7 +28,7 @@ def comment(issue, body, author=MAINTAINER, association="MEMBER"):
 def test_two_days_of_the_full_loop(runner, github, slowed, agent):
     first = runner("full-loop.yml")
 
-    assert first.jobs == {"run": "success", "publish": "success"}
+    assert first.jobs == {"run": "success", "publish": "success", "notify": "success"}
     assert first.uploaded == {"state", "report", "proposal"}
     assert "First response to a pull request" in first.summary
     (pull,) = slowed.bot_pulls()
@@ -43,7 +41,7 @@ def test_two_days_of_the_full_loop(runner, github, slowed, agent):
     slowed.now += timedelta(days=1)
     second = runner("full-loop.yml")
 
-    assert second.jobs == {"run": "success"}
+    assert second.jobs == {"run": "success", "notify": "success"}
     assert len(slowed.bot_pulls()) == 1
     (task,) = state_of(second).ledger.tasks
     assert (task.status, task.pull) == ("proposed", pull.number)
@@ -55,11 +53,11 @@ def test_a_failed_publisher_loses_nothing_and_a_rerun_publishes(runner, github, 
     github.fail(refusal(403, "GitHub Actions is not permitted to create or approve pull requests."), "POST .*/pulls")
     failed = runner("full-loop.yml")
 
-    assert failed.jobs == {"run": "success", "publish": "failure"}
+    assert failed.jobs == {"run": "success", "publish": "failure", "notify": "success"}
     assert "Allow GitHub Actions to create and approve pull requests" in failed.log
     assert state_of(failed).series["pr_wait_hours"]
 
-    assert runner("full-loop.yml", is_rerun=True).jobs == {"run": "success", "publish": "success"}
+    assert runner("full-loop.yml", is_rerun=True).jobs == {"run": "success", "publish": "success", "notify": "success"}
     assert len(slowed.bot_pulls()) == 1
 
 
@@ -146,42 +144,15 @@ def test_a_failed_canary_is_red_and_still_reaches_the_state(runner, sensorloop, 
     assert state_of(run).series == sensorloop.state.series
 
 
-def test_an_escalation_becomes_one_issue_even_if_that_is_renamed(runner, sensorloop, github, slowed, agent):
-    issues = serve_issues(github)
-    sensorloop.run(env={"ANTHROPIC_API_KEY": "", "ANTHROPIC_BASE_URL": ""})
-    state = sensorloop.state
-    for days in (60, 30):
-        then = slowed.now - timedelta(days=days)
-        dates = {"created_at": then, "changed_at": then, "since": then.date(), "merged_on": then.date()}
-        state.ledger.add(Task(id=f"attempt-{days}", metric="pr_wait_hours", status=Status.WATCHING, **dates))
-    Store(sensorloop.state_folder).save(state)
-    upload(slowed, sensorloop.state_folder)
-    runner.inputs["enable-prs"] = "false"
+def test_the_status_issue_is_opened_once_and_found_again_under_another_title(runner, github, slowed):
+    assert runner("status-issue.yml").jobs == {"run": "success", "notify": "success"}
+    (issue,) = (thing for thing in slowed.visible(False) if thing.author == BOT)
+    first_body = issue.body
+    assert "overdue" in first_body
 
-    assert runner("full-loop.yml").jobs == {"run": "success", "escalate": "success"}
-    (issue,) = issues
-    assert issue["title"].startswith("sensorloop needs a person: pr_wait_hours")
-    assert "Two changes did not clearly improve" in issue["body"]
-
-    issue["title"] = "Reviews are still slow"
+    issue.title = "Our status"
     slowed.now += timedelta(days=1)
-    assert runner("full-loop.yml").jobs == {"run": "success", "escalate": "success"}
-    assert issues == [issue]
-
-
-def serve_issues(github):
-    """The two calls that gh makes, which sends its token in a form of its own."""
-    issues = []
-
-    def answer(request, _):
-        if not request.path.endswith("/issues"):
-            return None
-        assert request.headers["authorization"] == f"token {WRITE_TOKEN}"
-        if request.method == "POST":
-            issues.append(request.json)
-            return Response(201, {"html_url": "https://example.com/issue"})
-        assert (request.query["state"], request.query["creator"]) == ("all", BOT)
-        return Response(200, issues)
-
-    github.faults.append(answer)
-    return issues
+    assert runner("status-issue.yml").jobs == {"run": "success", "notify": "success"}
+    assert [thing for thing in slowed.visible(False) if thing.author == BOT] == [issue]
+    assert issue.body != first_body
+    assert {write.headers["authorization"] for write in github.writes} == {f"Bearer {WRITE_TOKEN}"}
