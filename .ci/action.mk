@@ -39,7 +39,7 @@ lock-lint:
 .tools/conda/done:
 	rm -rf $(@D)
 	$(CONDA) create --quiet --yes --prefix $(TOOLS)/conda --override-channels --channel conda-forge \
-		act=0.2.87 actionlint=1.7.12 shellcheck=0.11.0 gh=2 jq=1
+		act=0.2.87 actionlint=1.7.12 shellcheck=0.11.0
 	touch $@
 
 .tools/lint/done: requirements/lint.txt

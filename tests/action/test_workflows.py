@@ -84,7 +84,7 @@ def test_record_only_needs_no_secret_and_trusts_no_other_run(runner, github, slo
 
     assert run.jobs == {"run": "success"}
     assert run.uploaded == {"state", "report"}
-    assert "set `anthropic-api-key`" in run.summary
+    assert "used no model tokens" in run.summary
     assert list(state_of(run).series["stars"].values()) == [42]
     assert not github.writes
 
