@@ -85,18 +85,28 @@ class Objects:
     def stop_borrowing(self) -> None:
         (self.folder / "objects/info/alternates").unlink(missing_ok=True)
 
-    def fetch(self, url: str, token: str, ref: str) -> "Snapshot":
-        """`ref` is a commit id or a full `refs/...` name. The token travels in the environment, never in argv."""
+    def fetch(self, url: str, token: str, ref: str, on_demand: bool = False) -> "Snapshot":
+        """`ref` is a commit id or a full `refs/...` name. The token travels in the environment, never in argv.
+
+        With `on_demand` only the folders are fetched now, and git fetches each file when a command first needs it.
+        """
         credential = base64.b64encode(f"{GIT_USER}{token}".encode()).decode()
-        header = {
-            "GIT_CONFIG_COUNT": "1",
-            "GIT_CONFIG_KEY_0": f"http.{url}.extraHeader",
-            "GIT_CONFIG_VALUE_0": f"Authorization: Basic {credential}",
+        config = {
+            f"http.{url}.extraHeader": f"Authorization: Basic {credential}",
+            "remote.origin.url": url,
+            # A borrowed checkout may be shallow, so its commits must not be offered as ones whose parents we have.
+            "fetch.negotiationAlgorithm": "noop",
+            "core.alternateRefsCommand": "true",
+            "maintenance.auto": "false",
         }
-        # A borrowed checkout may be shallow, so its commits must not be offered as ones whose parents we have.
-        fetch = ("-c", "fetch.negotiationAlgorithm=noop", "-c", "core.alternateRefsCommand=true", "fetch", "--quiet")
+        env = {"GIT_CONFIG_COUNT": str(len(config))}
+        for n, (key, value) in enumerate(config.items()):
+            env |= {f"GIT_CONFIG_KEY_{n}": key, f"GIT_CONFIG_VALUE_{n}": value}
+        if on_demand:
+            self._env |= env
         try:
-            self.git(*fetch, "--no-tags", "--depth=1", "--", url, ref, env=header)
+            only = ["--filter=blob:none"] if on_demand else []
+            self.git("fetch", "--quiet", "--no-tags", "--depth=1", *only, "--", "origin", ref, env=env)
         except GitError as error:
             raise GitError(f"Could not fetch {ref}: {error} The job needs `contents: read`.") from None
         return self.snapshot("FETCH_HEAD")
@@ -124,8 +134,12 @@ class Snapshot:
             yield objects.snapshot(head)
 
     @cached_property
+    def _listing(self) -> bytes:
+        return self.objects.git("ls-tree", "-rz", "--full-tree", self.commit)
+
+    @cached_property
     def entries(self) -> dict[str, TreeEntry]:
-        rows = self.objects.git("ls-tree", "-rz", "--full-tree", self.commit).split(b"\0")[:-1]
+        rows = self._listing.split(b"\0")[:-1]
         listed = (row.decode(errors="replace").partition("\t") for row in rows)
         return {path: TreeEntry(about.split()[0], about.split()[2]) for about, _, path in listed}
 
@@ -146,5 +160,6 @@ class Snapshot:
         """The environment of a temporary index that starts as this commit."""
         with TemporaryDirectory(dir=self.objects.folder) as folder:
             env = {"GIT_INDEX_FILE": str(Path(folder, "index"))}
-            self.objects.git("read-tree", self.commit, env=env)
+            # `read-tree` would make some versions of git fetch every file.
+            self.objects.git("update-index", "-z", "--index-info", stdin=self._listing, env=env)
             yield env

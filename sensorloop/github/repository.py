@@ -82,4 +82,5 @@ class GitHubRepository:
         return self._fetch(self._overview.head)
 
     def _fetch(self, commit: str) -> Snapshot:
-        return self._objects.fetch(self._settings.repo_url, self._settings.github_token.get_secret_value(), commit)
+        token = self._settings.github_token.get_secret_value()
+        return self._objects.fetch(self._settings.repo_url, token, commit, on_demand=True)

@@ -33,7 +33,7 @@ def with_file(base: Snapshot, path: str, mode: str, content: str) -> Snapshot:
             objects.git("update-index", "-z", "--index-info", stdin=f"0 {oid}\t{path}\0".encode(), env=index)
         else:
             objects.git("update-index", "--add", "--cacheinfo", mode, oid, path, env=index)
-        return Snapshot(objects, objects.git("write-tree", env=index).decode().strip())
+        return Snapshot(objects, objects.git("write-tree", "--missing-ok", env=index).decode().strip())
 
 
 def changed_files(before: Snapshot, after: Snapshot) -> tuple[ChangedFile, ...]:
