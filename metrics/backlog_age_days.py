@@ -21,6 +21,7 @@ SCRIPT = Script(
     source="issues",
     value=value,
     samples=samples,
+    needs_all_open=True,
     when_empty="no issue was open",
     position=7,
 )

@@ -21,6 +21,7 @@ SCRIPT = Script(
     source="issues",
     value=value,
     samples=samples,
+    needs_all_open=True,
     position=6,
 )
 

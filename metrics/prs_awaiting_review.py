@@ -27,6 +27,7 @@ SCRIPT = Script(
     source="pulls",
     value=value,
     samples=samples,
+    needs_all_open=True,
     position=4,
 )
 

@@ -38,8 +38,8 @@ def follow_changes(
     repository: Repository,
     settings: Settings,
 ) -> FollowedUp:
-    if collected.queue is None:
-        return FollowedUp(stored, [])  # without the pull requests, a merge or a label could be missed
+    if collected.queue is None or collected.activity.lacks_open("pulls"):
+        return FollowedUp(stored, [])  # without all the open pull requests, a merge or a label could be missed
     ledger, activity, gaps = stored.model_copy(deep=True), collected.activity, []
     follow_pull_requests(ledger, activity, assessments, settings.bot_login)
     try:

@@ -4,13 +4,20 @@ import hashlib
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from sensorloop.activity.ci_usage import Usage
 from sensorloop.activity.findings import BotFinding
-from sensorloop.activity.items import Item
+from sensorloop.activity.items import Item, PullStatus
+from sensorloop.activity.queue import Reason
 from sensorloop.activity.run_cache import RunCache
 from sensorloop.activity.runs import Run
+
+
+class Stretch(NamedTuple):
+    newest: datetime
+    oldest: datetime
+    cursor: str | None
 
 
 @dataclass
@@ -20,9 +27,25 @@ class ItemCache:
     newest: datetime | None = None
     oldest: datetime | None = None
     cursor: str | None = None
-    # How many there were, and the highest number, when deletions were last ruled out.
-    total: int | None = None
-    highest: int = 0
+    earlier: list[Stretch] = field(default_factory=list)  # held too, but the changes since are not all read yet
+    # The open items from before `oldest` are read once, from the other end.
+    has_quiet_open: bool = False
+    open_cursor: str | None = None
+    hidden: dict[str, int] = field(default_factory=dict)  # how many GitHub counts but does not list
+    page_size: int = 0  # what GitHub last answered quickly
+
+    @property
+    def complete_from(self) -> datetime | None:
+        """How far back the items will be whole once the changes are read."""
+        return self.earlier[0].oldest if self.earlier else self.oldest
+
+
+@dataclass
+class StoredStatus:
+    status: PullStatus
+    updated_at: datetime  # the pull request's, when this was read
+    read_at: datetime
+    reason: Reason = Reason.UNCLEAR  # why it waited then
 
 
 @dataclass
@@ -47,14 +70,19 @@ class Cache:
     pulls: ItemCache = field(default_factory=ItemCache)
     runs: RunCache = field(default_factory=RunCache)
     threads: ThreadCache = field(default_factory=ThreadCache)
+    statuses: dict[int, StoredStatus] = field(default_factory=dict)  # of the open pull requests
+    status_page_size: int = 0
     shapes: dict[str, str] = field(default_factory=dict)  # of each part, when it was stored
 
     def in_todays_shape(self) -> "Cache":
         """A part whose fields have changed is collected again, since an added field would read as its default."""
         shapes = {"items": _shape(Item), "runs": _shape(Run | Usage), "threads": _shape(PullThreads)}
+        shapes["statuses"] = _shape(StoredStatus)
         changed, kept = {part for part in shapes if self.shapes.get(part) != shapes[part]}, replace(self, shapes=shapes)
         if changed & {"items", "threads"}:
             kept = replace(kept, issues=ItemCache(), pulls=ItemCache(), threads=ThreadCache())
+        if "statuses" in changed:
+            kept.statuses = {}
         if "runs" in changed:  # GitHub deletes old runs, so none is dropped
             kept.runs = RunCache(self.runs.runs, outdated=set(self.runs.runs), own_workflows=self.runs.own_workflows)
         return kept

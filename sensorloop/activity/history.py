@@ -181,9 +181,8 @@ class Activity:
         first = self.coverage.get(source, Coverage()).first
         return first is not None and first - 6 * DAY <= self.now.date() - days * DAY
 
-    def has_all_open(self, source: Source) -> bool:
-        coverage = self.coverage.get(source, Coverage())
-        return coverage.first is not None and not coverage.lacks_open_items
+    def lacks_open(self, source: Source) -> bool:
+        return self.coverage.get(source, Coverage()).lacks_open_items
 
     @cached_property
     def issues(self) -> Items:

@@ -61,6 +61,10 @@ _NEXT_STEPS = {
 }
 
 
+# These can begin and end with no trace on the pull request, so only today's status can show them.
+_UNTRACED = (Reason.MERGE, Reason.CONFLICTS, Reason.APPROVE_CHECKS, Reason.STUCK_CHECKS, Reason.BROKEN_CHECKS)
+
+
 @dataclass(frozen=True)
 class QueueEntry:
     number: int
@@ -156,6 +160,8 @@ class Exchange:
 
     def block(self, at: datetime | None = None, may_be_dormant: bool = True) -> Block:
         block = self._on_pull() if self._item.is_pr else self._on_issue()
+        if self._status and self._status.is_stale and block.reason in _UNTRACED:
+            block = Block(Reason.UNCLEAR, self.last_activity)
         is_silent = may_be_dormant and (at or self._activity.now) - self.last_activity >= YEAR
         return Block(Reason.DORMANT, self.last_activity) if is_silent and block.reason != Reason.FIRST_REVIEW else block
 

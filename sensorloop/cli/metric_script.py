@@ -1,6 +1,7 @@
 """A built-in metric script, run by itself."""
 
 import sys
+from datetime import date
 
 from sensorloop.activity.history import Coverage
 from sensorloop.cli import terminal
@@ -26,7 +27,7 @@ def print_yesterday(script: Script) -> None:
         terminal.fail(str(error))
         sys.exit(1)
     name, coverage = script.metric.name, activity.coverage.get(script.source, Coverage(is_unused=True))
-    if not coverage.first or coverage.first > activity.yesterday:
+    if (script.first_day(activity) or date.max) > activity.yesterday:
         terminal.say(f"{name} has no value for yesterday. {coverage.gap}", err=True)
         sys.exit(0 if coverage.is_unused else 1)
     if (value := script.value(activity, activity.yesterday)) is None:

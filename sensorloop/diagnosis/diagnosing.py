@@ -57,7 +57,7 @@ def diagnose(
         return Diagnosis(problem.name, first)
     source: Source = "pulls" if lead.source == "pulls" else "issues"
     items, is_wait = getattr(activity, source), any(assessment.lateness for assessment in problem.assessments)
-    if not activity.covers(source, 7 * weeks.length + 28):
+    if not activity.covers(source, 7 * weeks.length + 28) or activity.lacks_open(source):
         return Diagnosis(problem.name, first)
     if is_wait:
         causes, behind = [*waits.causes_of_waits(items, activity, weeks)], waits.late_items(items, activity, weeks)

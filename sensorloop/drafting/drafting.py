@@ -36,7 +36,8 @@ def draft(
     now, ledger = dossier.activity.now, dossier.ledger
     chosen, paused = ([], []) if trigger else (dossier.advice.top_tier, list(dossier.advice.paused))
     about = {"candidates": chosen, "paused": paused, "asked_on": trigger.issue if trigger else None}
-    if not trigger and dossier.queue is not None:
+    is_blind = dossier.queue is None or dossier.activity.lacks_open("pulls")
+    if not (trigger or is_blind):
         with suppress(GitError):  # the files cannot be read today, so the offer stays as it is
             ledger = with_suggestion(ledger, dossier.advice, repository, settings, now)
     if not settings.has_model:
@@ -48,7 +49,7 @@ def draft(
     try:
         if trigger:
             drafted = approver.obstacle() or answer_mention(trigger, dossier, repository, model, approver)
-        elif dossier.queue is None or not repository.has_commit:
+        elif is_blind or not repository.has_commit:
             drafted = Drafted(ending=Ending.BLIND)
         else:
             ledger = without_unpublishable(ledger, repository, approver, settings, now)

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from functools import cache, cached_property, reduce
 from pathlib import Path
@@ -80,6 +81,12 @@ class GitHub:
         asked = "now" in self.settings.model_fields_set
         return min(self.settings.now, self._server_time) if asked else self._server_time
 
+    @contextmanager
+    def share(self, part: float) -> Iterator[None]:
+        """Within this, only that part of what is left of each budget may be spent."""
+        with self._graphql_budget.share(part), self._rest_budget.share(part):
+            yield
+
     def query(self, name: str, size: PageSize | None = None, /, **variables: object) -> Json:
         """Run a query, with `size` as its `$size`. Partial data is a failure."""
         if size is None:
@@ -151,12 +158,13 @@ class GitHub:
 
     def _shrinking(self, size: PageSize, attempt: Callable[[], T]) -> T:
         def sized() -> T:
+            began = time.monotonic()
             try:
                 result = attempt()
             except Unavailable:
                 size.failed()
                 raise
-            size.succeeded()
+            size.succeeded(time.monotonic() - began)
             return result
 
         return self.retrying(sized)

@@ -1,11 +1,12 @@
-"""One collection: the newest days of each source first, and a gap in one never holds up another."""
+"""One collection. Each source has a share of the budget and reads its newest days first, so none holds up another."""
 
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import partial
+from typing import Literal, NamedTuple
 
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.days import DAY, start_of
@@ -13,119 +14,139 @@ from sensorloop.activity.history import Activity, Coverage, Source
 from sensorloop.activity.labels import Labels
 from sensorloop.activity.people import People
 from sensorloop.activity.queue import queue_of
+from sensorloop.activity.waits import LONGEST
 from sensorloop.github.client import GitHub
-from sensorloop.github.errors import Forbidden, GitHubError, NotFound
+from sensorloop.github.errors import BudgetSpent, Forbidden, GitHubError, NotFound
 from sensorloop.github.items import ItemReader
 from sensorloop.github.runs import RunReader
-from sensorloop.github.status import Overview, ask_again_for_conflicts, read_open_pulls, status_of
+from sensorloop.github.status import Overview
+from sensorloop.github.status_rotation import StatusReader
 from sensorloop.github.threads import PullReader, ThreadReader
 from sensorloop.repository import Collected, Progress
-from sensorloop.text import Json
 
 log = logging.getLogger(__name__)
 
 # A year, and the four weeks that drift compares with.
 HISTORY = timedelta(days=393)
 _WEEK_BEFORE = timedelta(days=6)
-_FIRST_DAYS, _COMPARED_DAYS = timedelta(days=8), timedelta(days=63)
-_NAMES: dict[Source, str] = {
-    "issues": "Issues",
-    "pulls": "Pull requests",
-    "runs": "CI jobs",
-    "threads": "Review threads",
-}
-_PERMISSIONS: dict[Source, str] = {
-    "issues": "issues",
-    "pulls": "pull-requests",
-    "runs": "actions",
-    "threads": "pull-requests",
+# Enough for yesterday's waits and weekly counts while the open items are still being read.
+_FIRST_DAYS = LONGEST + timedelta(days=8)
+_KEPT_FOR_LATER = 0.1  # of the run's budget, for erasing, the diagnosis and the agent
+_KEPT_FOR_FINISHING = 0.06  # of the collection's, for late changes and conflicts
+
+Part = Source | Literal["statuses"]
+
+
+class _Terms(NamedTuple):
+    name: str
+    permission: str
+    share: float
+
+
+_PARTS: dict[Part, _Terms] = {
+    "issues": _Terms("Issues", "issues", 0.25),
+    "pulls": _Terms("Pull requests", "pull-requests", 0.25),
+    "statuses": _Terms("Conflicts and checks", "pull-requests", 0.2),
+    "threads": _Terms("Review threads", "pull-requests", 0.05),
+    "runs": _Terms("CI jobs", "actions", 0.25),
 }
 
 
 class Collector:
-    """`history` is how far back closed items are read. With none, only what is open now is complete."""
-
-    def __init__(
-        self, github: GitHub, overview: Overview, cache: Cache, progress: Progress, history: timedelta = HISTORY
-    ) -> None:
+    def __init__(self, github: GitHub, overview: Overview, cache: Cache, progress: Progress) -> None:
         self._github, self._overview, self._cache, self._progress = github, overview, cache, progress
         self._now = github.now
-        self._horizon = start_of(self._now.date()) - history - _WEEK_BEFORE
+        self._horizon = start_of(self._now.date()) - HISTORY - _WEEK_BEFORE
         self._readers: dict[Source, ItemReader] = {
             "issues": ItemReader(github, cache.issues, False, self._horizon, partial(self._reached, "issues")),
             "pulls": PullReader(github, cache, self._horizon, partial(self._reached, "pulls")),
         }
-        self._runs = RunReader(github, overview, cache.runs, partial(progress, _NAMES["runs"]))
-        self._threads: ThreadReader | None = None
-        self._current: list[Source] = []
-        self._gaps: dict[Source, str] = {}
-        self._forbidden: set[Source] = set()
-        self._open_pulls: list[Json] = []
+        self._statuses = StatusReader(github, overview, cache, partial(progress, _PARTS["statuses"].name))
+        self._threads = ThreadReader(github, cache, partial(progress, _PARTS["threads"].name))
+        self._runs = RunReader(github, overview, cache.runs, partial(progress, _PARTS["runs"].name))
+        self._errors: dict[Part, GitHubError] = {}
 
     def collect(self) -> Collected:
-        self.read_issues()
-        self.read_pulls()
-        self._for_current(lambda reader: reader.read_back_to(max(self._horizon, self._now - _COMPARED_DAYS)))
-        self.read_threads()
-        self.read_runs()
-        self._for_current(lambda reader: reader.read_back_to(self._horizon))
-        return self.finish()
+        with self._github.share(1 - _KEPT_FOR_LATER):
+            with self._github.share(1 - _KEPT_FOR_FINISHING):
+                self._read_all()
+            self._finish()
+        return self._collected()
 
-    def read_issues(self) -> None:
-        if not self._overview.has_issues:
+    def _read_all(self) -> None:
+        """CI has a single turn, since for a second it would have to list its runs again."""
+        others: list[Part] = [p for p in _PARTS if p != "runs" and (p != "issues" or self._overview.has_issues)]
+        with self._github.share(1 - _PARTS["runs"].share):
+            self._take_turns(others)
+        self._read("runs")
+        self._take_turns(list(filter(self._ran_out, others)))
+        self._read("statuses")  # of the pull requests that were read in a later turn
+
+    def _take_turns(self, parts: list[Part]) -> None:
+        """What one leaves of its share goes to those that follow, and then to those that ran out."""
+        while parts:
+            requests = self._github.requests
+            for n, part in enumerate(parts):
+                with self._github.share(_PARTS[part].share / sum(_PARTS[later].share for later in parts[n:])):
+                    self._read(part)
+            has_asked = self._github.requests > requests
+            parts = [part for part in parts if has_asked and self._ran_out(part)]
+
+    def _read(self, part: Part) -> None:
+        if part in self._errors and not self._ran_out(part):
             return
-        with self._noting_gap("issues"):
-            self._readers["issues"].read_changes(self._now - _FIRST_DAYS)
-            self._readers["issues"].reconcile_issues()
-            self._current.append("issues")
+        self._errors.pop(part, None)
+        try:
+            if part == "issues" or part == "pulls":
+                self._read_items(self._readers[part])
+            elif part == "runs":
+                self._runs.read()
+            elif self._readers["pulls"].is_current:
+                (self._statuses if part == "statuses" else self._threads).read()
+        except GitHubError as error:
+            log.info("%s: %s", part, error)
+            if not (part == "runs" and isinstance(error, NotFound)):  # which means that Actions is off
+                self._errors[part] = error
 
-    def read_pulls(self) -> None:
-        with self._noting_gap("pulls"):
-            self._readers["pulls"].read_changes(self._now - _FIRST_DAYS)
-            self._open_pulls = read_open_pulls(self._github, self._overview)
-            self._readers["pulls"].reconcile(self._open_pulls)
-            self._current.append("pulls")
+    def _read_items(self, reader: ItemReader) -> None:
+        if not reader.is_current:
+            reader.read_changes()
+        reader.read_back_to(self._now - _FIRST_DAYS)
+        reader.read_open()
+        reader.read_back_to(self._horizon)
 
-    def read_threads(self) -> None:
-        self._threads = self._threads or ThreadReader(
-            self._github, self._cache, partial(self._progress, _NAMES["threads"])
-        )
-        if "pulls" in self._current and "threads" not in self._gaps:
-            with self._noting_gap("threads"):
-                self._threads.read()
+    def _ran_out(self, part: Part) -> bool:
+        return isinstance(self._errors.get(part), BudgetSpent)
 
-    def read_runs(self) -> None:
-        with self._noting_gap("runs"):
-            self._runs.read()
-
-    def finish(self) -> Collected:
-        for source in self._current:
-            reader = self._readers[source]
-            # Only the budget's end is expected here, and then a later run measures these days again.
-            with suppress(GitHubError):
-                if reader.may_have_moved:
-                    reader.read_changes(self._now)
-                reader.look_up_own_issues()
-            reader.forget_old()
-            self._progress(_NAMES[source], 1)
+    def _finish(self) -> None:
+        for source, reader in self._readers.items():
+            if reader.is_current:
+                # Only the budget's end is expected here, and then a later run measures these days again.
+                with suppress(GitHubError):
+                    reader.catch_up()
+                    reader.look_up_own_issues()
+                reader.forget_old()
+                self._progress(_PARTS[source].name, 1)
         with suppress(GitHubError):
-            ask_again_for_conflicts(self._github, self._open_pulls)
-        if self._threads:
-            self.read_threads()  # of the pull requests that have been read since
+            self._statuses.ask_again_for_conflicts()
+        self._read("threads")  # of the pull requests that have been read since
+
+    def _collected(self) -> Collected:
         settings, items = self._github.settings, self._cache.issues.items | self._cache.pulls.items
         people = People.of(items.values(), self._now, (*settings.ignore_users, *self._publisher()), settings.not_bots)
         coverage = {source: self._item_coverage(source) for source in self._readers}
         coverage["runs"] = self._run_coverage()
-        findings = self._threads.findings if self._threads else {}
-        if self._threads and (findings or "threads" in self._gaps):
+        if (findings := self._threads.findings) or "threads" in self._errors:
             coverage["threads"] = self._thread_coverage(coverage["pulls"], self._threads.newest_missing())
-        coverage |= {source: replace(coverage[source], is_forbidden=True) for source in self._forbidden}
-        statuses = {node["number"]: status_of(node, self._overview, self._now) for node in self._open_pulls}
+        forbidden = [source for source in coverage if isinstance(self._errors.get(source), Forbidden)]
+        coverage |= {source: replace(coverage[source], is_forbidden=True) for source in forbidden}
+        statuses = self._statuses.statuses()
         labels = Labels(settings.author_labels, settings.approved_labels, settings.merged_labels)
         runs, is_private = self._cache.runs.others_runs(), self._overview.is_private
         ci = self._overview.default_branch, self._runs.workflows or {}, self._cache.runs.others_totals()
         activity = Activity(self._now, items, runs, people, coverage, findings, statuses, labels, is_private, *ci)
-        queue = queue_of(activity) if "pulls" in self._current else None
+        queue = queue_of(activity) if self._readers["pulls"].is_current else None
+        self._statuses.remember(queue or ())
         log.info("collected %d items and %d runs: %s", len(items), len(runs), coverage)
         return Collected(activity, queue, list(self._notes()))
 
@@ -134,43 +155,40 @@ class Collector:
         login = self._github.settings.bot_login
         return [login] if login in People() else []
 
-    def _for_current(self, step: Callable[[ItemReader], None]) -> None:
-        for source in self._current:
-            if source not in self._gaps:
-                with self._noting_gap(source):
-                    step(self._readers[source])
-
-    @contextmanager
-    def _noting_gap(self, source: Source) -> Iterator[None]:
-        try:
-            yield
-        except Forbidden:
-            self._forbidden.add(source)
-            self._gaps[source] = (
-                f"{_NAMES[source]} cannot be read. Add `{_PERMISSIONS[source]}: read` to the job's permissions."
-            )
-        except GitHubError as error:
-            if not (source == "runs" and isinstance(error, NotFound)):  # which means that Actions is off
-                self._gaps[source] = f"{_NAMES[source]} are incomplete. {error}"
+    def _gap(self, part: Part) -> str:
+        name, permission, _ = _PARTS[part]
+        if isinstance(error := self._errors.get(part), Forbidden):
+            return f"{name} cannot be read. Add `{permission}: read` to the job's permissions."
+        return f"{name} are incomplete. {error}" if error else ""
 
     def _item_coverage(self, source: Source) -> Coverage:
-        oldest, gap = self._readers[source].cache.oldest, self._gaps.get(source, "")
+        reader, gap = self._readers[source], self._gap(source)
         if source == "issues" and not self._overview.has_issues:
             return Coverage(None, "Issues are switched off.", is_unused=True)
-        if source not in self._current or oldest is None:
+        if not reader.is_current or (oldest := reader.cache.complete_from) is None:
             return Coverage(None, gap)
+        if not reader.has_all_open:
+            oldest += LONGEST  # a wait can be counted this long after its item's last update
+            held, total = sum(item.is_open for item in reader.cache.items.values()), reader.totals["open"]
+            how_far = f"{held:,} of {total:,} open {_PARTS[source].name.lower()} have been read"
+            gap += f" The queue is partial: {how_far}." if held < total else " The queue may hold deleted items."
         first = (self._horizon + _WEEK_BEFORE).date() if oldest <= self._horizon else _first_whole_week(oldest)
         created = self._overview.created_at.date()
-        return Coverage(max(first, created), gap, is_whole=first - _WEEK_BEFORE <= created)
+        return Coverage(
+            max(first, created),
+            gap,
+            is_whole=first - _WEEK_BEFORE <= created,
+            lacks_open_items=not reader.has_all_open,
+        )
 
     def _thread_coverage(self, pulls: Coverage, missing: datetime | None) -> Coverage:
-        gap = self._gaps.get("threads", "")
+        gap = self._gap("threads")
         if pulls.first is None:
             return Coverage(None, "Review threads are not read without the pull requests.")
         return Coverage(max(pulls.first, _first_whole_week(missing) if missing else date.min), gap)
 
     def _run_coverage(self) -> Coverage:
-        first, gap = self._runs.complete_from(), self._gaps.get("runs", "")
+        first, gap = self._runs.complete_from(), self._gap("runs")
         if first is None:
             return Coverage(None, gap or "GitHub Actions is unused or switched off.", is_unused=not gap)
         return Coverage(first + _WEEK_BEFORE, gap)
@@ -180,7 +198,11 @@ class Collector:
             yield "The default branch cannot be read. Add `contents: read` to the job's permissions."
         elif not self._overview.can_read_checks:
             yield "Checks are left out of who blocks. Add `checks: read` and `statuses: read` to the job's permissions."
-        if self._threads and not self._gaps.keys() & {"pulls", "threads"}:
+        if self._readers["pulls"].is_current:
+            yield from self._statuses.notes()
+        if "statuses" in self._errors and not self._ran_out("statuses"):
+            yield self._gap("statuses")
+        if not self._errors.keys() & {"pulls", "threads"}:
             seen = {finding.bot for findings in self._threads.findings.values() for finding in findings}
             for login in self._threads.bots.absent_from(seen):
                 yield f"`review-bots` names {login}, which started no thread on the past year's finished pull requests."
@@ -189,7 +211,7 @@ class Collector:
             yield f"`now` is ahead of GitHub's clock, so {self._now:%Y-%m-%d %H:%M} UTC was used."
 
     def _reached(self, source: Source, oldest: datetime) -> None:
-        self._progress(_NAMES[source], min(1, (self._now - oldest) / (self._now - self._horizon)))
+        self._progress(_PARTS[source].name, min(1, (self._now - oldest) / (self._now - self._horizon)))
 
 
 def _first_whole_week(since: datetime) -> date:

@@ -1,15 +1,19 @@
 """Keeps the cached issues or pull requests up to date, reading as little as it can."""
 
-from collections.abc import Callable, Iterator
+import logging
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from sensorloop.activity.cache import ItemCache
-from sensorloop.activity.items import OWN_MARKER, Item, is_account
+from sensorloop.activity.cache import ItemCache, Stretch
+from sensorloop.activity.items import OWN_MARKER, is_account
 from sensorloop.github.client import GitHub, present
 from sensorloop.github.limits import PageSize
 from sensorloop.github.parsing import item_of, moment
+from sensorloop.github.roll_call import SECOND, Group, roll_call
 from sensorloop.text import Json
+
+log = logging.getLogger(__name__)
 
 # An update can reach GitHub's ordering after a later one has.
 _OVERLAP = timedelta(minutes=15)
@@ -18,61 +22,55 @@ _RECENT = timedelta(days=21)
 
 
 class ItemReader:
-    """Walks one kind of item from the most recently updated backwards."""
+    """Walks one kind of item from the latest update backwards, and the open ones from the earliest forwards."""
 
     def __init__(
         self, github: GitHub, cache: ItemCache, is_pr: bool, horizon: datetime, reached: Callable[[datetime], None]
     ) -> None:
         self._github, self.cache, self._horizon, self._reached = github, cache, horizon, reached
         self._query = "Pulls" if is_pr else "Issues"
-        self._size = PageSize(50 if is_pr else 100)
-        self._total = 0
+        largest = 50 if is_pr else 100
+        self._size = PageSize(largest, first=max(largest // 2, cache.page_size))
+        self._is_first_reading = cache.newest is None
+        self._groups = {"open": Group(is_pr, is_open=True)}
+        if not is_pr and (oldest := cache.complete_from):
+            since = max(github.now.replace(microsecond=0) - _RECENT, oldest + SECOND)
+            self._groups["closed"] = Group(is_pr, is_open=False, since=since)
+        self.totals: dict[str, int] = {}  # GitHub's count of each group
+        self.is_current = False  # every change since the last run has been read
+        self.has_all_open = False
         # An item that is updated during a walk jumps to the front, where a later page will not find it.
-        self.may_have_moved = False
+        self._may_have_moved = False
 
-    def read_changes(self, first_goal: datetime) -> None:
-        """Everything updated since the last run or, on the first, since `first_goal`."""
-        cache = self.cache
-        known, before, top = cache.newest, (cache.oldest, cache.cursor), None
-        for newest, oldest, cursor in self._walk(None):
-            cache.newest = top = top or newest
-            if known and cursor and oldest < known - _OVERLAP:
-                cache.oldest, cache.cursor = before
-                return
-            # Until the walk meets what is known, only the stretch just walked is complete.
-            cache.oldest, cache.cursor = oldest, cursor
-            if oldest <= (self._horizon if known else first_goal):
-                return
+    def read_changes(self) -> None:
+        """Everything updated since the last run or, on the first, one page."""
+        cache, closed = self.cache, self._groups.get("closed")
+        answer = self._read_page(counts=True, since=closed and closed.since.isoformat())
+        self.totals, self._may_have_moved = {name: answer[name]["totalCount"] for name in self._groups}, False
+        if cache.newest and cache.oldest:
+            cache.earlier.append(Stretch(cache.newest, cache.oldest, cache.cursor))
+        cache.newest = cache.oldest = max([self._github.now, *_updates(answer["items"])])
+        self._extend(answer["items"])
+        while cache.earlier:
+            self._read_older()
+        self.is_current = True
+
+    def catch_up(self) -> None:
+        """Read what has changed during this run, if that could have hidden an item."""
+        if self._may_have_moved or self.cache.earlier:
+            self.read_changes()
 
     def read_back_to(self, goal: datetime) -> None:
-        cache = self.cache
-        if cache.oldest and cache.oldest > goal and cache.cursor:
-            for _, oldest, cursor in self._walk(cache.cursor):
-                cache.oldest, cache.cursor = oldest, cursor
-                if oldest <= goal:
-                    return
+        while self.cache.cursor and self.cache.oldest and self.cache.oldest > goal:
+            self._read_older()
 
-    def reconcile(self, open_items: list[Json]) -> None:
-        """Read the open items that the cache lacks, and drop those that are open no more.
-
-        One that was closed a moment ago is dropped too; the next `read_changes` brings it back.
-        """
-        self._drop_unlisted(open_items, lambda item: item.is_open)
-        unread = [node["id"] for node in open_items if not self._is_current(node)]
-        for _, node in self._github.nodes("ItemsById", unread, self._size):
-            if node:
-                self._keep(node)
-
-    def reconcile_issues(self) -> None:
-        """A deleted or transferred issue leaves no trace but the total, so the roll is called only when that is off."""
-        cache = self.cache
-        arrived = sum(number > cache.highest for number in cache.items)
-        if cache.total is None or cache.total + arrived != self._total:
-            self.reconcile(self._roll({"states": ["OPEN"]}))
-            if cache.total is not None:
-                since = self._github.now - _RECENT
-                self._drop_unlisted(self._roll({"since": since.isoformat()}), lambda item: item.updated_at >= since)
-        cache.total, cache.highest = self._total, max([cache.highest, *cache.items])
+    def read_open(self) -> None:
+        """Hold every open item, and none that has been deleted or transferred."""
+        if not self.has_all_open:
+            self._read_quiet_open()
+            if any(map(self._surplus, self._groups)):
+                self._put_counts_right()
+            self.has_all_open = True
 
     def look_up_own_issues(self) -> None:
         """Other workflows open issues under the same account, so only the marker in its body gives one away."""
@@ -86,41 +84,75 @@ class ItemReader:
         cache.items = {n: item for n, item in cache.items.items() if item.updated_at >= self._horizon or item.is_open}
         cache.oldest = cache.oldest and max(cache.oldest, self._horizon)
 
-    def _drop_unlisted(self, listed: list[Json], is_expected: Callable[[Item], bool]) -> None:
-        for number in self.cache.items.keys() - {node["number"] for node in listed}:
-            if is_expected(self.cache.items[number]):
-                del self.cache.items[number]
-                self.may_have_moved = True
+    def _read_older(self) -> None:
+        self._extend(self._read_page(after=self.cache.cursor)["items"])
+        self._may_have_moved = True
 
-    def _roll(self, wanted: Json) -> list[Json]:
-        return list(self._github.each("IssueRoll", "repository.issues", PageSize(100), filter=wanted))
+    def _extend(self, page: Json) -> None:
+        """Lengthen the stretch that is held by a page, and by any earlier stretch that this meets."""
+        cache, cursor = self.cache, _next_cursor(page)
+        oldest = min(_updates(page), default=cache.oldest or self._github.now) if cursor else self._horizon
+        while cache.earlier and (not cursor or oldest < cache.earlier[-1].newest - _OVERLAP):
+            met = cache.earlier.pop()
+            if cursor and (met.oldest < oldest or not met.cursor):
+                oldest, cursor = met.oldest, met.cursor
+        cache.oldest, cache.cursor = oldest, cursor
+        self._reached(oldest)
 
-    def _walk(self, cursor: str | None) -> Iterator[tuple[datetime, datetime, str | None]]:
-        """Keep each page, and yield its newest and oldest update and the cursor that follows it."""
-        while True:
-            page = self._github.query(self._query, self._size, after=cursor)["repository"]["items"]
-            self._total = page["totalCount"]
-            self.may_have_moved |= cursor is not None
-            cursor = page["pageInfo"]["endCursor"] if page["pageInfo"]["hasNextPage"] else None
-            times = [moment(node["updatedAt"]) for node in present(page)]
-            for node in present(page):
-                self._keep(node)
-            if times or not cursor:
-                oldest = min(times) if cursor else self._horizon
-                self._reached(oldest)
-                yield max(times, default=self._horizon), oldest, cursor
-            if not cursor:
-                return
+    def _read_quiet_open(self) -> None:
+        """The open items from before the stretch. One that is updated meanwhile moves into it, so none is missed."""
+        cache = self.cache
+        # On a later reading, a deleted item could make up the count for one that is missing.
+        cache.has_quiet_open |= not cache.cursor or (self._is_first_reading and not self._surplus("open"))
+        while not cache.has_quiet_open and cache.oldest:
+            page = self._read_page(after=cache.open_cursor, states=["OPEN"], direction="ASC")["items"]
+            cache.open_cursor, self._may_have_moved = _next_cursor(page), True
+            cache.has_quiet_open = not cache.open_cursor or any(at > cache.oldest for at in _updates(page))
+            self._reached(cache.oldest)
 
-    def _is_current(self, node: Json) -> bool:
-        known = self.cache.items.get(node["number"])
-        return known is not None and known.updated_at >= moment(node["updatedAt"])
+    def _surplus(self, name: str) -> int:
+        """How many more are held than GitHub has. A deleted or transferred item leaves no other trace."""
+        held = sum(map(self._groups[name].includes, self.cache.items.values()))
+        return held + self.cache.hidden.get(name, 0) - self.totals[name]
+
+    def _put_counts_right(self) -> None:
+        self.catch_up()
+        for name, group in self._groups.items():
+            if not (surplus := self._surplus(name)):
+                continue
+            log.info("%s: %+d %s ones are held against GitHub's count", self._query, surplus, name)
+            for gone, unread in roll_call(self._github, group, self.cache.items, surplus):
+                for number in gone:  # one that has only just been updated comes back with the changes
+                    del self.cache.items[number]
+                self._may_have_moved = True
+                self._keep_all(node for _, node in self._github.nodes("ItemsById", unread, self._size) if node)
+            self.catch_up()
+            # What GitHub counts but does not list, such as spam, must not be searched for every day.
+            self.cache.hidden[name] = max(0, self.cache.hidden.get(name, 0) - self._surplus(name))
+
+    def _read_page(self, **variables: object) -> Json:
+        answer: Json = self._github.query(self._query, self._size, **variables)["repository"]
+        self.cache.page_size = self._size.value
+        self._keep_all(present(answer["items"]))
+        return answer
+
+    def _keep_all(self, nodes: Iterable[Json]) -> None:
+        for node in nodes:
+            self._keep(node)
 
     def _keep(self, node: Json) -> None:
-        key = "pullEvents" if "pullEvents" in node else "events"
-        if node[key]["pageInfo"]["hasNextPage"] and self._is_current(node):
+        key, known = "pullEvents" if "pullEvents" in node else "events", self.cache.items.get(node["number"])
+        if node[key]["pageInfo"]["hasNextPage"] and known and known.updated_at >= moment(node["updatedAt"]):
             return
-        item, known = item_of(node, self._github.whole(node, key, "MoreEvents")), self.cache.items.get(node["number"])
+        item = item_of(node, self._github.whole(node, key, "MoreEvents"))
         if not item.is_pr and any(is_account(item.author, login) for login in self._github.settings.own_logins):
             item = replace(item, is_own=known.is_own if known else None)
         self.cache.items[item.number] = item
+
+
+def _updates(page: Json) -> list[datetime]:
+    return [moment(node["updatedAt"]) for node in present(page)]
+
+
+def _next_cursor(page: Json) -> str | None:
+    return page["pageInfo"]["endCursor"] if page["pageInfo"]["hasNextPage"] else None

@@ -34,8 +34,7 @@ class JobReader:
         self.note = ""  # why jobs are not read in batches, if they are not
         self._has_compared = False
         # GitHub kills a query after ten seconds, and nothing says beforehand how many jobs a run has.
-        self._size = PageSize(_PAGE)
-        self._size.value = _FIRST_BATCH
+        self._size = PageSize(_PAGE, first=_FIRST_BATCH)
 
     def with_jobs(self, listed: Sequence[ListedRun]) -> Iterator[Run]:
         done = 0

@@ -1,5 +1,6 @@
-"""The repository and its open pull requests as they stand now. None of this can be cached."""
+"""The repository and its open pull requests as they stand now."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -14,6 +15,7 @@ from sensorloop.text import Json
 _STUCK_AFTER = timedelta(days=1)
 _ACTIONS, _WEB_COMMITTER = "github-actions", "GitHub"
 _FAILURES = ("FAILURE", "ERROR", "TIMED_OUT", "STARTUP_FAILURE")
+_CONFLICTS = {"CONFLICTING": True, "MERGEABLE": False}
 
 
 @dataclass
@@ -54,13 +56,17 @@ def read_overview(github: GitHub, contents: bool = True, checks: bool = True) ->
     )
 
 
-def read_open_pulls(github: GitHub, overview: Overview) -> list[Json]:
+def read_statuses(
+    github: GitHub, overview: Overview, ids: Sequence[str], size: PageSize
+) -> Iterator[tuple[str, Json | None]]:
     """Asks again for less if the token may not see everything."""
     # Each check's result matters only if the default branch has a failure to compare it with.
     wanted = {"checks": overview.can_read_checks, "results": bool(overview.failing_checks)}
-    wanted["requests"] = overview.can_read_requests
+    done = 0
     try:
-        return list(github.each("OpenPulls", "repository.pullRequests", PageSize(100), None, **wanted))
+        for found in github.nodes("PullStatuses", ids, size, requests=overview.can_read_requests, **wanted):
+            done += 1
+            yield found
     except Forbidden:
         if overview.can_read_requests:
             overview.can_read_requests = False
@@ -68,14 +74,20 @@ def read_open_pulls(github: GitHub, overview: Overview) -> list[Json]:
             overview.can_read_checks = False
         else:
             raise
-        return read_open_pulls(github, overview)
+        yield from read_statuses(github, overview, ids[done:], size)
+
+
+def read_conflicts(github: GitHub, ids: Sequence[str]) -> Iterator[tuple[str, bool | None]]:
+    """For a second asking: the first is what makes GitHub work them out."""
+    for name, node in github.nodes("Mergeable", ids, PageSize(100)):
+        yield name, _CONFLICTS.get(node["mergeable"]) if node else None
 
 
 def ask_again_for_conflicts(github: GitHub, nodes: list[Json]) -> None:
-    """The first asking is what makes GitHub work them out."""
     unknown = {node["id"]: node for node in nodes if node["mergeable"] == "UNKNOWN" and not node["isDraft"]}
-    for name, answer in github.nodes("Mergeable", list(unknown), PageSize(100)):
-        unknown[name].update(answer or {})
+    for name, conflicts in read_conflicts(github, list(unknown)):
+        if conflicts is not None:
+            unknown[name]["mergeable"] = "CONFLICTING" if conflicts else "MERGEABLE"
 
 
 def status_of(node: Json, overview: Overview, now: datetime) -> PullStatus:
@@ -101,7 +113,7 @@ def status_of(node: Json, overview: Overview, now: datetime) -> PullStatus:
     return PullStatus(
         last_push=last_push,
         authors_push=min(now, max(moment(at) for at, is_authors in pushes if is_authors)),
-        conflicts={"CONFLICTING": True, "MERGEABLE": False}.get(node["mergeable"]),
+        conflicts=_CONFLICTS.get(node["mergeable"]),
         checks=checks,
         replies=events_of(present(node["reviews"])),
         reviewers=tuple(reviewer["login"] for reviewer in requested if "login" in reviewer),

@@ -70,7 +70,7 @@ def samples_behind(script: Script, activity: Activity, last: date) -> list[Sampl
 
 
 def _built_in(script: Script, values: Values, waits: Waits | None, activity: Activity) -> Assessment:
-    metric, day, first = script.metric, activity.yesterday, activity.coverage[script.source].first
+    metric, day, first = script.metric, activity.yesterday, script.coverage(activity).first
     trend, is_current = assess(metric, values, day), first is not None and first <= day
     if first is None or not is_current:
         why = (

@@ -2,7 +2,7 @@
 
 import runpy
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 from math import inf
@@ -30,10 +30,15 @@ class Script:
     when_empty: str = ""  # why a day can have no value
     position: float = 100  # in tables
     looks_back: int = 7  # the days of activity that one value is made from
+    needs_all_open: bool = False  # it is about what is open, however long that has been quiet
+
+    def coverage(self, activity: Activity) -> Coverage:
+        found = activity.coverage.get(self.source, Coverage())
+        return replace(found, first=None) if self.needs_all_open and found.lacks_open_items else found
 
     def first_day(self, activity: Activity) -> date | None:
         """The first that can be measured. Days before a repository began are known to be empty."""
-        coverage = activity.coverage.get(self.source, Coverage())
+        coverage = self.coverage(activity)
         return coverage.first and coverage.first + DAY * (0 if coverage.is_whole else self.looks_back - 7)
 
     def waits_in(self, activity: Activity) -> Waits | None:

@@ -56,6 +56,7 @@ def build_report(
         target_days=settings.target_days,
         rows=[_row(assessment, series, activity.yesterday) for assessment in assessments],
         queue=collected.queue,
+        is_queue_partial=activity.lacks_open("pulls") or activity.lacks_open("issues"),
         ci_waste=activity.ci_waste,
         newcomers=newcomers_waits(activity),
         diagnoses=list(advice.diagnoses.values()),

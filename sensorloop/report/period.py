@@ -142,6 +142,8 @@ def _cells(
     if coverage.first is None or (dates.since < coverage.first and not coverage.is_whole):
         why = f"the state's items start on {coverage.first}" if coverage.first else "they have not been collected"
         return defaultdict(lambda: Cell(why_missing=why))
+    if coverage.lacks_open_items and figure.metric.name.endswith("_open"):
+        return defaultdict(lambda: Cell(why_missing="not all the open ones have been collected"))
 
     def cell(values: list[float]) -> Cell:
         value = figure.summary(values)

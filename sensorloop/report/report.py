@@ -81,6 +81,7 @@ class Report(BaseModel):
     target_days: int
     rows: list[Row]
     queue: list[QueueEntry] | None
+    is_queue_partial: bool = False  # not every open item has been read yet
     ci_waste: list[Waste] | None = None  # of the last 28 days, the largest first; None until they are read
     newcomers: list[NewcomersWait] = []
     diagnoses: list[Diagnosis] = []  # the worst problem first
@@ -172,7 +173,7 @@ class Report(BaseModel):
     def unpublished(self) -> list[Followed]:
         """Those of earlier runs. This run's own has not reached the publisher yet."""
         is_own = self.drafted.ending is Ending.PROPOSED
-        return [] if is_own or self.queue is None else self.having(Status.UNPUBLISHED)
+        return [] if is_own or self.queue is None or self.is_queue_partial else self.having(Status.UNPUBLISHED)
 
     @property
     def to_apply(self) -> list[Followed]:

@@ -30,11 +30,14 @@ interactions:
       message: OK
 - request:
     body: '{"query":"query Issues($owner: String!, $name: String!, $size: Int!, $after:
-      String) {\n  repository(owner: $owner, name: $name) {\n    items: issues(\n      first:
-      $size\n      after: $after\n      orderBy: { field: UPDATED_AT, direction: DESC
-      }\n    ) {\n      totalCount\n      pageInfo {\n        ...Page\n      }\n      nodes
-      {\n        ...IssueHistory\n      }\n    }\n  }\n}\n\nfragment IssueHistory
-      on Issue {\n  id\n  number\n  createdAt\n  updatedAt\n  closedAt\n  closed\n  authorAssociation\n  title\n  lastEditedAt\n  editor
+      String, $states: [IssueState!], $direction: OrderDirection = DESC, $counts:
+      Boolean = false, $since: DateTime) {\n  repository(owner: $owner, name: $name)
+      {\n    items: issues(\n      first: $size\n      after: $after\n      states:
+      $states\n      orderBy: { field: UPDATED_AT, direction: $direction }\n    )
+      {\n      pageInfo {\n        ...Page\n      }\n      nodes {\n        ...IssueHistory\n      }\n    }\n    open:
+      issues(first: 1, states: OPEN) @include(if: $counts) {\n      totalCount\n    }\n    closed:
+      issues(first: 1, filterBy: { states: CLOSED, since: $since }) @include(if: $counts)
+      {\n      totalCount\n    }\n  }\n}\n\nfragment IssueHistory on Issue {\n  id\n  number\n  createdAt\n  updatedAt\n  closedAt\n  closed\n  authorAssociation\n  title\n  lastEditedAt\n  editor
       {\n    ...Account\n  }\n  author {\n    ...Account\n  }\n  labels(first: 50)
       {\n    nodes {\n      name\n    }\n  }\n  events: timelineItems(\n    first:
       100\n    itemTypes: [ISSUE_COMMENT, CLOSED_EVENT, REOPENED_EVENT, LABELED_EVENT]\n  )
@@ -45,7 +48,7 @@ interactions:
       {\n        __typename\n      }\n    }\n    ... on LabeledEvent {\n      createdAt\n      actor
       {\n        ...Account\n      }\n      label {\n        name\n      }\n    }\n    ...
       on ReopenedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n  }\n}\n\nfragment
-      Account on Actor {\n  __typename\n  login\n}\n\nfragment Page on PageInfo {\n  hasNextPage\n  endCursor\n}","operationName":"Issues","variables":{"owner":"acme","name":"widget","after":null,"size":100}}'
+      Account on Actor {\n  __typename\n  login\n}\n\nfragment Page on PageInfo {\n  hasNextPage\n  endCursor\n}","operationName":"Issues","variables":{"owner":"acme","name":"widget","counts":true,"since":null,"size":50}}'
     headers:
       content-type:
       - application/json
@@ -53,43 +56,17 @@ interactions:
     uri: http://127.0.0.1/graphql
   response:
     body:
-      string: '{"data": {"repository": {"items": {"totalCount": 1, "pageInfo": {"hasNextPage":
-        false, "endCursor": "08261696800.000000002"}, "nodes": [{"id": "acme/widget
-        2", "number": 2, "createdAt": "2025-01-31T06:00:00Z", "updatedAt": "2025-01-31T06:00:00Z",
+      string: '{"data": {"repository": {"items": {"pageInfo": {"hasNextPage": false,
+        "endCursor": "[-1738303200, 2]"}, "nodes": [{"id": "acme/widget 2", "number":
+        2, "createdAt": "2025-01-31T06:00:00Z", "updatedAt": "2025-01-31T06:00:00Z",
         "closedAt": null, "closed": false, "authorAssociation": "CONTRIBUTOR", "title":
         "A title", "lastEditedAt": null, "editor": null, "author": null, "labels":
         {"nodes": []}, "events": {"pageInfo": {"hasNextPage": false, "endCursor":
-        null}, "nodes": []}}]}}}}'
+        null}, "nodes": []}}]}, "open": {"totalCount": 1}, "closed": {"totalCount":
+        0}}}}'
     headers:
       content-length:
-      - '501'
-      content-type:
-      - application/json
-      date:
-      - Mon, 15 Jun 2026 06:00:00 GMT
-    http_version: HTTP/1.0
-    status:
-      code: 200
-      message: OK
-- request:
-    body: '{"query":"query IssueRoll($owner: String!, $name: String!, $size: Int!,
-      $after: String, $filter: IssueFilters!) {\n  repository(owner: $owner, name:
-      $name) {\n    issues(first: $size, after: $after, filterBy: $filter) {\n      pageInfo
-      {\n        ...Page\n      }\n      nodes {\n        id\n        number\n        updatedAt\n      }\n    }\n  }\n}\n\nfragment
-      Page on PageInfo {\n  hasNextPage\n  endCursor\n}","operationName":"IssueRoll","variables":{"owner":"acme","name":"widget","after":null,"filter":{"states":["OPEN"]},"size":100}}'
-    headers:
-      content-type:
-      - application/json
-    method: POST
-    uri: http://127.0.0.1/graphql
-  response:
-    body:
-      string: '{"data": {"repository": {"issues": {"pageInfo": {"hasNextPage": false,
-        "endCursor": "00000000000.000000002"}, "nodes": [{"id": "acme/widget 2", "number":
-        2, "updatedAt": "2025-01-31T06:00:00Z"}]}}}}'
-    headers:
-      content-length:
-      - '198'
+      - '535'
       content-type:
       - application/json
       date:
@@ -100,11 +77,13 @@ interactions:
       message: OK
 - request:
     body: '{"query":"query Pulls($owner: String!, $name: String!, $size: Int!, $after:
-      String) {\n  repository(owner: $owner, name: $name) {\n    items: pullRequests(\n      first:
-      $size\n      after: $after\n      orderBy: { field: UPDATED_AT, direction: DESC
-      }\n    ) {\n      totalCount\n      pageInfo {\n        ...Page\n      }\n      nodes
-      {\n        ...PullHistory\n      }\n    }\n  }\n}\n\nfragment PullHistory on
-      PullRequest {\n  id\n  number\n  createdAt\n  updatedAt\n  closedAt\n  closed\n  authorAssociation\n  title\n  lastEditedAt\n  editor
+      String, $states: [PullRequestState!], $direction: OrderDirection = DESC, $counts:
+      Boolean = false) {\n  repository(owner: $owner, name: $name) {\n    items: pullRequests(\n      first:
+      $size\n      after: $after\n      states: $states\n      orderBy: { field: UPDATED_AT,
+      direction: $direction }\n    ) {\n      pageInfo {\n        ...Page\n      }\n      nodes
+      {\n        ...PullHistory\n      }\n    }\n    open: pullRequests(first: 1,
+      states: OPEN) @include(if: $counts) {\n      totalCount\n    }\n  }\n}\n\nfragment
+      PullHistory on PullRequest {\n  id\n  number\n  createdAt\n  updatedAt\n  closedAt\n  closed\n  authorAssociation\n  title\n  lastEditedAt\n  editor
       {\n    ...Account\n  }\n  mergedAt\n  isDraft\n  additions\n  deletions\n  headRefName\n  isCrossRepository\n  author
       {\n    ...Account\n  }\n  labels(first: 50) {\n    nodes {\n      name\n    }\n  }\n  reviewThreads(first:
       1) {\n    totalCount\n    nodes {\n      comments(first: 1) {\n        nodes
@@ -122,7 +101,7 @@ interactions:
       on ConvertToDraftEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n  }\n}\n\nfragment
       Review on PullRequestReview {\n  __typename\n  submittedAt\n  state\n  authorAssociation\n  authorCanPushToRepository\n  author
       {\n    ...Account\n  }\n}\n\nfragment Account on Actor {\n  __typename\n  login\n}\n\nfragment
-      Page on PageInfo {\n  hasNextPage\n  endCursor\n}","operationName":"Pulls","variables":{"owner":"acme","name":"widget","after":null,"size":50}}'
+      Page on PageInfo {\n  hasNextPage\n  endCursor\n}","operationName":"Pulls","variables":{"owner":"acme","name":"widget","counts":true,"since":null,"size":25}}'
     headers:
       content-type:
       - application/json
@@ -130,21 +109,22 @@ interactions:
     uri: http://127.0.0.1/graphql
   response:
     body:
-      string: '{"data": {"repository": {"items": {"totalCount": 1, "pageInfo": {"hasNextPage":
-        false, "endCursor": "08218590400.000000001"}, "nodes": [{"id": "acme/widget
-        1", "number": 1, "createdAt": "2026-06-14T00:00:00Z", "updatedAt": "2026-06-14T04:00:00Z",
+      string: '{"data": {"repository": {"items": {"pageInfo": {"hasNextPage": false,
+        "endCursor": "[-1781409600, 1]"}, "nodes": [{"id": "acme/widget 1", "number":
+        1, "createdAt": "2026-06-14T00:00:00Z", "updatedAt": "2026-06-14T04:00:00Z",
         "closedAt": null, "closed": false, "authorAssociation": "CONTRIBUTOR", "title":
         "A title", "lastEditedAt": null, "editor": null, "mergedAt": null, "isDraft":
         false, "additions": 10, "deletions": 2, "headRefName": "patch", "isCrossRepository":
         false, "author": {"__typename": "User", "login": "contributor-1"}, "labels":
         {"nodes": []}, "reviewThreads": {"totalCount": 0, "nodes": []}, "pullEvents":
-        {"pageInfo": {"hasNextPage": false, "endCursor": "000000000"}, "nodes": [{"__typename":
+        {"pageInfo": {"hasNextPage": false, "endCursor": "0"}, "nodes": [{"__typename":
         "PullRequestReview", "submittedAt": "2026-06-14T04:00:00Z", "state": "APPROVED",
         "authorAssociation": "MEMBER", "authorCanPushToRepository": true, "author":
-        {"__typename": "User", "login": "maintainer-1"}}]}}]}}}}'
+        {"__typename": "User", "login": "maintainer-1"}}]}}]}, "open": {"totalCount":
+        1}}}}'
     headers:
       content-length:
-      - '946'
+      - '943'
       content-type:
       - application/json
       date:
@@ -155,13 +135,10 @@ interactions:
       message: OK
 - request:
     body: '{"query":"fragment Review on PullRequestReview {\n  __typename\n  submittedAt\n  state\n  authorAssociation\n  authorCanPushToRepository\n  author
-      {\n    ...Account\n  }\n}\n\nfragment Account on Actor {\n  __typename\n  login\n}\n\nfragment
-      Page on PageInfo {\n  hasNextPage\n  endCursor\n}\n\nquery OpenPulls($owner:
-      String!, $name: String!, $size: Int!, $after: String, $checks: Boolean!, $results:
-      Boolean!, $requests: Boolean!) {\n  repository(owner: $owner, name: $name) {\n    pullRequests(first:
-      $size, after: $after, states: OPEN) {\n      pageInfo {\n        ...Page\n      }\n      nodes
-      {\n        ...PullStatus\n      }\n    }\n  }\n}\n\nfragment PullStatus on PullRequest
-      {\n  id\n  number\n  createdAt\n  updatedAt\n  mergeable\n  isDraft\n  author
+      {\n    ...Account\n  }\n}\n\nfragment Account on Actor {\n  __typename\n  login\n}\n\nquery
+      PullStatuses($ids: [ID!]!, $checks: Boolean!, $results: Boolean!, $requests:
+      Boolean!) {\n  nodes(ids: $ids) {\n    ...PullStatus\n  }\n}\n\nfragment PullStatus
+      on PullRequest {\n  id\n  number\n  createdAt\n  updatedAt\n  mergeable\n  isDraft\n  author
       {\n    ...Account\n  }\n  reviews(last: 10) {\n    nodes {\n      ...Review\n    }\n  }\n  reviewRequests(first:
       15) @include(if: $requests) {\n    nodes {\n      requestedReviewer {\n        ...
       on User {\n          login\n        }\n      }\n    }\n  }\n  forcePushes: timelineItems(last:
@@ -176,7 +153,8 @@ interactions:
       Maker on GitActor {\n  name\n  user {\n    login\n  }\n}\n\nfragment CheckResults
       on StatusCheckRollup {\n  contexts(first: 100) {\n    nodes {\n      ... on
       CheckRun {\n        name\n        conclusion\n      }\n      ... on StatusContext
-      {\n        name: context\n        state\n      }\n    }\n  }\n}","operationName":"OpenPulls","variables":{"owner":"acme","name":"widget","after":null,"checks":true,"results":false,"requests":true,"size":100}}'
+      {\n        name: context\n        state\n      }\n    }\n  }\n}","operationName":"PullStatuses","variables":{"owner":"acme","name":"widget","requests":true,"checks":true,"results":false,"ids":["acme/widget
+      1"]}}'
     headers:
       content-type:
       - application/json
@@ -184,21 +162,19 @@ interactions:
     uri: http://127.0.0.1/graphql
   response:
     body:
-      string: '{"data": {"repository": {"pullRequests": {"pageInfo": {"hasNextPage":
-        false, "endCursor": "00000000000.000000001"}, "nodes": [{"id": "acme/widget
-        1", "number": 1, "createdAt": "2026-06-14T00:00:00Z", "updatedAt": "2026-06-14T04:00:00Z",
-        "mergeable": "MERGEABLE", "isDraft": false, "author": {"__typename": "User",
-        "login": "contributor-1"}, "reviews": {"nodes": [{"__typename": "PullRequestReview",
-        "submittedAt": "2026-06-14T04:00:00Z", "state": "APPROVED", "authorAssociation":
-        "MEMBER", "authorCanPushToRepository": true, "author": {"__typename": "User",
-        "login": "maintainer-1"}}]}, "reviewRequests": {"nodes": []}, "forcePushes":
-        {"nodes": []}, "commits": {"nodes": [{"commit": {"committedDate": "2026-06-14T00:00:00Z",
-        "author": {"name": "A name", "user": null}, "committer": {"name": "A name",
-        "user": null}}}]}, "head": {"nodes": [{"commit": {"checkSuites": {"nodes":
-        []}}}]}}]}}}}'
+      string: '{"data": {"nodes": [{"id": "acme/widget 1", "number": 1, "createdAt":
+        "2026-06-14T00:00:00Z", "updatedAt": "2026-06-14T04:00:00Z", "mergeable":
+        "MERGEABLE", "isDraft": false, "author": {"__typename": "User", "login": "contributor-1"},
+        "reviews": {"nodes": [{"__typename": "PullRequestReview", "submittedAt": "2026-06-14T04:00:00Z",
+        "state": "APPROVED", "authorAssociation": "MEMBER", "authorCanPushToRepository":
+        true, "author": {"__typename": "User", "login": "maintainer-1"}}]}, "reviewRequests":
+        {"nodes": []}, "forcePushes": {"nodes": []}, "commits": {"nodes": [{"commit":
+        {"committedDate": "2026-06-14T00:00:00Z", "author": {"name": "A name", "user":
+        null}, "committer": {"name": "A name", "user": null}}}]}, "head": {"nodes":
+        [{"commit": {"checkSuites": {"nodes": []}}}]}}]}}'
     headers:
       content-length:
-      - '889'
+      - '781'
       content-type:
       - application/json
       date:
@@ -273,11 +249,11 @@ interactions:
   response:
     body:
       string: '{"data": {"nodes": [{"checkRuns": {"pageInfo": {"hasNextPage": false,
-        "endCursor": "000000000"}, "nodes": [{"id": "1.0", "name": "test", "conclusion":
-        "SUCCESS", "started_at": "2026-06-13T06:00:00Z", "completed_at": "2026-06-13T06:07:00Z"}]}}]}}'
+        "endCursor": "0"}, "nodes": [{"id": "1.0", "name": "test", "conclusion": "SUCCESS",
+        "started_at": "2026-06-13T06:00:00Z", "completed_at": "2026-06-13T06:07:00Z"}]}}]}}'
     headers:
       content-length:
-      - '245'
+      - '237'
       content-type:
       - application/json
       date:

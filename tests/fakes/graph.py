@@ -1,6 +1,8 @@
 """Answers GraphQL by executing it against GitHub's published schema, so that an invalid query fails its test."""
 
 import gzip
+import json
+from bisect import bisect_right
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -79,27 +81,40 @@ def stamp(moment):
     return moment and f"{moment:%Y-%m-%dT%H:%M:%SZ}"
 
 
+class Keyed(list):
+    """The ascending keys of a long list, whose nodes are made on demand. A key is its row's cursor."""
+
+    def __init__(self, keys, make):
+        super().__init__(keys)
+        self.make = make
+
+
 def page(rows, first=None, last=None, after=None, **_):
-    """A row is a node, or a key and a function that makes the node. Keys ascend, and are the cursors."""
+    """A row is a node, or a key and a function that makes the node."""
     assert 1 <= (first or last) <= 100
-    keyed = [row if isinstance(row, tuple) else (f"{n:09}", lambda row=row: row) for n, row in enumerate(rows)]
-    rest = [row for row in keyed if not after or row[0] > after]
+    if not isinstance(rows, Keyed):
+        makers = dict(row if isinstance(row, tuple) else (n, lambda row=row: row) for n, row in enumerate(rows))
+        rows = Keyed(makers, lambda key: makers[key]())
+    rest = rows[bisect_right(rows, json.loads(after)) if after else 0 :]
     shown = rest[-last:] if last else rest[:first]
-    info = {"hasNextPage": not last and len(rest) > first, "endCursor": shown[-1][0] if shown else None}
-    return {"totalCount": len(rows), "pageInfo": info, "nodes": [make() for _, make in shown]}
+    info = {"hasNextPage": not last and len(rest) > first, "endCursor": json.dumps(shown[-1]) if shown else None}
+    return {"totalCount": len(rows), "pageInfo": info, "nodes": [*map(rows.make, shown)]}
 
 
 def repository(world):
     def listing(is_pr):
         def rows(states=None, orderBy=None, filterBy=None, **_):
-            wanted, now = {"states": states} | (filterBy or {}), world.now
-            since = datetime.fromisoformat(wanted.get("since") or "1970-01-01T00:00Z")
-            things = [t for t in world.visible(is_pr) if not (wanted["states"] == ["OPEN"] and t.closed_at(now))]
-            ages = {t.number: 10**10 - int(t.updated_at(now).timestamp()) for t in things if t.updated_at(now) >= since}
-            keys = sorted((f"{age if orderBy else 0:011}.{number:09}", number) for number, age in ages.items())
-            return [(key, lambda number=number: item(world, world.things[number])) for key, number in keys]
+            wanted = {"states": states} | (filterBy or {})
+            since = datetime.fromisoformat(wanted.get("since") or "1970-01-01T00:00Z").timestamp()
+            is_open = wanted["states"] and wanted["states"] == ["OPEN"]
+            sign = {"ASC": 1, "DESC": -1}[orderBy["direction"]] if orderBy else 0
+            found = [row for row in world.updates(is_pr) if row[0] >= since and is_open in (None, row[2])]
+            return Keyed(sorted([sign * at, number] for at, number, _ in found), make)
 
         return rows
+
+    def make(key):
+        return item(world, world.things[key[1]])
 
     def history(path, since, **_):
         log = world.git("log", "--format=%cI %s", f"--since={since}", "main", "--", path).splitlines()

@@ -71,7 +71,8 @@ class World:
         self.writers = {MAINTAINER}
         self.retention = timedelta(days=90)
         self.never_ran = set()  # the jobs that were cancelled in the queue
-        self._listed = None, [], {}
+        self.is_still = False  # a promise that items change only when the clock does, which makes a large world quick
+        self._listed, self._updates = (None, [], {}), {}
         self._start_repository()
 
     def _start_repository(self):
@@ -114,6 +115,14 @@ class World:
 
     def visible(self, is_pr):
         return [thing for thing in self.things.values() if thing.is_pr == is_pr and thing.created_at <= self.now]
+
+    def updates(self, is_pr):
+        """Each item's last update, its number and whether it is open."""
+        if not self.is_still or (self.now, is_pr) not in self._updates:
+            now, things = self.now, self.visible(is_pr)
+            rows = ((int(each.updated_at(now).timestamp()), each.number, not each.closed_at(now)) for each in things)
+            self._updates[now, is_pr] = sorted(rows)
+        return self._updates[self.now, is_pr]
 
     def bot_pulls(self):
         return [thing for thing in self.visible(True) if thing.author == BOT]

@@ -39,3 +39,11 @@ def test_a_page_grows_back_but_not_to_a_size_that_always_fails():
 
     assert tried.count(100) == 2
     assert size.value == 50
+
+
+def test_a_page_does_not_grow_after_a_slow_reply():
+    size = PageSize(100, first=25)
+    size.succeeded(seconds=7)
+    assert size.value == 25
+    size.succeeded(seconds=1)
+    assert size.value == 50

@@ -221,13 +221,13 @@ def test_a_page_that_times_out_is_asked_for_smaller(github, busy):
 
 def test_a_large_repository_gets_its_newest_days_first_within_half_the_budget(github, world):
     world.load(generate(NOW, pulls_a_day=1.5, runs_a_day=1))
-    expected, state, github.budget = series_of(), State(), 40
+    expected, state, github.budget = series_of(), State(), 50
     github.requests.clear()
 
     gap = collect(state).activity.coverage["pulls"].gap
 
     assert "half of the hour's API budget" in gap
-    assert sum(request.path == "/graphql" for request in github.requests) <= 20
+    assert sum(request.path == "/graphql" for request in github.requests) <= 25
     assert YESTERDAY in state.series["open_prs"]
     assert 0 < len(state.series["open_prs"]) < 300
     for _ in range(6):
@@ -238,8 +238,10 @@ def test_a_large_repository_gets_its_newest_days_first_within_half_the_budget(gi
     assert state.series == expected
 
 
-def test_a_spent_budget_is_reported_but_needs_no_person(sensorloop, github):
-    github.budget = 16
+def test_a_spent_budget_is_reported_but_needs_no_person(sensorloop, github, world):
+    for days in range(300):
+        world.open(False, NOW - days * DAY).add("closed", NOW - days * DAY)
+    github.budget = 31
     sensorloop.run()
 
     first_lines = sensorloop.summary.partition("###")[0]
@@ -273,7 +275,7 @@ def test_a_missing_permission_is_named_and_holds_up_nothing_else(sensorloop, git
 
     assert missing not in sensorloop.state.series
     assert sensorloop.state.series[kept]
-    assert sensorloop.summary.startswith("## 2 things need a person")
+    assert sensorloop.summary.startswith("## 2 things to mend")
     assert permission in sensorloop.summary
     assert "actions: read" in sensorloop.summary
 
@@ -285,8 +287,7 @@ def test_an_empty_repository_with_issues_and_actions_off(sensorloop, github, wor
     sensorloop.run()
 
     assert sensorloop.summary.startswith("## Nothing needs a person")
-    assert "Issues are switched off" in sensorloop.summary
-    assert "Actions is unused or switched off" in sensorloop.summary
+    assert [each.is_unused for each in sensorloop.state.last_run.coverage.values()] == [True, False, True]
     assert len(sensorloop.state.series["open_prs"]) == 2
     assert not sensorloop.state.series.get("open_issues")
 
