@@ -1,11 +1,13 @@
 """Checks again what job 1 claimed, then writes at most one draft pull request or commit, and one comment."""
 
 import logging
+import re
 from dataclasses import dataclass
 
 from sensorloop.activity.items import is_account
 from sensorloop.git import Objects
 from sensorloop.github.comments import Trigger
+from sensorloop.markdown import markdown_templates
 from sensorloop.proposal.bundle import LONGEST_AGE, Comment, Proposal
 from sensorloop.text import check_no_secret, defused
 from sensorloop.writers.client import Writer
@@ -13,6 +15,9 @@ from sensorloop.writers.pulls import Pulls
 from sensorloop.writers.refusals import NotPublished, explained
 
 log = logging.getLogger(__name__)
+
+# Code is matched only to be passed over. After `!` a link would be an image, and after a name it is not our item.
+_CODE_OR_REFERENCE = re.compile(r"(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|(?<![^\s(*\"“,])#\u200b([0-9]{1,9})\b", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -53,10 +58,21 @@ def publish(proposal: Proposal, trigger: Trigger | None, writer: Writer, objects
     return Published(pull_url, comment_url)
 
 
+def with_quiet_links(text: str, links: str) -> str:
+    """Defused, except that `#123` is a link which does not notify that item. Only its digits come from the text."""
+    text, parts, start = defused(text), list[str](), 0
+    for found in _CODE_OR_REFERENCE.finditer(text):
+        if found[2]:
+            parts += [text[start : found.start()], found[2]]
+            start = found.end()
+    template = markdown_templates("sensorloop.writers").get_template("answer.md.j2")
+    return template.render(parts=[*parts, text[start:]], links=links)
+
+
 def _answer(writer: Writer, comment: Comment, trigger: Trigger) -> str:
     if answered := _earlier_answer(writer, trigger):
         return answered
-    body = f"{_marker(trigger)}\n{defused(comment.body)}"
+    body = f"{_marker(trigger)}\n{with_quiet_links(comment.body, writer.settings.quiet_links)}"
     return str(writer.write("issues.create_comment", issue_number=comment.issue, body=body)["html_url"])
 
 
