@@ -20,6 +20,7 @@ from sensorloop.settings import Settings
 from sensorloop.state.store import Store
 
 _DASHBOARD = "dashboard.html"
+_QUICK_FIXES = 0.25
 
 
 @click.command("demo")
@@ -32,7 +33,7 @@ def command(settings: Settings, out: Path) -> None:
     settings = Settings.model_construct(repo="sample/generated", out=out, now=start_of(settings.now.date()), **chosen)
     files.prepare(out)
     with Objects.temporary() as objects, TemporaryDirectory() as state, progress_bars() as progress:
-        repository = SampleRepository(with_review_bots(generate(settings.now)), objects)
+        repository = SampleRepository(with_review_bots(generate(settings.now, quick_fixes=_QUICK_FIXES)), objects)
         store = Store(Path(state), settings.secrets)
         report = loop.run(settings, repository, store, progress)
         organisation = sample_organisation(store.load(with_cache=False), settings.now, objects)

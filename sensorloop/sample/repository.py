@@ -24,7 +24,12 @@ _FILES = {
     ".github/workflows/ci.yml": (
         "name: CI\non: pull_request\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: make test\n"
     ),
+    ".github/workflows/sensorloop.yml": (
+        "name: sensorloop\non:\n  schedule: [{ cron: 17 5 * * * }]\njobs:\n  run:\n    runs-on: ubuntu-latest\n"
+        "    steps:\n      - uses: sample/sensorloop@v1\n"
+    ),
 }
+_WORKFLOWS = {path: text for path, text in _FILES.items() if path.startswith(".github/workflows/")}
 
 
 class SampleRepository:
@@ -44,7 +49,7 @@ class SampleRepository:
         items = self._items
         statuses = {n: PullStatus(item.created_at, item.created_at) for n, item in items.items() if item.is_pr}
         people, findings = People.of(items.values(), now, (), ()), self._history.findings
-        activity = Activity(now, items, self._history.runs, people, coverage, findings, statuses)
+        activity = Activity(now, items, self._history.runs, people, coverage, findings, statuses, workflows=_WORKFLOWS)
         return Collected(activity, queue_of(activity))
 
     def discussion(self, number: int) -> Discussion:
