@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from math import sqrt
+from statistics import median
 
 from sensorloop.activity.days import DAY, end_of, span, spoken
 from sensorloop.activity.history import Activity, Items
@@ -63,7 +64,8 @@ def items_behind(metric: Metric, items: Items, weeks: Weeks) -> list[int]:
     """A backlog grows by what arrived and stayed, not by its oldest items."""
     if metric.shape == "daily":
         slowest = sorted(items.merge_hours.during(span(*weeks.now)), key=lambda sample: -sample.value)
-        return [sample.item.number for sample in slowest]
+        usual = median([sample.value for sample in items.merge_hours.during(span(*weeks.before))] or [0])
+        return [sample.item.number for sample in slowest if sample.value > usual]
     stayed = (item for item in items.open_on(weeks.last) if item.is_open and item.created_at.date() >= weeks.first)
     return sorted(item.number for item in stayed) if metric.is_count and metric.worse == "higher" else []
 
