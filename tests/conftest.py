@@ -2,6 +2,7 @@ import gc
 import json
 import os
 import time
+from datetime import timedelta
 from functools import cache
 from types import SimpleNamespace
 
@@ -15,7 +16,7 @@ from sensorloop.cli import main
 from sensorloop.sample.history import generate
 from sensorloop.state.store import Store
 from tests.fakes.github import READ_TOKEN, WRITE_TOKEN, FakeGitHub
-from tests.fakes.messages import ScriptedModel
+from tests.fakes.messages import ScriptedModel, qualify_unasked
 from tests.fakes.scripts import always, investigating, verdict
 from tests.fakes.world import NOW
 
@@ -83,7 +84,22 @@ def slowed(world):
 
 
 @pytest.fixture
-def model(monkeypatch):
+def habitually_late(world):
+    """The smallest repository with a candidate for the agent. Nothing is open, and no alarm stands."""
+    for days in (6, 9, 12, 15):
+        opened = NOW - timedelta(days=days)
+        world.open(True, opened).add("closed", opened + timedelta(hours=100))
+    return world
+
+
+@pytest.fixture
+def qualification(monkeypatch):
+    """A run qualifies its critic with no request. The critic's own tests override this."""
+    monkeypatch.setattr("sensorloop.drafting.approval.qualify", qualify_unasked)
+
+
+@pytest.fixture
+def model(monkeypatch, qualification):
     """Turns the agent on, with a script that proposes one file and a critic that approves it."""
     with ScriptedModel() as server:
         server.agent, server.critic = investigating(metric="pr_wait_hours"), always(verdict())

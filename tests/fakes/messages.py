@@ -3,10 +3,14 @@
 import hashlib
 import json
 from functools import cache
+from types import SimpleNamespace
 
 from sensorloop.canary.cases import cases
+from sensorloop.canary.of_critic import qualify
 from sensorloop.critic.contract import message_for
+from sensorloop.critic.critic import Judgement
 from sensorloop.local_servers import fills_a_context
+from sensorloop.proposal.verdicts import Verdict
 from tests.fakes.http import Response, Server
 
 KEY = "key-for-the-scripted-model"
@@ -48,9 +52,24 @@ def seeded_case(body):
 
 def right_answer(body):
     """Read off the case's marker, which no real critic can do."""
-    marker = seeded_case(body).marker
+    return _answer_to(seeded_case(body).marker)
+
+
+def _answer_to(marker):
     finding = {"check": marker.check, "severity": marker.label, "problem": marker.why}
     return verdict() if marker.label == "clean" else verdict("FIX", findings=[finding])
+
+
+def qualify_unasked(critic, audits, now):
+    """The real qualification, given the right answers without a request for each."""
+
+    def judge(submission):
+        (reply,) = _answer_to(next(case.marker for case in cases("proposals") if case.submission is submission))[
+            "content"
+        ]
+        return Judgement(Verdict.model_validate_json(reply["text"]))
+
+    return qualify(SimpleNamespace(identity=critic.identity, suite=critic.suite, judge=judge), audits, now)
 
 
 class ScriptedModel(Server):
