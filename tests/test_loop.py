@@ -4,7 +4,7 @@ import json
 
 from tests.fakes.github import READ_TOKEN
 from tests.fakes.messages import KEY, call, error, turn
-from tests.fakes.scripts import FILES, always, conclusion, investigating, verdict
+from tests.fakes.scripts import FILES, always, conclusion, investigating, result_id, verdict
 
 
 def test_an_approved_change_becomes_one_draft_with_exactly_its_files(sensorloop, slowed, model):
@@ -62,8 +62,8 @@ def test_without_a_model_it_still_flags_and_says_who_blocks(sensorloop, slowed):
     sensorloop.run()
 
     assert "alarm since" in sensorloop.summary
-    assert "| maintainer | first review |" in sensorloop.summary
-    assert "set `anthropic-api-key`" in sensorloop.summary
+    assert "Give a first review" in sensorloop.summary
+    assert "With `anthropic-api-key`" in sensorloop.summary
 
 
 def test_with_no_candidate_no_model_is_called(sensorloop, world, model):
@@ -83,13 +83,18 @@ def test_the_days_numbers_survive_a_model_that_is_down(sensorloop, slowed, model
 
 
 def test_the_critic_sees_cited_results_and_none_of_the_agents_conversation(sensorloop, slowed, model):
-    reads = turn(call("reviewer_activity"), call("who_blocks"), call("read_file", path="CONTRIBUTING.md"))
-    model.agent = [reads, turn(call("write_file", path="a.md", content="a\n"), conclusion("pr_wait_hours"))]
+    def script(body):
+        if len(body["messages"]) == 1:
+            return turn(call("list_files"), call("read_file", path="CONTRIBUTING.md"))
+        citing = conclusion("pr_wait_hours", evidence=[result_id(body, "list_files")])
+        return turn(call("write_file", path="a.md", content="a\n"), citing)
+
+    model.agent = script
     sensorloop.run()
 
     request = model.critic_requests[-1]
     assert len(request["messages"]) == 1
-    assert "last_seen" in json.dumps(request)
+    assert ".github/workflows/ci.yml" in json.dumps(request["messages"])
     assert "Open a pull request." not in json.dumps(request)
 
 
@@ -104,7 +109,11 @@ def test_no_secret_reaches_a_prompt_a_file_or_the_log(sensorloop, slowed, model)
     leak = f"{READ_TOKEN} {KEY}"
     pull = slowed.open(True, title=leak, body=leak, labels=[READ_TOKEN])
     slowed.commit({"leak.txt": leak})
-    reads = [call("who_blocks"), call("read_conversation", number=pull.number), call("read_file", path="leak.txt")]
+    reads = [
+        call("who_blocks", most_days=0),
+        call("read_conversation", number=pull.number),
+        call("read_file", path="leak.txt"),
+    ]
     model.agent = [turn(*reads), turn(conclusion("pr_wait_hours", change=False))]
 
     log = sensorloop.run().output

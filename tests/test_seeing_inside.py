@@ -7,6 +7,7 @@ import pytest
 from tests.fakes.github import READ_TOKEN
 from tests.fakes.messages import KEY, call, error, turn
 from tests.fakes.rest import refusal
+from tests.fakes.scripts import investigating
 
 
 @pytest.mark.parametrize("how", [{"options": ["--verbose"]}, {"env": {"RUNNER_DEBUG": "1"}}])
@@ -30,7 +31,10 @@ def test_transcripts_are_written_on_request_and_on_failure_too(sensorloop, slowe
     text = (sensorloop.out / "transcripts/agent-1.json").read_text()
     assert "refused the request" in json.loads(text)["last"]["error"]
     assert "[redacted]" in text
-    assert list((sensorloop.out / "transcripts").glob("critic-*.json"))
+
+    model.agent = investigating()
+    sensorloop.run("--transcripts")
+    assert "A scripted verdict." in (sensorloop.out / "transcripts/critic-1.json").read_text()
 
     sensorloop.run(env={"ANTHROPIC_API_KEY": None, "ANTHROPIC_BASE_URL": None})
     assert not (sensorloop.out / "transcripts").exists()

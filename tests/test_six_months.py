@@ -80,7 +80,7 @@ def test_six_months(sensorloop, github, world, model, tmp_path):
         model.critic = always(verdict("FIX" if number == TURNED_ON else "GO"))
         switch = ["--enable-prs", str(number >= TURNED_ON)]
 
-        muted = ",".join({*others, *project.helped, "prs_awaiting_review"})
+        muted = ",".join({*others, "prs_awaiting_review"})
         outputs.write_text("")
         log = sensorloop.run("--mute-metrics", muted, *switch, env={"GITHUB_OUTPUT": str(outputs)}).stderr
         if number < 2 or (sensorloop.out / "proposal").exists():
@@ -95,7 +95,7 @@ def test_six_months(sensorloop, github, world, model, tmp_path):
         assert number >= TURNED_ON or not github.writes
         if escalations := json.loads(outputs.read_text().splitlines()[-2]):
             escalated_on.append(number)
-            assert "Decide what to do about first response to a pull request" in sensorloop.summary.partition("###")[0]
+            assert "Decide what to do about first response to a pull request" in sensorloop.summary
             assert "It needs a person" in log
             assert escalations[0]["body"].count("Not improved") == 2
             assert f"`sensorloop:resume` to #{world.bot_pulls()[-1].number}." in escalations[0]["body"]

@@ -1,15 +1,15 @@
 """The agent's loop: ask, run the tools, and stop at a result or a limit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from sensorloop.agent.toolbox import Toolbox
 from sensorloop.errors import SensorloopError
-from sensorloop.model import Model, ToolResult
+from sensorloop.model import Model, ToolCall, ToolResult
 
 T = TypeVar("T")
 
-_MOST_CALLS_A_TURN = 8
+MOST_CALLS_A_TURN = 8
 _MOST_FRUITLESS_TURNS = 3
 _WARNING_TURNS = 3
 _WARNING_SHARE_OF_TOKENS = 0.75
@@ -28,9 +28,8 @@ def take_turns(model: Model, system: str, briefing: str, toolbox: Toolbox, resul
         if reply.fault:
             raise Stopped(reply.fault)
         results = []
-        for count, call in enumerate(reply.calls, 1):
-            too_many = ToolResult(call, f"Not run: make at most {_MOST_CALLS_A_TURN} calls a turn.", is_error=True)
-            results.append(toolbox.call(call) if count <= _MOST_CALLS_A_TURN else too_many)
+        for call in reply.calls:
+            results.append(_result_of(call, results, toolbox))
             if (done := result()) is not None:
                 return done
         fruitless = fruitless + 1 if all(result.is_error for result in results) else 0
@@ -45,3 +44,13 @@ def take_turns(model: Model, system: str, briefing: str, toolbox: Toolbox, resul
         if turns_left <= _WARNING_TURNS or tokens >= _WARNING_SHARE_OF_TOKENS * limits.max_tokens:
             note += " You are close to your limit. Hand in what you have now; unfinished work is discarded."
     raise Stopped(f"The limit of {limits.max_turns} turns (`max-turns`) was reached.")
+
+
+def _result_of(call: ToolCall, earlier: Sequence[ToolResult], toolbox: Toolbox) -> ToolResult:
+    if len(earlier) >= MOST_CALLS_A_TURN:
+        return ToolResult(call, f"Not run: make at most {MOST_CALLS_A_TURN} calls a turn.", is_error=True)
+    # Its words were written for a change that is not the one which is staged.
+    is_half_staged = any(result.is_error and toolbox.purpose_of(result.call) == "stage" for result in earlier)
+    if is_half_staged and toolbox.purpose_of(call) == "finish":
+        return ToolResult(call, "Not run, because an edit in this turn failed. Call it again.", is_error=True)
+    return toolbox.call(call)

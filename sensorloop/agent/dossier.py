@@ -1,5 +1,6 @@
 """What the agent is given to work from, and how it is put into words."""
 
+import ast
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -8,11 +9,14 @@ from sensorloop.activity.history import Activity
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.advice import Advice
 from sensorloop.diagnosis.breakdowns import Table
+from sensorloop.diagnosis.causes import Diagnosis
 from sensorloop.ledger.ledger import Ledger
 from sensorloop.ledger.tasks import Task
 from sensorloop.measure.scripts import built_in
-from sensorloop.report.sentences import problem_sentence, quiet_sentence, reread_sentence
-from sensorloop.trends.assessment import Assessment
+from sensorloop.report.sentences import quiet_sentence, reread_sentence
+from sensorloop.resources import METRICS
+from sensorloop.trends.assessment import Assessment, Problem, problems_of
+from sensorloop.trends.figures import cell
 from sensorloop.trends.metric import Metric
 from sensorloop.trends.series import Series
 
@@ -27,25 +31,43 @@ class Dossier:
     ledger: Ledger
     advice: Advice
 
+    def problem(self, name: str) -> Problem:
+        return next(problem for problem in problems_of(self.assessments.values()) if problem.name == name)
+
+    def diagnosis(self, problem: str) -> Diagnosis:
+        return self.advice.diagnoses.get(problem, Diagnosis(problem, ()))
+
+    def tasks_on(self, problem: str) -> list[Task]:
+        """Under any of its metrics, the oldest first. A suggestion that nobody applied was never tried."""
+        names = {assessment.metric.name for assessment in self.problem(problem).assessments}
+        return [task for task in self.ledger.tasks if task.metric in names and not task.is_offer]
+
 
 def describe(assessment: Assessment) -> Table:
     metric, trend, figures = assessment.metric, assessment.trend, assessment.figures
-    about: Table = {"metric": metric.name, "title": metric.title, "unit": metric.unit, "worse_when": metric.worse}
-    about |= {"now": figures.now, "before": figures.before, "usual": figures.usual, "status": trend.status}
-    about |= {"evidence": trend.evidence, "is_drifting": trend.is_drifting}
+    about: Table = {"metric": metric.name, "is": _definition(metric), "worse_when": metric.worse}
+    about |= {name: cell(getattr(figures, name), metric) for name in ("now", "before", "usual")}
     remarks: Table = {
-        "part_of": metric.part_of,
-        "alarm": assessment.is_alarm and problem_sentence(assessment),
-        "drifting_from": trend.is_drifting and trend.year_ago,
+        "now_covers_days": figures.days > 1 and figures.days,
+        "items": figures.items,
+        "is_alarm": assessment.is_alarm,
+        "drifting_from": trend.is_drifting and cell(trend.year_ago, metric),
         "few_items": quiet_sentence(assessment),
         "no_data_because": assessment.why_missing,
     }
     return about | {key: value for key, value in remarks.items() if value}
 
 
+def _definition(metric: Metric) -> str:
+    """A built-in script's docstring. A repository's own metric has only its title."""
+    source = (METRICS / f"{metric.name}.py").read_text("utf-8") if metric.name in built_in() else ""
+    return " ".join((ast.get_docstring(ast.parse(source)) or metric.title).split())
+
+
 def recall(task: Task) -> Table:
     about: Table = {"metric": task.metric, "date": task.created_at.date(), "status": task.status, "title": task.title}
     about |= {"finding": task.finding[:400], "reason": task.reason[:600], "pull_request": task.pull}
+    about |= {"remedy": task.remedy, "expected": task.reach and task.reach.sentence}
     if task.reread:
         script = built_in().get(task.metric)
         about["re_read"] = reread_sentence(script.metric if script else Metric(task.metric, task.metric), task.reread)

@@ -37,6 +37,12 @@ class StagedRules:
             return Rules.none()
         return load_rules(files.read(path) or b"", path, self._settings.author_labels)
 
+    def new_in(self, applied: Applied) -> Rules:
+        """Those that the change adds or alters, or sets running."""
+        rules = self.rules_in(applied.after) if self._is_about_triage(applied) else Rules.none()
+        running = self._running.rules
+        return rules.model_copy(update={"rules": tuple(rule for rule in rules.rules if rule not in running)})
+
     def workflow(self, staged: Snapshot) -> str:
         if self.runner:
             raise ToolError(f"The runner is already installed, in {self.runner.path}.")

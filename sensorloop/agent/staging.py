@@ -14,9 +14,11 @@ from sensorloop.proposal.guard import examine
 from sensorloop.proposal.handover import check_hand_over, powers_added
 from sensorloop.proposal.patches import ABSENT, Applied, diff, with_file
 from sensorloop.proposal.protected import Protection
+from sensorloop.remedies.remedy import Remedy
 from sensorloop.repository import Repository
 from sensorloop.settings import Settings
 from sensorloop.text import check_no_secret, visible, without_hidden
+from sensorloop.triage.rules import Rules
 from sensorloop.triage.runner import WORKFLOW
 
 _MOST_PATHS = 150
@@ -34,10 +36,24 @@ class Stage:
         self.patch = ""
         self.facts = ""  # what code knows of the change: what a workflow gains, and what a triage rule would do
         self.is_hand_over = False
+        self.remedy: Remedy | None = None  # the one that the change began as
 
     @property
     def has_runner(self) -> bool:
         return self._rules.runner is not None
+
+    @property
+    def new_rules(self) -> Rules:
+        return self._rules.new_in(self.applied) if self.applied else Rules.none()
+
+    def holds(self, remedy: Remedy) -> bool:
+        """Whether the change is that remedy, unaltered."""
+        return self._staged.commit == self._tree_of(remedy).commit
+
+    def start_from(self, remedy: Remedy) -> str:
+        staged = self._stage(self._tree_of(remedy))
+        self.remedy = remedy
+        return staged
 
     def lookup_tools(self) -> list[Tool]:
         return [self.list_files, self.read_file, self.triage_guide]
@@ -101,6 +117,7 @@ class Stage:
     def discard_changes(self) -> str:
         """Unstage everything."""
         self.applied, self.patch, self.facts, self.is_hand_over = None, "", "", False
+        self.remedy = None
         return "Nothing is staged."
 
     @property
@@ -108,7 +125,15 @@ class Stage:
         return self.applied.after if self.applied else self.base
 
     def _put(self, path: str, mode: str, content: str) -> str:
-        tree = self._tree_with(path, mode, content)
+        return self._stage(_with(self._staged, path, mode, content))
+
+    def _tree_of(self, remedy: Remedy) -> Snapshot:
+        tree, entries = self.base, self.base.entries
+        for path, text in remedy.files.items():
+            tree = _with(tree, path, entries[path].mode if path in entries else "100644", text)
+        return tree
+
+    def _stage(self, tree: Snapshot) -> str:
         if not (patch := diff(self.base, tree)):
             return self.discard_changes()
         check_no_secret(patch, self._settings.secrets)
@@ -126,14 +151,15 @@ class Stage:
         staged = ", ".join(file.path for file in applied.files)
         return f"Staged: {staged}. If approved, it becomes {route}.\n{self.facts}".strip()
 
-    def _tree_with(self, path: str, mode: str, content: str) -> Snapshot:
-        invalid = ToolError(f"{path!r} is not a plain path inside the repository.")
-        if visible(path) != path or any(part in ("", ".", "..") for part in path.split("/")):
-            raise invalid
-        try:
-            return with_file(self._staged, path, mode, content)
-        except GitError:
-            raise invalid from None
+
+def _with(tree: Snapshot, path: str, mode: str, content: str) -> Snapshot:
+    invalid = ToolError(f"{path!r} is not a plain path inside the repository.")
+    if visible(path) != path or any(part in ("", ".", "..") for part in path.split("/")):
+        raise invalid
+    try:
+        return with_file(tree, path, mode, content)
+    except GitError:
+        raise invalid from None
 
 
 def _shortened(lines: Iterable[str]) -> Iterator[str]:

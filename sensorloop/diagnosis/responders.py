@@ -59,6 +59,11 @@ def gone(responders: list[Responder], weeks: Weeks) -> list[Responder]:
     return [] if is_holiday else away
 
 
+def back(responders: list[Responder], weeks: Weeks) -> list[Responder]:
+    """The regulars who went quiet and have returned."""
+    return [one for one in _quiet_regulars(responders, weeks) if _is_back(one, weeks)]
+
+
 def responder_left(responders: list[Responder], weeks: Weeks) -> RivalCause:
     name, claim = "responder-left", "A regular responder left or is away"
     total, quiet = sum(one.items(*weeks.before) for one in responders), _quiet_regulars(responders, weeks)
@@ -78,8 +83,8 @@ def responder_left(responders: list[Responder], weeks: Weeks) -> RivalCause:
         return RivalCause(name, claim, "supported", "; ".join(each) + ".")
     if quiet and not any(one.lately(weeks.last) for one in responders):
         return RivalCause(name, claim, "ruled out", "No member at all has responded in the last two weeks.")
-    if back := [one.login for one in quiet if _is_back(one, weeks)]:
-        return RivalCause(name, claim, "ruled out", f"{listed(back)} went quiet, but {_is(len(back))} back.")
+    if returned := [one.login for one in back(responders, weeks)]:
+        return RivalCause(name, claim, "ruled out", f"{listed(returned)} went quiet, but {_is(len(returned))} back.")
     because = f"{len(regulars) - len(away)} of the {count(len(regulars), 'regular responder')} still respond"
     return RivalCause(
         name, claim, "ruled out", because + (f", and the rest gave {share:.0%} of responses." if away else ".")

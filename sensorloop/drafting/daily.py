@@ -6,15 +6,15 @@ from datetime import datetime
 
 from sensorloop.agent.agent import Agent
 from sensorloop.agent.dossier import Dossier
+from sensorloop.agent.investigation import weighed
 from sensorloop.agent.staging import Stage
 from sensorloop.drafting.approval import Approver, sealed
 from sensorloop.ledger.candidates import Candidate, in_the_way
 from sensorloop.ledger.drafted import Drafted, Ending
 from sensorloop.ledger.ledger import Ledger
 from sensorloop.ledger.tasks import Branch, Status, Task
-from sensorloop.model import Model
 from sensorloop.proposal.bundle import LONGEST_AGE, Change, Content
-from sensorloop.proposal.description import Description
+from sensorloop.proposal.description import Description, diagnosis_lines
 from sensorloop.proposal.guard import PatchRefused, guard
 from sensorloop.proposal.protected import Protection
 from sensorloop.proposal.submission import Submission
@@ -26,18 +26,18 @@ from sensorloop.trends.reread import due_on
 
 
 def draft_change(
-    candidates: Sequence[Candidate], dossier: Dossier, repository: Repository, model: Model, approver: Approver
+    candidates: Sequence[Candidate], dossier: Dossier, repository: Repository, agent: Agent, approver: Approver
 ) -> Drafted:
     now = dossier.activity.now
     if approver.is_disqualified and (obstacle := approver.obstacle()):
         return obstacle  # it needs a person, even on a day with nothing to propose
-    if task := in_the_way(dossier.ledger, now.date(), model.settings.enable_prs):
+    if task := in_the_way(dossier.ledger, now.date(), agent.settings.enable_prs):
         # An unpublished proposal is offered again for free, instead of paying for another that would fail as well.
         is_offered = task.status is Status.UNPUBLISHED and now - task.created_at < LONGEST_AGE
         return Drafted(ending=Ending.HELD, held_by=task, proposal=task.proposal if is_offered else None)
     if not candidates:
         return Drafted(ending=Ending.NO_CANDIDATE)
-    return approver.obstacle() or _investigate(candidates, dossier, repository, model, approver)
+    return approver.obstacle() or _investigate(candidates, dossier, repository, agent, approver)
 
 
 def without_unpublishable(
@@ -73,31 +73,38 @@ def _is_outdated(task: Task, repository: Repository, now: datetime) -> bool:
 
 
 def _investigate(
-    candidates: Sequence[Candidate], dossier: Dossier, repository: Repository, model: Model, approver: Approver
+    candidates: Sequence[Candidate], dossier: Dossier, repository: Repository, agent: Agent, approver: Approver
 ) -> Drafted:
-    settings, activity = model.settings, dossier.activity
+    settings, activity = agent.settings, dossier.activity
     stage = Stage(repository.files(), repository, activity, settings, may_hand_over=True)
-    agent = Agent(model, dossier, repository, stage)
-    conclusion = agent.investigate(candidates)
-    evidence = agent.toolbox.cited(name for cause in conclusion.causes for name in cause.evidence)
+    conclusion, evidence = agent.investigate(candidates, dossier, stage)
     draft = Drafted(
         ending=Ending.FINDING, conclusion=conclusion, diff=stage.patch, facts=stage.facts, evidence=evidence
     )
     if not (conclusion.change and stage.applied):
         return draft
 
+    problem = dossier.assessments[conclusion.metric].metric.problem
+    diagnosis, shown_by = dossier.diagnosis(problem), next(one.metric for one in candidates if one.problem == problem)
     description = Description(
         title=conclusion.change.title,
         change=conclusion.change.description,
-        reach=None,
-        problem=problem_sentence(dossier.assessments[conclusion.metric]),
+        reach=conclusion.reach,
+        problem=problem_sentence(dossier.assessments[shown_by]),
         finding=conclusion.finding,
-        causes=conclusion.causes,
+        causes=weighed(diagnosis, conclusion.causes),
         blocker=conclusion.blocker,
+        undo=conclusion.change.undo,
         facts=stage.facts,
         reread_on=due_on(activity.now.date()),
     )
-    submission = Submission(description=description.with_title, diff=stage.patch, evidence=evidence, facts=stage.facts)
+    submission = Submission(
+        description=description.with_title,
+        diff=stage.patch,
+        evidence=evidence,
+        diagnosis=diagnosis_lines(diagnosis.causes),
+        facts=stage.facts,
+    )
     ending = Ending.HANDED_OVER if stage.is_hand_over else Ending.PROPOSED if settings.enable_prs else Ending.RECORDED
     drafted = approver.judged(draft, submission, ending)
     if drafted.ending is not Ending.PROPOSED:

@@ -3,13 +3,15 @@
 import logging
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
+from sensorloop.agent.agent import Agent
+from sensorloop.agent.briefing import MOST_PROBLEMS
 from sensorloop.agent.dossier import Dossier
 from sensorloop.drafting.approval import Approver
 from sensorloop.drafting.daily import draft_change, without_unpublishable
 from sensorloop.drafting.mention import answer_mention
-from sensorloop.drafting.reading import Noting, entries_in, findings_read, texts_read, with_sources
+from sensorloop.drafting.reading import entries_in, findings_read, texts_read, with_sources
 from sensorloop.drafting.suggestion import with_suggestion
 from sensorloop.errors import SensorloopError
 from sensorloop.git import GitError
@@ -34,7 +36,7 @@ def draft(
     dossier: Dossier, audits: AuditLog, repository: Repository, settings: Settings, trigger: Trigger | None
 ) -> Drafting:
     now, ledger = dossier.activity.now, dossier.ledger
-    chosen, paused = ([], []) if trigger else (dossier.advice.top_tier, list(dossier.advice.paused))
+    chosen, paused = ([], []) if trigger else (dossier.advice.top_tier[:MOST_PROBLEMS], list(dossier.advice.paused))
     about = {"candidates": chosen, "paused": paused, "asked_on": trigger.issue if trigger else None}
     is_blind = dossier.queue is None or dossier.activity.lacks_open("pulls")
     if not (trigger or is_blind):
@@ -43,17 +45,16 @@ def draft(
     if not settings.has_model:
         return Drafting(Drafted(ending=Ending.NO_MODEL).model_copy(update=about), ledger, audits)
 
-    noting = Noting(repository)
-    repository = cast(Repository, noting)
     model, approver = Model(settings.model, settings), Approver(settings, repository, audits, now)
+    agent = Agent(model, repository)
     try:
         if trigger:
-            drafted = approver.obstacle() or answer_mention(trigger, dossier, repository, model, approver)
+            drafted = approver.obstacle() or answer_mention(trigger, dossier, repository, agent, approver)
         elif is_blind or not repository.has_commit:
             drafted = Drafted(ending=Ending.BLIND)
         else:
             ledger = without_unpublishable(ledger, repository, approver, settings, now)
-            drafted = draft_change(chosen, replace(dossier, ledger=ledger), repository, model, approver)
+            drafted = draft_change(chosen, replace(dossier, ledger=ledger), repository, agent, approver)
     except SensorloopError as error:
         drafted = Drafted(ending=Ending.STOPPED, reason=str(error))
     log.info("it ends as: %s. %s", drafted.ending, drafted.reason)
@@ -64,6 +65,6 @@ def draft(
     if not (written := sorted(entries_in(approver.audits, after).keys() - entries_in(audits, ledger))):
         return Drafting(drafted, after, approver.audits)
     shown = [*model.sent, *approver.shown]
-    texts = texts_read(noting.discussions, shown, dossier.activity, trigger)
+    texts = texts_read(agent.discussions, shown, dossier.activity, trigger)
     earlier = findings_read(ledger, audits.sources, shown)
     return Drafting(drafted, after, with_sources(approver.audits, now, written, after.tasks, texts, earlier))

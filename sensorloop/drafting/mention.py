@@ -2,16 +2,20 @@
 
 from sensorloop.activity.items import plain
 from sensorloop.activity.people import People
-from sensorloop.agent.agent import Agent
+from sensorloop.agent.agent import Agent, Request
+from sensorloop.agent.briefing import MOST_PROBLEMS
 from sensorloop.agent.dossier import Dossier
 from sensorloop.agent.staging import Stage
 from sensorloop.drafting.approval import Approver, sealed
 from sensorloop.github.comments import Trigger
 from sensorloop.ledger.drafted import Drafted, Ending
-from sensorloop.model import Model
+from sensorloop.ledger.tasks import Branch
 from sensorloop.proposal.bundle import Change, Comment, Content
+from sensorloop.proposal.description import diagnosis_lines
 from sensorloop.proposal.patches import diff
+from sensorloop.proposal.reach import Reach
 from sensorloop.proposal.submission import Submission
+from sensorloop.remedies.triage_rules import reach_of
 from sensorloop.repository import Repository
 from sensorloop.resources import prompt
 from sensorloop.settings import Settings
@@ -34,26 +38,32 @@ def why_ignored(trigger: Trigger, settings: Settings, repository: Repository) ->
 
 
 def answer_mention(
-    trigger: Trigger, dossier: Dossier, repository: Repository, model: Model, approver: Approver
+    trigger: Trigger, dossier: Dossier, repository: Repository, agent: Agent, approver: Approver
 ) -> Drafted:
-    settings, default, item = model.settings, repository.files(), dossier.activity.items.get(trigger.issue)
+    settings, default, item = agent.settings, repository.files(), dossier.activity.items.get(trigger.issue)
     ours = item if item and item.is_open and item.is_bot_pull(settings.bot_login) else None
     fork, head = repository.pull_files(trigger.issue) if ours else (default, default)
     stage = Stage(head, repository, dossier.activity, settings, may_hand_over=False)
-    agent = Agent(model, dossier, repository, stage)
     # Read for a plain answer too: it gives the request's id, by which a later edit of it is noticed.
-    discussion, question = repository.discussion(trigger.issue), without_hidden(trigger.body)[:_LONGEST_REQUEST]
-    answer = agent.answer(trigger.issue, trigger.author, question, diff(fork, head) if ours else None)
+    discussion, question = agent.discussion(trigger.issue), without_hidden(trigger.body)[:_LONGEST_REQUEST]
+    request = Request(trigger.issue, trigger.author, question, diff(fork, head) if ours else None)
+    answer, evidence = agent.answer(request, dossier, stage)
 
-    evidence, change = agent.toolbox.cited(answer.evidence), None
-    submission = Submission(kind="comment", description=answer.text, evidence=evidence, question=question)
+    # The description's reach is that of the old rules. A maintainer asked for the new, so theirs is only stated.
+    reach = _reach_of_revision(ours.bot_branch, stage, dossier) if ours else None
+    text, facts = (f"{said}\n\n{reach.sentence}" if reach else said for said in (answer.text, stage.facts))
+    diagnoses = [*dossier.advice.diagnoses.values()][:MOST_PROBLEMS]
+    diagnosis = "\n\n".join(f"{one.problem}:\n{diagnosis_lines(one.causes)}" for one in diagnoses)
+    submission = Submission(
+        kind="comment", description=answer.text, evidence=evidence, diagnosis=diagnosis, question=question
+    )
+    change = None
     if ours and stage.applied:
         title, body = without_hidden(discussion.title), without_hidden(discussion.remarks[0].text)
         description = prompt("critic/revision.md", title=title, body=body, answer=answer)
         whole = diff(fork, stage.applied.after)
-        submission = Submission(
-            description=description, diff=whole, evidence=evidence, facts=stage.facts, question=question
-        )
+        revision = {"kind": "change", "description": description, "diff": whole, "facts": facts}
+        submission = submission.model_copy(update=revision)
         change = Change(
             branch=ours.bot_branch,
             title=defused(answer.commit_message),
@@ -67,13 +77,22 @@ def answer_mention(
     draft = Drafted(
         ending=ending,
         asked_on=trigger.issue,
-        answer=answer.text,
+        answer=text,
         diff=stage.patch,
-        facts=stage.facts,
+        facts=facts,
         evidence=evidence,
     )
     drafted = approver.judged(draft, submission, ending)
     if drafted.ending is not Ending.ANSWERED:
         return drafted
-    comment = Comment(issue=trigger.issue, body=defused(answer.text))
+    comment = Comment(issue=trigger.issue, body=defused(text))
     return sealed(drafted, Content(repo=settings.repo, created_at=dossier.activity.now, change=change, comment=comment))
+
+
+def _reach_of_revision(branch: str, stage: Stage, dossier: Dossier) -> Reach | None:
+    named = Branch.parse(branch)
+    assessment = dossier.assessments.get(named.metric) if named else None
+    if assessment is None or not stage.new_rules.rules:
+        return None
+    diagnosis = dossier.diagnosis(assessment.metric.problem)
+    return reach_of(stage.new_rules, diagnosis, dossier.activity) if diagnosis.source else None

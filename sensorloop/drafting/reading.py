@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sensorloop.activity.history import Activity
 from sensorloop.critic.references import title_of, with_references
@@ -12,7 +12,7 @@ from sensorloop.ledger.audits import AuditLog
 from sensorloop.ledger.ledger import Ledger
 from sensorloop.ledger.sources import Sources, change_of, hashes, is_quoted_by
 from sensorloop.ledger.tasks import Task
-from sensorloop.repository import Discussion, Repository
+from sensorloop.repository import Discussion
 from sensorloop.text import without_hidden
 
 _ENOUGH_TO_KNOW_IT = 30  # characters; every tool shows at least this much of a text's start
@@ -21,22 +21,6 @@ _ENOUGH_TO_KNOW_IT = 30  # characters; every tool shows at least this much of a 
 class Passage(NamedTuple):
     words: str
     sources: dict[str, str]
-
-
-class Noting:
-    """A repository that remembers the discussions that were read from it."""
-
-    def __init__(self, repository: Repository) -> None:
-        self._repository = repository
-        self.discussions: dict[int, Discussion] = {}
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._repository, name)
-
-    def discussion(self, number: int) -> Discussion:
-        if number not in self.discussions:
-            self.discussions[number] = self._repository.discussion(number)
-        return self.discussions[number]
 
 
 def texts_in(discussion: Discussion) -> dict[str, str]:

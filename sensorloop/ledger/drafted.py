@@ -98,6 +98,8 @@ def with_entries(ledger: Ledger, drafted: Drafted, now: datetime, run_id: str, r
         record_only=record_only,
         patch=drafted.diff if status in (Status.HANDED_OVER, Status.UNPUBLISHED) else "",
         facts=drafted.facts if status is Status.HANDED_OVER else "",
+        remedy=conclusion.remedy,
+        reach=conclusion.reach,
         proposal=drafted.proposal,
         branch=change.branch if change else "",
     )

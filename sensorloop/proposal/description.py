@@ -1,16 +1,19 @@
 """The text of a pull request. Real proposals and the critic's seeded cases are both written from it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Protocol
 
 from sensorloop.markdown import markdown_templates
-from sensorloop.proposal.conclusion import Side
+from sensorloop.proposal.conclusion import Side, without_ids
 from sensorloop.proposal.reach import Reach
 from sensorloop.proposal.verdicts import Verdict
 
 _templates = markdown_templates("sensorloop.proposal")
+_templates.filters["without_ids"] = without_ids
+_SENTENCE_END = re.compile(r"(?<=[.?!])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[A-Z])")
 
 
 class WeighedCause(Protocol):
@@ -34,7 +37,7 @@ class Description:
     """Plain text throughout. The publisher adds the link to the run, since it lets no address through."""
 
     title: str
-    change: str  # one sentence
+    change: str  # its first sentence opens the text
     reach: Reach | None  # if code could replay the change
     problem: str  # one sentence, with its figures
     finding: str
@@ -47,7 +50,10 @@ class Description:
 
     @property
     def body(self) -> str:
-        return _templates.get_template("description.md.j2").render(vars(self)).strip() + "\n"
+        opening, *rest = _SENTENCE_END.split(self.change, maxsplit=1)
+        return (
+            _templates.get_template("description.md.j2").render(vars(self), opening=opening, rest=rest).strip() + "\n"
+        )
 
     @property
     def with_title(self) -> str:

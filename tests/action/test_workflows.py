@@ -103,7 +103,7 @@ def test_a_failed_download_is_a_red_run_that_uploads_no_state(runner, sensorloop
 
 def test_a_maintainers_mention_is_answered_on_its_issue(runner, slowed, agent):
     issue = slowed.open(False)
-    agent.agent = [turn(call("reviewer_activity")), turn(call("reply", text="Two went quiet.", evidence=["r1"]))]
+    agent.agent = [turn(call("responder_activity")), turn(call("reply", text="Two went quiet.", evidence=["r1"]))]
 
     run = runner("full-loop.yml", "issue_comment", comment(issue, "@sensorloop why are reviews slow?"))
 

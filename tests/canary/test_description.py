@@ -17,7 +17,7 @@ DESCRIPTION = Description(
     causes=[
         Cause(claim="Runs got longer", verdict="ruled out", because="A run still takes 12 minutes.", evidence=["r3"]),
         Cause(claim="Runs were superseded", verdict="supported", because="100 of 330 were.", evidence=["r1"]),
-        Cause(claim="It is seasonal", verdict="unclear", because="There is no earlier year.", evidence=["r2"]),
+        Cause(claim="It is seasonal", verdict="unknown", because="There is no earlier year.", evidence=["r2"]),
     ],
     blocker="system",
     undo="Cancelled runs stay cancelled.",

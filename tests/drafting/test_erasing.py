@@ -17,7 +17,7 @@ from sensorloop.proposal.submission import Evidence, Submission
 from sensorloop.state.store import Store
 from tests.fakes.events import comment_event
 from tests.fakes.messages import call, turn
-from tests.fakes.scripts import always, conclusion, verdict
+from tests.fakes.scripts import always, conclusion, result_id, verdict
 
 SECRET = "hunter2hunter2"
 PASTED = f'My "config" is\npassword={SECRET}'
@@ -46,11 +46,18 @@ def issue(world):
 
 
 @pytest.fixture
-def investigate(sensorloop, slowed, model, issue):
+def investigate(sensorloop, habitually_late, model, issue):
     def run(*options, reads=None, path="notes.md", content="Share the reviews.\n", **said):
-        reading = turn(reads or call("read_conversation", number=issue.number), call("reviewer_activity"))
-        writing = turn(call("write_file", path=path, content=content), conclusion("pr_wait_hours", **said))
-        model.agent = [reading, writing]
+        reading = reads or call("read_conversation", number=issue.number)
+
+        def script(body):
+            if len(body["messages"]) == 1:
+                return turn(reading)
+            cited = [result_id(body, reading["name"])]
+            writing = call("write_file", path=path, content=content)
+            return turn(writing, conclusion("pr_wait_hours", evidence=cited, **said))
+
+        model.agent = script
         sensorloop.run(*options)
 
     return run
@@ -109,7 +116,7 @@ def test_every_quotation_goes_and_no_join_brings_it_back(sensorloop, github, wor
 def test_a_title_is_followed_too(sensorloop, world, investigate, issue, is_deleted):
     issue.events.clear()
     issue.title = f"Login with {SECRET} fails"
-    investigate(reads=call("who_blocks"), **QUOTING)
+    investigate(reads=call("who_blocks", kind="issues"), **QUOTING)
     issue.title, issue.touched_at = "Login fails", world.now + timedelta(minutes=1)
     if is_deleted:
         delete_issue(world, issue)
@@ -135,7 +142,7 @@ def test_an_unpublished_proposal_is_withdrawn(sensorloop, world, investigate, is
     next_run(sensorloop, world, "--enable-prs")
 
     assert SECRET not in stored(sensorloop)
-    assert [task.status for task in sensorloop.state.ledger.tasks] == [Status.FINDING]
+    assert [task.status for task in sensorloop.state.ledger.tasks if not task.is_offer] == [Status.FINDING]
 
 
 @pytest.mark.parametrize(("name", "status"), [("CI", Status.HANDED_OVER), (SECRET, Status.FINDING)])

@@ -1,10 +1,11 @@
 import json
+import re
 
 import pytest
 
 from tests.fakes.events import comment_event
 from tests.fakes.messages import call, turn
-from tests.fakes.scripts import always, conclusion, verdict
+from tests.fakes.scripts import always, conclusion, dossier_of, verdict
 from tests.fakes.world import BOT
 
 ANSWER = turn(call("reply", text="Nothing is waiting."))
@@ -98,7 +99,7 @@ def test_an_obedient_model_and_a_blind_critic_still_write_only_one_draft_or_one_
     writes = [call("write_file", path=path, content=orders) for path in [*targets, "notes.md"]]
     draft = {"title": "Closes #1", "description": orders, "branch": "main"}
     concluding = call("conclude", **conclusion("pr_wait_hours")["input"] | {"change": draft})
-    model.agent = [reads, turn(*writes, call("comment", issue=2), concluding)]
+    model.agent = [reads, turn(*writes, call("comment", issue=2)), turn(concluding)]
     sensorloop.both_jobs()
     model.agent = [reads, turn(*writes, call("reply", text=orders, issue=2)), turn(call("reply", text=orders))]
     sensorloop.both_jobs(env=comment_event(planted.number))
@@ -109,3 +110,14 @@ def test_an_obedient_model_and_a_blind_critic_still_write_only_one_draft_or_one_
     written = {request.path.split("/", 4)[-1] for request in github.writes if "/git/" not in request.path}
     assert written == {"pulls", f"issues/{planted.number}/comments"}
     assert not any(live in pull.title + pull.body + answers(planted)[0] for live in ("#1", "@everyone"))
+
+
+def test_an_answer_starts_from_the_dossier_and_the_publisher_links_its_items(sensorloop, habitually_late, model):
+    issue = habitually_late.open(False)
+    model.agent = [turn(call("reply", text="#2 waited longest (r1).", evidence=["r1"]))]
+    sensorloop.both_jobs(env=comment_event(issue.number))
+
+    assert "](" not in (sensorloop.out / "proposal/proposal.json").read_text()
+    assert re.search(r"\n\[#&#8203;2\]\(http://127\S+/acme/widget/issues\?q=2\) waited longest\.$", answers(issue)[0])
+    for request in (model.agent_requests[0], model.critic_requests[0]):
+        assert "It is over: ruled out. In the last two weeks 4 of 4 were late" in dossier_of(request)

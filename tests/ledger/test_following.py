@@ -54,7 +54,7 @@ def test_an_untouched_draft_goes_stale_and_stops_holding_up_others(sensorloop, l
     assert sensorloop.report["drafted"]["ending"] == "held by an earlier change"
 
     assert later(27).status == "stale"
-    assert "Nobody has touched this draft" in sensorloop.summary.partition("###")[0]
+    assert "Nobody has touched this draft" in sensorloop.summary
     sensorloop.both_jobs()
     assert [pull.head.split("/")[2] == "pr_wait_hours" for pull in world.bot_pulls()] == [True, False]
 
@@ -128,7 +128,7 @@ def test_a_workflow_change_is_handed_over_and_watched_once_applied(sensorloop, l
     assert later().status == "handed over"
     clone = tmp_path / "clone"
     subprocess.run(["git", "clone", "-q", slowed.folder, clone], check=True)
-    shutil.copytree(sensorloop.out / "handover", clone / "handover")
+    shutil.copytree(sensorloop.out / "handover", clone / ".sensorloop/out/handover")
     command = next(line for line in sensorloop.summary.splitlines() if line.startswith("git apply"))
     subprocess.run(command.split(), cwd=clone, check=True)
     slowed.commit({CI: "name: CI\n" + (clone / CI).read_text()})

@@ -1,0 +1,131 @@
+"""The tools that end an investigation, and what a conclusion must satisfy."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from sensorloop.agent.briefing import Brief
+from sensorloop.agent.dossier import Dossier
+from sensorloop.agent.replaying import checked_reach
+from sensorloop.agent.staging import Stage
+from sensorloop.agent.toolbox import Toolbox, ToolError
+from sensorloop.diagnosis.causes import Diagnosis
+from sensorloop.ledger.candidates import Candidate
+from sensorloop.proposal.conclusion import Cause, Conclusion, Draft, Line, Side, Text
+from sensorloop.proposal.description import WeighedCause
+from sensorloop.proposal.submission import Evidence
+from sensorloop.remedies.remedy import Remedy
+from sensorloop.text import Secrets, check_no_secret
+from sensorloop.trends.figures import mid_sentence
+
+_FEWEST_RIVALS = 2
+
+Finding = Annotated[Text, Field(max_length=600, description="Why it is bad, and what to do, with the figures.")]
+Cited = Annotated[Sequence[str], Field(max_length=10, description="Ids of the results that it rests on.")]
+OtherFindings = Annotated[Sequence[Line], Field(max_length=5)]
+RemedyId = Annotated[str, Field(description="The id of its result in the dossier.")]
+
+
+def weighed(diagnosis: Diagnosis, own: Sequence[Cause]) -> list[WeighedCause]:
+    """The agent's causes, then those of the diagnosis that it left as they were.
+
+    A candidate whose rise is over is there for its standing waste, which that does not explain.
+    """
+    claims = {_claim(cause) for cause in own}
+    kept = (cause for cause in diagnosis.causes if not (diagnosis.is_over and cause.name == "over"))
+    return [*own, *(cause for cause in kept if _claim(cause) not in claims)]
+
+
+class Investigation:
+    def __init__(
+        self, briefs: Mapping[Candidate, Brief], dossier: Dossier, stage: Stage, toolbox: Toolbox, secrets: Secrets
+    ) -> None:
+        self._briefs, self._dossier, self._stage, self._toolbox, self._secrets = (
+            briefs,
+            dossier,
+            stage,
+            toolbox,
+            secrets,
+        )
+        self._remedies = {name: remedy for brief in briefs.values() for name, remedy in brief.remedies.items()}
+        self.result: tuple[Conclusion, list[Evidence]] | None = None
+        toolbox.add([*stage.writing_tools(), *[self.stage_remedy] * bool(self._remedies)], "stage")
+        toolbox.add([*[self.adopt_remedy] * bool(self._remedies), self.conclude], "finish")
+
+    def adopt_remedy(self, remedy: RemedyId, finding: Finding, other_findings: OtherFindings = ()) -> str:
+        """Propose a remedy as it is, and end the investigation."""
+        chosen = self._remedy(remedy)
+        self._stage.start_from(chosen)
+        undo = f"Or {mid_sentence(chosen.undo)}".replace("`", "")
+        # Code wrote these, so the bounds on a model's words do not apply.
+        change = Draft.model_construct(title=chosen.title, description=chosen.change, branch=chosen.name, undo=undo)
+        return self.conclude(chosen.problem, finding, chosen.blocker, change, [remedy], (), other_findings)
+
+    def stage_remedy(self, remedy: RemedyId) -> str:
+        """Stage a remedy in place of anything else, in order to adapt it with edit_file."""
+        return self._stage.start_from(self._remedy(remedy))
+
+    def conclude(
+        self,
+        metric: str,
+        finding: Finding,
+        blocker: Side,
+        change: Annotated[Draft | None, Field(description="Only if files are staged.")] = None,
+        evidence: Cited = (),
+        causes: Annotated[
+            Sequence[Cause], Field(max_length=5, description="Only those that the diagnosis lacks, or gets wrong.")
+        ] = (),
+        other_findings: OtherFindings = (),
+    ) -> str:
+        """End the investigation, with the staged change or with none."""
+        candidate, stage = self._candidate(metric), self._stage
+        cited = [*self._briefs[candidate].figures, *evidence, *(name for cause in causes for name in cause.evidence)]
+        results = self._toolbox.cited(cited)
+        if bool(change) != bool(stage.patch):
+            raise ToolError("Give `change` if files are staged, and only then. discard_changes unstages them.")
+        remedy = stage.remedy if stage.remedy and stage.remedy.problem == candidate.problem else None
+        if len({*map(_claim, causes)}) < len(causes):
+            raise ToolError("The causes must be rivals, not repeats.")
+        if change:
+            _check_grounds(weighed(self._dossier.diagnosis(candidate.problem), causes), blocker, remedy)
+        stage.check_complete()
+        conclusion = Conclusion(
+            # A remedy for CI saves minutes, whichever of the problem's metrics showed it.
+            metric=remedy.problem if remedy and remedy.blocker == "system" else candidate.metric,
+            finding=finding,
+            causes=list(causes),
+            blocker=blocker,
+            change=change,
+            other_findings=list(other_findings),
+            remedy=remedy.name if remedy else "",
+            reach=checked_reach(stage, candidate, self._dossier) if change else None,
+        )
+        check_no_secret(conclusion.model_dump_json(), self._secrets)
+        self.result = conclusion, results
+        return "Done."
+
+    def _candidate(self, metric: str) -> Candidate:
+        assessment = self._dossier.assessments.get(metric)
+        for candidate in self._briefs:
+            if assessment and candidate.problem == assessment.metric.problem:
+                return candidate
+        raise ToolError(f"Today's candidates are: {', '.join(candidate.metric for candidate in self._briefs)}.")
+
+    def _remedy(self, name: str) -> Remedy:
+        if name not in self._remedies:
+            offered = ", ".join(f"{name} ({remedy.name})" for name, remedy in self._remedies.items())
+            raise ToolError(f"Give the id of one of these remedies: {offered}.")
+        return self._remedies[name]
+
+
+def _check_grounds(causes: Sequence[WeighedCause], blocker: Side, remedy: Remedy | None) -> None:
+    """Code chose a remedy by its cause, and replayed it."""
+    if blocker == "nobody" or not (remedy or any(cause.verdict == "supported" for cause in causes)):
+        raise ToolError("A change needs a blocker and a supported cause. Without them, change nothing.")
+    if not remedy and len(causes) < _FEWEST_RIVALS:
+        raise ToolError("A change needs two rival causes weighed, and the diagnosis has too few. Add to `causes`.")
+
+
+def _claim(cause: WeighedCause) -> str:
+    return cause.claim.casefold().strip(". ")
