@@ -109,8 +109,7 @@ class Collector:
                 self._errors[part] = error
 
     def _read_items(self, reader: ItemReader) -> None:
-        if not reader.is_current:
-            reader.read_changes()
+        reader.read_changes()
         reader.read_back_to(self._now - _FIRST_DAYS)
         reader.read_open()
         reader.read_back_to(self._horizon)

@@ -43,22 +43,18 @@ class ItemReader:
         self._may_have_moved = False
 
     def read_changes(self) -> None:
-        """Everything updated since the last run or, on the first, one page."""
-        cache, closed = self.cache, self._groups.get("closed")
-        answer = self._read_page(counts=True, since=closed and closed.since.isoformat())
-        self.totals, self._may_have_moved = {name: answer[name]["totalCount"] for name in self._groups}, False
-        if cache.newest and cache.oldest:
-            cache.earlier.append(Stretch(cache.newest, cache.oldest, cache.cursor))
-        cache.newest = cache.oldest = max([self._github.now, *_updates(answer["items"])])
-        self._extend(answer["items"])
-        while cache.earlier:
+        """Everything updated since the last run or, on the first, one page. Called again, it continues."""
+        if not self.totals:
+            self._read_newest()
+        while self.cache.earlier:
             self._read_older()
         self.is_current = True
 
     def catch_up(self) -> None:
         """Read what has changed during this run, if that could have hidden an item."""
-        if self._may_have_moved or self.cache.earlier:
-            self.read_changes()
+        if self._may_have_moved:
+            self._read_newest()
+        self.read_changes()
 
     def read_back_to(self, goal: datetime) -> None:
         while self.cache.cursor and self.cache.oldest and self.cache.oldest > goal:
@@ -83,6 +79,15 @@ class ItemReader:
         cache = self.cache
         cache.items = {n: item for n, item in cache.items.items() if item.updated_at >= self._horizon or item.is_open}
         cache.oldest = cache.oldest and max(cache.oldest, self._horizon)
+
+    def _read_newest(self) -> None:
+        cache, closed = self.cache, self._groups.get("closed")
+        answer = self._read_page(counts=True, since=closed and closed.since.isoformat())
+        self.totals, self._may_have_moved = {name: answer[name]["totalCount"] for name in self._groups}, False
+        if cache.newest and cache.oldest:
+            cache.earlier.append(Stretch(cache.newest, cache.oldest, cache.cursor))
+        cache.newest = cache.oldest = max([self._github.now, *_updates(answer["items"])])
+        self._extend(answer["items"])
 
     def _read_older(self) -> None:
         self._extend(self._read_page(after=self.cache.cursor)["items"])

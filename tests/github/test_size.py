@@ -119,7 +119,7 @@ def test_a_mass_update_is_caught_up_without_reading_the_history_again(github, wo
     for issue in issues[:300]:
         issue.add("closed", NOW + issue.number * timedelta(seconds=1), "stale[bot]")
     world.now += DAY
-    metered(github, 32)
+    metered(github, 40)
     untouched = state.cache.issues.items[600]
 
     while collect(state).activity.coverage["issues"].gap:
