@@ -5,7 +5,7 @@ import re
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from sensorloop.text import count, defused, spelled_out, visible
+from sensorloop.text import count, defused, legible, spelled_out, visible
 
 _SPECIAL = re.compile(
     r"""[\\`*\[\]<>|~#&$@] | (?<![^\W_])_ | _(?![^\W_])  # an underscore inside a word does nothing
@@ -18,7 +18,7 @@ def escaped(value: object) -> Markup:
     """One line of plain text, safe in a paragraph, a list item or a table cell."""
     if isinstance(value, Markup):
         return value
-    return Markup(_SPECIAL.sub(r"\\\g<0>", " ".join(visible(str(value)).split())))
+    return Markup(_SPECIAL.sub(r"\\\g<0>", " ".join(legible(str(value)).split())))
 
 
 def fenced(text: str, language: str = "text") -> Markup:

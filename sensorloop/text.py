@@ -18,6 +18,10 @@ _NOT_PLAIN_ASCII = re.compile(r"[^\t\n -~]")
 _BLANK = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0000-\U000e0fff]")
 _JOINER, _VIRAMA = "\u200d", 9
 _JOINS_BACK = re.compile("[\u200c\u200d\u1160-\u11ff\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]")
+_JOINS_OR_NOT_ASCII = re.compile(
+    "(\U0001f3f4\U000e0067\U000e0062[\U000e0061-\U000e007a]{3}\U000e007f|\ufe0f(?=\u20e3)"  # a nation's flag; a keycap
+    "|(?<=[^\x00-\x7f\u200c\u200d\ufe0e\ufe0f])(?:[\ufe0e\ufe0f]\u200d?|[\u200c\u200d]))|[^\t\n -~]"
+)
 _FLAG_LETTERS = "".join(map(chr, range(0x1F1E6, 0x1F200)))
 _COMMAND_AT_LINE_START = re.compile(r"^([^\S\n]*):(?=:)", re.MULTILINE)
 # Redacting a placeholder key such as "x" or "ollama" would mangle ordinary words.
@@ -34,6 +38,11 @@ def is_invisible(character: str) -> bool:
 def visible(text: str) -> str:
     """Drop control characters and whatever else a reader cannot see."""
     return _NOT_PLAIN_ASCII.sub(lambda found: "" if is_invisible(found[0]) else found[0], text)
+
+
+def legible(text: str) -> str:
+    """As `visible`, for people: it keeps the joiners that shape an emoji or a script, which hide nothing."""
+    return _JOINS_OR_NOT_ASCII.sub(lambda found: found[1] or ("" if is_invisible(found[0]) else found[0]), text)
 
 
 def spelled_out(text: str) -> str:
