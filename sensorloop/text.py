@@ -19,7 +19,7 @@ _BLANK = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\u
 _JOINER, _VIRAMA = "\u200d", 9
 _JOINS_BACK = re.compile("[\u200c\u200d\u1160-\u11ff\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]")
 _JOINS_OR_NOT_ASCII = re.compile(
-    "(\U0001f3f4\U000e0067\U000e0062[\U000e0061-\U000e007a]{3}\U000e007f|\ufe0f(?=\u20e3)"  # a nation's flag; a keycap
+    "\U0001f3f4\U000e0067\U000e0062[\U000e0061-\U000e007a]{3}\U000e007f|(\ufe0f(?=\u20e3)"  # a nation's flag; a keycap
     "|(?<=[^\x00-\x7f\u200c\u200d\ufe0e\ufe0f])(?:[\ufe0e\ufe0f]\u200d?|[\u200c\u200d]))|[^\t\n -~]"
 )
 _FLAG_LETTERS = "".join(map(chr, range(0x1F1E6, 0x1F200)))
@@ -42,7 +42,12 @@ def visible(text: str) -> str:
 
 def legible(text: str) -> str:
     """As `visible`, for people: it keeps the joiners that shape an emoji or a script, which hide nothing."""
-    return _JOINS_OR_NOT_ASCII.sub(lambda found: found[1] or ("" if is_invisible(found[0]) else found[0]), text)
+
+    def shown(found: re.Match[str]) -> str:
+        shaped = text[found.start() - 1] if found[1] and found.start() else found[0][0]
+        return "" if is_invisible(shaped) else found[0]
+
+    return _JOINS_OR_NOT_ASCII.sub(shown, text)
 
 
 def spelled_out(text: str) -> str:

@@ -5,9 +5,9 @@ import re
 import click
 
 from sensorloop.cli import terminal
-from sensorloop.cli.sources import Sources, with_sources
+from sensorloop.cli.sources import Sources, days_option, with_sources
 from sensorloop.org import chat
-from sensorloop.org.digest import digest_of
+from sensorloop.org.digest import DIGEST_DAYS, digest_of
 from sensorloop.org.webhook import Webhook
 from sensorloop.report.texts import render
 from sensorloop.settings import Settings
@@ -24,6 +24,7 @@ def _address(_: click.Context, __: click.Parameter, url: str) -> str:
 
 @click.command("digest")
 @with_sources
+@days_option(DIGEST_DAYS)
 @click.option(
     "--format",
     "form",
@@ -34,14 +35,16 @@ def _address(_: click.Context, __: click.Parameter, url: str) -> str:
 )
 @click.option("--webhook", help=f"Post to this address, and do not print. {_VARIABLE} may hold it.")
 @click.option("--dashboard-url", default="", callback=_address, help="Link to the dashboard at this address.")
-def command(settings: Settings, sources: Sources, form: str, webhook: str | None, dashboard_url: str) -> None:
-    """Print the week's digest, or post it to Teams or Slack. It includes private repositories."""
+def command(
+    settings: Settings, sources: Sources, days: int, form: str, webhook: str | None, dashboard_url: str
+) -> None:
+    """Print a digest of the repositories, or post it to Teams or Slack. It includes private repositories."""
     # An empty variable is a secret that was never set. Printing instead could put private names in a public log.
     webhook = os.environ.get(_VARIABLE) if webhook is None else webhook
     if webhook is not None and form not in _MESSAGES:
         raise click.UsageError("A webhook needs `--format teams` or `--format slack`.")
     channel = None if webhook is None else Webhook(webhook)
-    organisation = sources.read(settings, shows_private=True)
+    organisation = sources.read(settings, shows_private=True, days=days)
     digest = digest_of(organisation, dashboard_url)
     if channel:
         channel.post(_MESSAGES[form](digest))
@@ -49,4 +52,5 @@ def command(settings: Settings, sources: Sources, form: str, webhook: str | None
     elif form in _MESSAGES:
         terminal.say(json.dumps(_MESSAGES[form](digest), indent=1))
     else:
-        terminal.say(render("digest.md.j2", digest=digest).rstrip())
+        # Escaped Markdown holds no workflow command, and `terminal.say` would drop the joiners of a title's emoji.
+        click.echo(settings.secrets.redact(render("digest.md.j2", digest=digest)), nl=False)

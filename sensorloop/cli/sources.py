@@ -9,13 +9,14 @@ from typing import Any
 
 import click
 
+from sensorloop.activity.acted_on import COUNTED_DAYS
 from sensorloop.cli import terminal
 from sensorloop.cli.options import Command, with_repo, with_settings, with_token
 from sensorloop.cli.terminal import progress_bars
 from sensorloop.errors import SensorloopError
 from sensorloop.org.gathering import Gatherer, distinct, for_anyone
 from sensorloop.org.member import Member
-from sensorloop.org.organisation import Organisation
+from sensorloop.org.organisation import MOST_DAYS, Organisation
 from sensorloop.org.registry import Registration, entry_of, read_registry
 from sensorloop.settings import Settings
 from sensorloop.state.store import MANIFEST
@@ -60,7 +61,7 @@ class Sources:
     folders: tuple[Path, ...]
     public_only: bool
 
-    def read(self, settings: Settings, shows_private: bool) -> Organisation:
+    def read(self, settings: Settings, shows_private: bool, days: int = COUNTED_DAYS) -> Organisation:
         with progress_bars() as progress:
             entries, folders = self._chosen(settings)
             gatherer = Gatherer(with_token(settings) if entries or self.org else settings, progress)
@@ -70,11 +71,15 @@ class Sources:
             raise SensorloopError(
                 f"No repository of {self.org} that this token can see runs sensorloop. Check the token's access."
             )
+        if len(members) == 1 and self.folders and members[0].problem and not (entries or self.org):
+            raise SensorloopError(
+                f"{self.folders[0]} cannot be read. {members[0].problem} Pass the `--state` folder of `sensorloop run`."
+            )
         if self.public_only or not shows_private:
             members = for_anyone(members, leave_out_private=self.public_only)
         if not members:
             raise SensorloopError("All of these repositories are private, so `--public-only` leaves none.")
-        organisation = Organisation(members, gatherer.now)
+        organisation = Organisation(members, gatherer.now, days=days)
         _report_unreadable(organisation)
         return organisation
 
@@ -117,6 +122,16 @@ def _why(member: Member, is_lone: bool) -> str:
     if member.name and (member.is_private is False or is_lone):
         return f"{member.name} cannot be read. {member.problem}"
     return f"A repository cannot be read. {'The result names it.' if member.name else member.problem}"
+
+
+def days_option(default: int) -> Callable[[Command], Command]:
+    return click.option(
+        "--days",
+        type=click.IntRange(1, MOST_DAYS),
+        default=default,
+        show_default=True,
+        help="The period for newly overdue items, alarms that ended and findings acted on.",
+    )
 
 
 def page_option(default: str) -> Callable[[Command], Command]:

@@ -1,17 +1,17 @@
 """The digest for Teams and for Slack. Outside text goes only into elements in which neither reads markup."""
 
-from sensorloop.org.digest import DigestLine, Section, WeeklyDigest
+from sensorloop.org.digest import DigestLine, OrgDigest, Section
 from sensorloop.text import Json
 
 _OPEN_DASHBOARD = "Open the dashboard"
 
 
-def teams_message(digest: WeeklyDigest) -> Json:
+def teams_message(digest: OrgDigest) -> Json:
     attachment = {"contentType": "application/vnd.microsoft.card.adaptive", "content": adaptive_card(digest)}
     return {"type": "message", "attachments": [attachment]}
 
 
-def adaptive_card(digest: WeeklyDigest) -> Json:
+def adaptive_card(digest: OrgDigest) -> Json:
     body = [
         _paragraph(_run(digest.title, size="Large", weight="Bolder")),
         _paragraph(_run(digest.subtitle, isSubtle=True), spacing="None"),
@@ -46,7 +46,7 @@ def _subject_run(line: DigestLine) -> Json:
     return _run(line.subject, weight="Bolder")
 
 
-def slack_message(digest: WeeklyDigest) -> Json:
+def slack_message(digest: OrgDigest) -> Json:
     blocks: list[Json] = [
         {"type": "header", "text": _plain(digest.title)},
         {"type": "context", "elements": [_plain(digest.subtitle)]},
@@ -56,7 +56,7 @@ def slack_message(digest: WeeklyDigest) -> Json:
         link = {"type": "link", "url": digest.dashboard_url, "text": _OPEN_DASHBOARD}
         blocks.append({"type": "rich_text", "elements": [_row(link)]})
     # The notification's text is read as markup, so it holds nothing from outside.
-    return {"text": "sensorloop's weekly digest", "blocks": blocks, "unfurl_links": False}
+    return {"text": "sensorloop's digest", "blocks": blocks, "unfurl_links": False}
 
 
 def _slack_section(section: Section) -> list[Json]:

@@ -1,5 +1,8 @@
 """Reads many repositories' state, from GitHub or from folders. One that fails never spoils the others."""
 
+import json
+import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -15,9 +18,10 @@ from sensorloop.org.registry import Registration, entry_of
 from sensorloop.repository import Progress
 from sensorloop.settings import Settings
 from sensorloop.state.restore import restore
-from sensorloop.state.store import MANIFEST, StateError, Store
+from sensorloop.state.store import FILES, LAST_RUN, MANIFEST, StateError, Store
 
 _STAGE = "Repositories"
+_OWNERS_ADVICE = re.compile(r"\b(delet|remov|move |nothing was changed)", re.IGNORECASE)
 
 
 class Gatherer:
@@ -52,12 +56,11 @@ class Gatherer:
 
     def from_folders(self, folders: Iterable[Path]) -> Iterator[Member]:
         """Each is a state, or holds states at any depth."""
-        for folder in folders:
-            if not (manifests := sorted(folder.rglob(MANIFEST))):
-                raise SensorloopError(f"There is no state in {folder}. `sensorloop run --state {folder}` writes one.")
-            for done, manifest in enumerate(manifests, 1):
-                yield self._loaded(manifest.parent)
-                self._progress(_STAGE, done / len(manifests))
+        found = [(folder, state) for folder in folders for state in _states_in(folder)]
+        for done, (folder, state) in enumerate(found, 1):
+            # The rest of the path is this machine's, and a page may be public.
+            yield self._loaded(state, (state.relative_to(folder) if state != folder else Path(state.name)).as_posix())
+            self._progress(_STAGE, done / len(found))
 
     def _owned(self, owner: str) -> Iterator[Owned]:
         github = self._client(f"{owner}/")
@@ -86,17 +89,42 @@ class Gatherer:
             return Member(name, url, is_private, _for_a_reader(error))
         return Member.of(state, name, url, is_private) if state else Member(name, url, is_private)
 
-    def _loaded(self, folder: Path) -> Member:
-        try:
-            state = Store(folder).load(with_cache=False)
-        except StateError as error:
-            return Member(str(folder), problem=_for_a_reader(error))
-        entry = entry_of(state.manifest.repo)
-        name, url = (entry.name, f"{self._settings.server_url}/{entry.name}") if entry else (str(folder), "")
-        return Member.of(state, name, url, state.last_run.is_private if state.last_run else None)
+    def _loaded(self, folder: Path, label: str) -> Member:
+        state, problem = None, ""
+        if not (folder / MANIFEST).exists():
+            is_state = any((folder / name).exists() for name in FILES)
+            problem = f"The state has no {MANIFEST}." if is_state else "Its folder holds no state."
+        else:
+            try:
+                state = Store(folder).load(with_cache=False)
+            except StateError as error:
+                problem = _for_a_reader(error).replace(f"{folder}{os.sep}", "")
+        entry = entry_of(state.manifest.repo if state else str(_salvaged(folder / MANIFEST, "repo")))
+        name, url = (entry.name, f"{self._settings.server_url}/{entry.name}") if entry else (label or str(folder), "")
+        if state:
+            return Member.of(state, name, url, state.last_run.is_private if state.last_run else None)
+        is_private = _salvaged(folder / LAST_RUN, "is_private")
+        return Member(name, url, is_private if isinstance(is_private, bool) else None, problem)
 
     def _client(self, repo: str) -> GitHub:
         return GitHub(self._settings.model_copy(update={"repo": repo}))
+
+
+def _states_in(folder: Path) -> list[Path]:
+    """With those that lack files, and an empty folder beside a state, as a failed download leaves."""
+    paths = list(folder.rglob("*"))
+    states = {path.parent for path in paths if path.name in FILES}
+    homes, filled = {state.parent for state in states}, {path.parent for path in paths}
+    empty = {path for path in paths if path.parent in homes and path not in filled and path.is_dir()}
+    return sorted(states | empty) or [folder]
+
+
+def _salvaged(file: Path, key: str) -> object:
+    """What a damaged state still says of itself, so that it can be named."""
+    try:
+        return json.loads(file.read_bytes())[key]
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
 
 
 def distinct(members: Iterable[Member]) -> list[Member]:
@@ -113,15 +141,14 @@ def _latest(copies: list[Member]) -> Member:
 
 
 def _for_a_reader(error: StateError) -> str:
-    """The store words its errors for the run that owns the state, and may name a temporary folder."""
-    cause, is_damaged, _ = str(error).partition(" Nothing was changed.")
-    if is_damaged:
-        return f"{cause} Delete that state, and the one before it is used."
-    return cause.replace(", so nothing was done", "").replace("the job's permissions", "the token's permissions")
+    """The store words its errors for the run that owns the state. A reader must never be told to delete one."""
+    cause, *advice = re.split(r"(?<=\.) (?=[A-Z])", str(error))
+    kept = " ".join([cause, *(sentence for sentence in advice if not _OWNERS_ADVICE.search(sentence))])
+    return kept.replace(", so nothing was done", "").replace("the job's permissions", "the token's permissions")
 
 
 _WITHHELD = (
-    "Its name is withheld, since it may be private: the token cannot see it, or its state does not say. "
+    "Its name is withheld, since it may be private: the token cannot see it, or its state is missing or does not say. "
     "`--allow-private` shows the name and the cause."
 )
 
@@ -132,7 +159,7 @@ def for_anyone(members: Sequence[Member], leave_out_private: bool) -> list[Membe
     if private and not leave_out_private:
         raise SensorloopError(
             f"{private} of these repositories {'is' if private == 1 else 'are'} private, and the page would show names "
-            "and pull request titles. GitHub Pages is usually public, even for a private repository. Check who can "
+            "and titles. GitHub Pages is usually public, even for a private repository. Check who can "
             "see the page and pass `--allow-private`, or pass `--public-only`."
         )
     public = [member for member in members if member.is_private is False]

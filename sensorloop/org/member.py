@@ -1,16 +1,19 @@
 """One repository among many: as much of its state as the pages need, or why there is none."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Literal
 
+from sensorloop.activity.queue import QueueEntry
 from sensorloop.ledger.audits import CanaryResult
 from sensorloop.ledger.ledger import Ledger
 from sensorloop.ledger.tasks import Task
 from sensorloop.measure.assessing import stored_assessments
+from sensorloop.measure.scripts import built_in
+from sensorloop.report.waiting import Overdue
 from sensorloop.state.state import LastRun, State
-from sensorloop.trends.assessment import Assessment, problems_of
+from sensorloop.trends.assessment import Assessment, Problem, problems_of
 from sensorloop.trends.metric import Metric
 from sensorloop.trends.series import Series
 
@@ -20,7 +23,7 @@ CANARY_STALLED_AFTER = timedelta(days=15)
 Health = Literal["unreadable", "no state", "stalled", "running", "canary only"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Member:
     name: str  # empty if it is withheld
     url: str = ""
@@ -33,7 +36,11 @@ class Member:
 
     @classmethod
     def of(cls, state: State, name: str, url: str, is_private: bool | None) -> "Member":
-        return cls(name, url, is_private, "", state.last_run, state.comparable, state.ledger, state.audits.canaries)
+        run, canaries = state.last_run, state.audits.canaries
+        times = [run.ran_at, *(entry.since for entry in run.queue or ())] if run else []
+        if any(time.tzinfo is None for time in (*times, *(result.at for result in canaries))):
+            return cls(name, url, is_private, "The state is damaged (a time in it has no time zone).")
+        return cls(name, url, is_private, "", run, state.comparable, state.ledger, canaries)
 
     @property
     def last_ran(self) -> datetime | None:
@@ -49,12 +56,45 @@ class Member:
         return "running" if self.last_run else "canary only"
 
     @cached_property
+    def overdue(self) -> Overdue | None:
+        """As of its last run, so that the pages agree with that run's summary. None if it read no queue."""
+        run = self.last_run
+        return Overdue(run.queue, run.ran_at, run.target_days) if run and run.queue is not None else None
+
+    @property
+    def is_from_older_release(self) -> bool:
+        """Such a state lists no issues, and no requested reviewers."""
+        return self.last_run is not None and not self.last_run.coverage
+
+    @property
+    def queue_gap(self) -> str:
+        """What its queue lacks."""
+        if self.last_run is None or self.last_run.queue is None:
+            return "Its last run could not read the open items."
+        if self.is_from_older_release:
+            return "Its older release of sensorloop lists no issues or reviewers."
+        issues = self.last_run.coverage.get("issues")
+        is_unread = issues is not None and issues.first is None and not issues.is_unused
+        return "Its last run could not read the issues." if is_unread else ""
+
+    @cached_property
     def assessments(self) -> list[Assessment]:
-        return stored_assessments(self.last_run, self.series) if self.last_run else []
+        if (run := self.last_run) is None:
+            return []
+        if self.is_from_older_release:
+            # Its metrics do not say which problem they are part of, or how small a change matters.
+            today = {name: script.metric for name, script in built_in().items()}
+            known = [replace(old, metric=today.get(old.metric.name, old.metric)) for old in run.assessments]
+            run = run.model_copy(update={"assessments": known})
+        return stored_assessments(run, self.series)
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        return problems_of(self.assessments)
 
     @property
     def alarms(self) -> list[Assessment]:
-        return [problem.alarmed for problem in problems_of(self.assessments) if problem.alarmed]
+        return [problem.alarmed for problem in self.problems if problem.alarmed]
 
     @property
     def unmeasured(self) -> list[Assessment]:
@@ -76,3 +116,10 @@ class Member:
 
     def link(self, number: int | None) -> str:
         return f"{self.url}/pull/{number}" if self.url and number else ""
+
+    def item_link(self, entry: QueueEntry) -> str:
+        return self.url and f"{self.url}/{'issues' if entry.kind == 'issue' else 'pull'}/{entry.number}"
+
+    @property
+    def runs_link(self) -> str:
+        return self.url and f"{self.url}/actions"

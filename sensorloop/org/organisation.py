@@ -1,30 +1,26 @@
 """What many repositories' state adds up to. The dashboard, the inbox and the digest are views of it."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
-from typing import NamedTuple
+from itertools import chain, zip_longest
+from typing import TypeVar
 
-from sensorloop.activity.acted_on import BotRule, Reviews
-from sensorloop.activity.queue import Blocker, QueueEntry
-from sensorloop.ledger.audits import CanaryResult
+from sensorloop.activity.acted_on import COUNTED_DAYS, KEPT_DAYS, BotRule, Reviews, Tally, total
+from sensorloop.activity.days import DAY, days_ending
+from sensorloop.activity.queue import QueueEntry
 from sensorloop.ledger.fates import Proposals
-from sensorloop.ledger.tasks import Status, Task
+from sensorloop.ledger.tasks import Task
 from sensorloop.org.member import Health, Member
+from sensorloop.org.recall import Recall, recalls_of
+from sensorloop.org.standing import Standing
 from sensorloop.trends.assessment import Assessment
 
+T = TypeVar("T")
 
-class Recall(NamedTuple):
-    """The canary results of one repository's critic, or of one review bot there, oldest first."""
-
-    member: Member
-    results: list[CanaryResult]
-
-    @property
-    def latest(self) -> CanaryResult:
-        """With a score, if any has one: an outage must not hide the miss before it."""
-        return next((r for r in reversed(self.results) if r.blocker_recall is not None), self.results[-1])
+MOST_DAYS = 182
 
 
 @dataclass(frozen=True)
@@ -32,6 +28,7 @@ class Organisation:
     members: list[Member]
     now: datetime
     is_sample: bool = False
+    days: int = COUNTED_DAYS  # the period that counts as recent
 
     @property
     def name(self) -> str:
@@ -42,8 +39,14 @@ class Organisation:
         owners = {name.partition("/")[0].casefold() for name in names if "/" in name}
         return next(name for name in names if "/" in name).partition("/")[0] if len(owners) == 1 else ""
 
-    def having(self, *healths: Health) -> list[Member]:
-        return [member for member in self.members if member.health(self.now) in healths]
+    @cached_property
+    def standings(self) -> list[Standing]:
+        """The worst first."""
+        found = (Standing.of(member, self.now, self.days * DAY) for member in self.members)
+        return sorted(found, key=lambda standing: standing.rank)
+
+    def having(self, health: Health) -> list[Member]:
+        return [standing.member for standing in self.standings if standing.health == health]
 
     @cached_property
     def running(self) -> list[Member]:
@@ -52,15 +55,37 @@ class Organisation:
 
     @cached_property
     def silent(self) -> list[Member]:
-        return self.having("unreadable", "no state", "stalled")
+        return [standing.member for standing in self.standings if standing.is_silent]
+
+    @cached_property
+    def alarms(self) -> list[tuple[Member, Assessment]]:
+        return _in_turns([(s.member, assessment) for assessment in s.alarms] for s in self.standings)
+
+    @cached_property
+    def shortlist(self) -> list[tuple[Member, QueueEntry]]:
+        """The items that each repository's own summary leads with."""
+        return _in_turns([(m, entry) for entry in m.overdue.shortlist] for m in self.running if m.overdue)
 
     @cached_property
     def reviewed(self) -> list[tuple[Member, Reviews]]:
-        return [(m, m.last_run.reviews) for m in self.running if m.last_run and m.last_run.reviews]
+        """Where a review bot is at work."""
+        found = ((m, m.last_run.reviews) for m in self.running if m.last_run)
+        return [(member, reviews) for member, reviews in found if reviews and (reviews.days or reviews.counts)]
 
     @cached_property
     def reviews(self) -> Reviews:
         return Reviews.summed([reviews for _, reviews in self.reviewed])
+
+    def findings(self, periods_ago: int = 0) -> Tally:
+        """Those of the recent period, or of an earlier one. It is empty for one that the states do not wholly hold."""
+        if periods_ago and (periods_ago + 1) * self.days > KEPT_DAYS:
+            return Tally()
+        return total(
+            reviews.days.get(day, Tally())
+            for member, reviews in self.reviewed
+            if member.last_ran
+            for day in days_ending(member.last_ran.date() - (1 + periods_ago * self.days) * DAY, self.days)
+        )
 
     @cached_property
     def rule_homes(self) -> dict[BotRule, list[Member]]:
@@ -89,34 +114,11 @@ class Organisation:
     @cached_property
     def recalls(self) -> list[Recall]:
         """The worst first. A stalled repository's miss still counts."""
-        found = []
-        for member in self.members:
-            subjects = defaultdict(list)
-            for result in member.canaries:
-                suite = result.contract.suite if result.contract else "proposals"
-                subjects[result.model if result.kind == "review bot" else suite].append(result)
-            found += [Recall(member, results) for results in subjects.values()]
-        return sorted(
-            found, key=lambda r: (r.latest.blocker_recall is None, r.latest.blocker_recall or 0, r.latest.passed)
-        )
+        return recalls_of(self.members)
 
     @property
     def worst_recall(self) -> Recall | None:
-        return next((recall for recall in self.recalls if recall.latest.blocker_recall is not None), None)
-
-    @cached_property
-    def alarms(self) -> list[tuple[Member, Assessment]]:
-        """Each repository's first before any repository's second, so that a short list covers the most."""
-        ranked = [(n, member, assessment) for member in self.running for n, assessment in enumerate(member.alarms)]
-        return [(member, assessment) for _, member, assessment in sorted(ranked, key=lambda entry: entry[0])]
-
-    @property
-    def escalations(self) -> list[tuple[Member, Task]]:
-        return [(member, task) for member in self.members for task in member.ledger.having(Status.ESCALATED)]
-
-    @property
-    def stale_drafts(self) -> list[tuple[Member, Task]]:
-        return [(member, task) for member in self.running for task in member.ledger.having(Status.STALE)]
+        return next((r for r in self.recalls if r.has_missed or r.latest.blocker_recall is not None), None)
 
     @cached_property
     def merges(self) -> list[tuple[Member, Task]]:
@@ -124,14 +126,7 @@ class Organisation:
         merged = [(member, task) for member in self.members for task in member.ledger.tasks if task.merged_on]
         return sorted(merged, key=lambda entry: entry[1].merged_on or date.min, reverse=True)
 
-    @cached_property
-    def waiting(self) -> dict[Blocker, list[tuple[Member, QueueEntry]]]:
-        """By who blocks, then the longest wait first."""
-        pulls = [(m, entry) for m in self.running if m.last_run for entry in m.last_run.queue or ()]
-        pulls.sort(key=lambda pull: pull[1].since)
-        return {blocker: [pull for pull in pulls if pull[1].blocker is blocker] for blocker in Blocker}
 
-    @property
-    def without_pulls(self) -> list[Member]:
-        """Running, but their last run could not read the open pull requests."""
-        return [member for member in self.running if member.last_run and member.last_run.queue is None]
+def _in_turns(lists: Iterable[list[T]]) -> list[T]:
+    """Each repository's first before any repository's second, so that a short list covers the most."""
+    return [entry for entry in chain.from_iterable(zip_longest(*lists)) if entry is not None]

@@ -1,4 +1,4 @@
-"""Where the pages' charts draw, in a box of 100 by 100 that the browser stretches."""
+"""What the pages' charts draw, in a box of 100 by 100 that the browser stretches."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -7,10 +7,12 @@ from datetime import date
 from itertools import groupby
 
 from sensorloop.activity.acted_on import Reviews, Tally, total
-from sensorloop.activity.days import DAY, days_ending, week_ends
+from sensorloop.activity.days import DAY, days_ending, span, week_ends
 from sensorloop.ledger.tasks import Task
+from sensorloop.trends.alarms import Alarm
+from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.metric import SHARE, Metric, Values
-from sensorloop.trends.windows import WINDOW, known, weekly_medians
+from sensorloop.trends.windows import WINDOW, known, weekly_medians, window
 
 WEEKS = 26
 _ROUND_STEPS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
@@ -31,53 +33,69 @@ def round_up(value: float) -> float:
 
 
 @dataclass(frozen=True)
+class Axis:
+    first: date
+    last: date
+
+    @property
+    def months(self) -> list[date]:
+        """The days to label: each month's first, or every other one's in a whole year."""
+        firsts = [day for day in span(self.first, self.last) if day.day == 1]
+        return firsts if self.last - self.first <= 7 * WEEKS * DAY else [day for day in firsts if day.month % 2]
+
+    def x(self, day: date) -> float:
+        return round(min(100, max(0, 100 * (day - self.first) / (self.last - self.first))), 1)
+
+
+@dataclass(frozen=True)
 class Plot:
     """A line through weekly values. Its axis always includes zero, so that a small wobble looks small."""
 
     metric: Metric
     weeks: Mapping[date, float | None]
+    axis: Axis
+    usual: float | None
+    alarms: list[Alarm]
     merges: list[Task]
     low: float
     high: float
 
     @classmethod
-    def of_days(cls, metric: Metric, values: Values, last: date, merges: Iterable[Task]) -> "Plot":
-        return cls.of_weeks(metric, weekly_medians(values, week_ends(last, WEEKS)), merges)
-
-    @classmethod
-    def of_weeks(cls, metric: Metric, weeks: Mapping[date, float | None], merges: Iterable[Task]) -> "Plot":
-        values, first, last = [0, *known(list(weeks.values()))], min(weeks), max(weeks)
-        scale = 24 if metric.unit == "hours" and max(values) >= _HOURS_DRAWN_AS_DAYS else 1
-        low, high = -round_up(-min(values)) + 0, round_up(max(values) / scale) * scale
-        high = max(min(high, metric.ceiling or high), _WHOLES.get(metric.unit, 0))
-        shown = [task for task in merges if task.merged_on and first - 6 * DAY <= task.merged_on <= last + DAY]
-        return cls(metric, weeks, shown, low, high if high > low else 1)
-
-    @property
-    def first(self) -> date:
-        return min(self.weeks)
-
-    @property
-    def last(self) -> date:
-        return max(self.weeks)
+    def of(cls, assessment: Assessment, values: Values, last: date, merges: Iterable[Task]) -> "Plot":
+        """Half a year, or a whole one where that is needed to show the time before a standing alarm."""
+        metric, usual, alarm = assessment.metric, assessment.figures.usual, assessment.alarm
+        is_long = alarm is not None and alarm.stands and alarm.since - WINDOW < last - 7 * WEEKS * DAY
+        ends = week_ends(last, 2 * WEEKS if is_long else WEEKS)
+        # A level's line ends at today's figure, and a seven-day figure is already its week's.
+        weeks = weekly_medians(values, ends) if metric.shape == "daily" else _weeks_last(values, ends)
+        drawn = [0, usual or 0, *known(list(weeks.values()))]
+        scale = 24 if metric.unit == "hours" and max(drawn) >= _HOURS_DRAWN_AS_DAYS else 1
+        low, high = -round_up(-min(drawn)) + 0, round_up(max(drawn) / scale) * scale
+        high = max(min(high, metric.ceiling or high), _WHOLES.get(metric.unit, 0), *drawn)
+        return cls(
+            metric,
+            weeks,
+            Axis(ends[0], last),
+            usual,
+            [alarm for alarm in assessment.alarms if (alarm.recovered_on or date.max) > ends[0]],
+            [task for task in merges if task.merged_on and ends[0] <= task.merged_on <= last + DAY],
+            low,
+            high if high > low else 1,
+        )
 
     @property
     def has_values(self) -> bool:
         return any(value is not None for value in self.weeks.values())
 
     @property
-    def recent_from(self) -> float:
-        return self.x(self.last - WINDOW)
-
-    @property
     def stretches(self) -> list[list[tuple[float, float]]]:
         """The line breaks at a week with no value."""
-        step = 100 / (len(self.weeks) - 1)
-        points = (None if v is None else (round(n * step, 1), self.y(v)) for n, v in enumerate(self.weeks.values()))
+        points = (None if value is None else (self.axis.x(end), self.y(value)) for end, value in self.weeks.items())
         return [list(filter(None, run)) for is_known, run in groupby(points, bool) if is_known]
-
-    def x(self, day: date) -> float:
-        return round(min(100, max(0, 100 * (day - self.first) / (self.last - self.first))), 1)
 
     def y(self, value: float) -> float:
         return round(100 * (self.high - value) / (self.high - self.low), 1)
+
+
+def _weeks_last(values: Values, ends: Iterable[date]) -> dict[date, float | None]:
+    return {end: next(reversed(known(window(values, end, 7))), None) for end in ends}

@@ -41,10 +41,7 @@ class Threads:
 
 def list_repositories(github):
     def repository(world):
-        def file(expression):
-            return {"__typename": "Blob", "oid": "0" * 40} if world.git("ls-tree", "main", expression[5:]) else None
-
-        return {"isArchived": False, "isFork": False, "object": file} | graph.repository(world)
+        return {"isArchived": False, "isFork": False} | graph.repository(world)
 
     def owner(login):
         worlds = [world for name, world in sorted(github.worlds.items()) if name.startswith(f"{login}/")]

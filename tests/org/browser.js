@@ -13,35 +13,55 @@ async function byKeyboard(page) {
       const { activeElement: focused } = document;
       if (focused === document.body || focused.dataset.seen) return null;
       focused.dataset.seen = "yes";
-      return { tag: focused.tagName, text: focused.innerText, outline: getComputedStyle(focused).outlineStyle };
+      return { isFolded: focused.matches("details:not([open]) > summary"), text: focused.innerText, outline: getComputedStyle(focused).outlineStyle };
     });
     if (!stop) return stops;
-    if (stop.tag === "SUMMARY") await page.keyboard.press("Enter");
+    if (stop.isFolded) await page.keyboard.press("Enter");
     stops.push(stop);
   }
 }
 
-async function inspect(browser, { file, width, scheme }) {
+async function inspect(browser, { file, hash, width, scheme }) {
   const page = await browser.newPage({ viewport: { width, height: 900 }, colorScheme: scheme, offline: true });
   const [requests, problems] = [[], []];
   page.on("request", (request) => requests.push(request.url()));
   page.on("console", (message) => problems.push(message.text()));
   page.on("dialog", (dialog) => problems.push(dialog.message()) && dialog.dismiss());
-  await page.goto(pathToFileURL(file).href);
+  await page.goto(pathToFileURL(file).href + hash);
   const stops = await byKeyboard(page);
   const seen = await page.evaluate(() => ({
     text: document.body.innerText,
     tags: [...new Set([...document.querySelectorAll("*")].map((element) => element.localName))],
-    folded: document.querySelectorAll("details:not([open])").length,
+    folded: [...document.querySelectorAll("details:not([open])")].filter((fold) => fold.checkVisibility()).length,
+    cutOff: [...document.querySelectorAll(".card :is(tbody th, td, li, p, .pill, summary)")]
+      .filter((part) => part.getBoundingClientRect().right > part.parentElement.closest(".card").getBoundingClientRect().right + 1)
+      .map((part) => part.innerText),
+    firstRow: document.querySelector("tbody th, .items li")?.getBoundingClientRect().top + scrollY,
     overflow: document.documentElement.scrollWidth - innerWidth,
     background: getComputedStyle(document.body).backgroundColor.match(/\d+/g).map(Number),
-    deadLinks: [...document.querySelectorAll("a[href^='#']")].map((a) => a.hash).filter((id) => !document.querySelector(id)),
+    deadLinks: [...document.querySelectorAll("a[href^='#']")].map((a) => a.hash).filter((id) => !document.getElementById(id.slice(1))),
   }));
   const found = { ...seen, stops, requests: [...requests], problems: [...problems] };
   await page.evaluate(script("axe-core/axe.min.js"));
   const { violations } = await page.evaluate(() => axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21aa"] }));
   await page.close();
   return { ...found, violations: violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`) };
+}
+
+// Reaches each link in turn by Tab alone, follows it by Enter, and gives what can then be read.
+async function follow(browser, { file, links }) {
+  const page = await browser.newPage({ viewport: { width: 320, height: 900 }, offline: true });
+  await page.goto(pathToFileURL(file).href);
+  const texts = [];
+  for (const link of links) {
+    const isFocused = () => page.evaluate((text) => document.activeElement.innerText === text, link);
+    for (let presses = 0; presses < 80 && !(await isFocused()); presses++) await page.keyboard.press("Tab");
+    const before = page.url();
+    await Promise.all([page.waitForURL((url) => url.href !== before, { timeout: 10000 }), page.keyboard.press("Enter")]);
+    texts.push(await page.innerText("main"));
+  }
+  await page.close();
+  return texts;
 }
 
 async function parse(browser, { card }) {
@@ -64,7 +84,7 @@ async function parse(browser, { card }) {
   const browser = await chromium.launch({ executablePath: executable, args });
   const results = {};
   try {
-    for (const [name, job] of Object.entries(jobs)) results[name] = await (job.card ? parse : inspect)(browser, job);
+    for (const [name, job] of Object.entries(jobs)) results[name] = await (job.card ? parse : job.links ? follow : inspect)(browser, job);
   } finally {
     await browser.close();
   }

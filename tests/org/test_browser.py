@@ -20,8 +20,9 @@ PAGES = {
     "inbox": lambda: pages.inbox(troubled(), "index.html"),
     "lone": lambda: pages.dashboard(organisation(state(title=MARKUP, reviews=reviews((MARKUP, 3, 1, 0))))),
 }
-SCREENS = [(1280, "light"), (1280, "dark"), (320, "light")]
+SCREENS = [(1280, "light"), (880, "dark"), (320, "light")]
 VIEWS = {f"{page}-{width}-{scheme}": (page, width, scheme) for page in PAGES for width, scheme in SCREENS}
+VIEWS |= {f"{view}-320-dark": (f"inbox#{view}", 320, "dark") for view in ("repositories", "reviewers")}
 
 
 @pytest.fixture(scope="module")
@@ -30,9 +31,15 @@ def seen(tmp_path_factory):
     for name, build in PAGES.items():
         pages.write(folder / f"{name}.html", build())
     jobs = {
-        view: {"file": str(folder / f"{page}.html"), "width": width, "scheme": scheme}
+        view: {
+            "file": f"{folder / page.split('#')[0]}.html",
+            "hash": "".join(page.partition("#")[1:]),
+            "width": width,
+            "scheme": scheme,
+        }
         for view, (page, width, scheme) in VIEWS.items()
     }
+    jobs["tour"] = {"file": str(folder / "dashboard.html"), "links": ["5", "By reviewer", "By next step"]}
     card = chat.adaptive_card(digest_of(troubled(), "https://example.com/dashboard"))
     jobs |= {"card": {"card": card}, "broken card": {"card": card | {"body": [{"type": "RichText"}]}}}
     order = json.dumps({"executable": shutil.which(os.environ.get("CHROMIUM", "chromium")), "jobs": jobs})
@@ -49,15 +56,23 @@ class TestPage:
 
     def test_it_fits_the_screen_in_the_readers_colours(self, seen, view):
         assert seen[view]["overflow"] <= 0
+        assert seen[view]["cutOff"] == []
+        assert seen[view]["firstRow"] < 568 or "#" in VIEWS[view][0]  # the smallest phone's first screen
         assert (max(seen[view]["background"]) < 128) == view.endswith("dark")
 
     def test_the_keyboard_opens_everything_and_shows_where_it_is(self, seen, view):
-        assert seen[view]["stops"][0]["text"] == "Skip to the content"
+        assert seen[view]["stops"][0]["text"] == ("By next step" if "#" in VIEWS[view][0] else "Skip to the content")
         assert [stop for stop in seen[view]["stops"] if stop["outline"] == "none"] == []
         assert (seen[view]["folded"], seen[view]["deadLinks"]) == (0, [])
 
     def test_axe_finds_no_barrier(self, seen, view):
         assert seen[view]["violations"] == []
+
+
+def test_the_keyboard_goes_from_a_count_to_its_items_and_through_the_views(seen):
+    marks = ("Requested changes", "No person is asked", "Start here")
+
+    assert [[mark for mark in marks if mark in text] for text in seen["tour"]] == [[mark] for mark in marks]
 
 
 def test_the_adaptive_cards_parser_accepts_the_card_and_shows_markup_as_text(seen):

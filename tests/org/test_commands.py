@@ -1,15 +1,18 @@
 import json
+import re
+import shutil
 from pathlib import Path
 
 import pytest
 
+from sensorloop.activity.acted_on import Tally
 from sensorloop.state.store import Store
 from tests.fakes.artifacts import WORKFLOW, upload
 from tests.fakes.http import DROP, Response
 from tests.fakes.org import Channel, list_repositories
 from tests.fakes.rest import refusal
 from tests.fakes.world import NOW
-from tests.org.builders import pull, reviews, state
+from tests.org.builders import DAY, YESTERDAY, pull, reviews, state, text_of
 
 PAGES = ("dashboard", "inbox")
 SECRET = "hook-token-123"
@@ -82,7 +85,7 @@ def test_every_source_gives_the_same_figures(running, sensorloop, source):
     running("acme/web")
     Path("list.txt").write_text("acme/api\nacme/web\n")
 
-    assert "Last 28 days: 30% (6 of 20)" in sensorloop("digest", *source).stdout
+    assert "Last 7 days: 30% (6 of 20)" in sensorloop("digest", *source).stdout
 
 
 def test_with_no_source_the_checkouts_own_state_is_used(sensorloop):
@@ -114,6 +117,7 @@ def test_unreadable_repositories_do_not_spoil_the_others(github, running, sensor
     assert ("Work on acme/api" if command == "inbox" else "<b>30%</b>") in text
     assert "1 of 3 repositories running" in text
     assert "is damaged" in text
+    assert "delet" not in text.lower()
     assert "Add <code>actions: read</code> to the token" in text
 
 
@@ -159,6 +163,85 @@ def test_a_local_state_that_says_private_is_refused(sensorloop):
     saved(Path("folder"), "acme/secret", is_private=True)
 
     assert "--allow-private" in sensorloop("inbox", "--state", "folder", code=1).output
+
+
+def edit(file, old, new):
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new, 1))
+
+
+DAMAGE = {
+    "no manifest": (lambda folder: (folder / "manifest.json").unlink(), "states-own-folder", "has no manifest.json"),
+    "no zone": (lambda folder: edit(folder / "standing.json", 'Z"', '"'), "acme/hurt", "zone"),
+    "bad ledger": (lambda folder: (folder / "ledger.json").write_text("["), "acme/hurt", "ledger.json is damaged"),
+    "no series": (lambda folder: (folder / "series.csv").unlink(), "acme/hurt", "series.csv is damaged"),
+    "newer": (lambda folder: edit(folder / "manifest.json", '"format": ', '"format": 9'), "acme/hurt", "has format 9"),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize("folders", [["all"], ["all/api", "all/states-own-folder"]], ids=["found", "named"])
+def test_a_damaged_folder_is_named_and_the_others_are_shown(sensorloop, damage, folders):
+    spoil, name, cause = DAMAGE[damage]
+    saved(Path("all/api"), "acme/api")
+    spoil(saved(Path("all/states-own-folder"), "acme/hurt"))
+
+    text = page(sensorloop, "dashboard", *(f"--state={Path(f).resolve()}" for f in folders), "--now", NOW.isoformat())
+
+    assert "1 of 2 repositories running" in text
+    assert re.search(f"{name} not known Unreadable [^#]*{cause}", text_of(text, "repositories"))
+    assert not re.search(f"(?i)delet|\\bmove|{Path.cwd()}", text)
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_private_folder_stays_unnamed(sensorloop, damage):
+    saved(Path("all/api"), "acme/api")
+    DAMAGE[damage][0](saved(Path("all/secret"), "acme/secret", is_private=True))
+
+    refused = sensorloop("dashboard", "--state", "all", code=1).output
+
+    assert "secret" not in refused + page(sensorloop, "dashboard", "--state", "all", "--public-only")
+
+
+def test_an_empty_folder_among_states_is_counted_and_alone_is_an_error(sensorloop):
+    saved(Path("all/api"), "acme/api")
+    Path("all/web").mkdir()
+
+    assert "web: Its folder holds no state" in sensorloop("digest", "--state", "all").stdout
+    assert "holds no state" in sensorloop("dashboard", "--state", "all/web", code=1).output
+
+
+def test_the_first_releases_state_shows_beside_a_new_one(sensorloop):
+    shutil.copytree(Path(__file__).parents[1] / "data/state-1", "all/old")
+    saved(Path("all/new"), "acme/new")
+
+    sensorloop("dashboard", "--state", "all", "--now", "2026-06-17T08:00:00Z", "--with-inbox", "--out", "site")
+
+    table = text_of(Path("site/index.html").read_text(), "repositories")
+    assert table.startswith("acme/widget is worst off")
+    assert "lists no issues or reviewers" in table
+    assert "acme/widget/pull/" in Path("site/inbox.html").read_text()
+
+
+@pytest.mark.parametrize("command", ["dashboard", "digest"])
+def test_days_sets_the_recent_period(sensorloop, command):
+    found = reviews(("r", 10, 3, 0))
+    found.days.update({YESTERDAY - 13 * DAY: Tally(10, 9), YESTERDAY - 14 * DAY: Tally(10, 1)})
+    saved(sensorloop.state_folder, "acme/api", waiting=[pull(1, 16), pull(2, 18)], reviews=found)
+    arguments = ("--days", "14", "--now", NOW.isoformat())
+
+    text = sensorloop(command, *arguments).stdout if command == "digest" else page(sensorloop, command, *arguments)
+
+    assert "1 new in 14 days" in text
+    assert "60%" in text
+    assert re.search("10% in the 14 days before|14 days before: 10%", text)
+    assert "1<=x<=182" in sensorloop(command, "--days", "0", code=2).output
+
+
+def test_the_printed_digest_keeps_a_joined_emoji(sensorloop):
+    saved(sensorloop.state_folder, "acme/api", waiting=[pull(1, 9, title="Fix 👩\u200d💻\u202e now")])
+
+    assert "Fix 👩\u200d💻 now" in sensorloop("digest", "--now", NOW.isoformat()).stdout
 
 
 @pytest.fixture
@@ -214,6 +297,7 @@ def test_the_demo_writes_pages_that_claim_nothing_of_a_model(sensorloop):
     sensorloop("demo", "--out", "demo")
 
     dashboard = Path("demo/dashboard.html").read_text()
-    for words in ("Generated sample", "missing-docstring", "Stalled", "No canary has run", "No proposal has reached"):
+    for words in ("Generated sample", "missing-docstring", "Stalled", "is worst off"):
         assert words in dashboard
-    assert "First review" in Path("demo/inbox.html").read_text()
+    assert not re.search('id="(recall|proposals)"', dashboard)
+    assert "Give a first review" in Path("demo/inbox.html").read_text()

@@ -5,14 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sensorloop.activity.acted_on import Reviews, Tally, total
-from sensorloop.activity.queue import Blocker, Reason
 from sensorloop.ledger.fates import Proposals
 from sensorloop.ledger.ledger import Ledger
 from sensorloop.ledger.tasks import Status
+from sensorloop.measure.figures import of_values
 from sensorloop.org.plots import Plot
 from sensorloop.report.report import ActedOn
 from sensorloop.report.texts import render
 from sensorloop.trends.figures import percent
+from sensorloop.trends.flags import assess
 from sensorloop.trends.metric import Metric
 from tests.org.builders import DAY, YESTERDAY, canary, organisation, pull, reviews, state, task
 
@@ -47,7 +48,7 @@ def test_a_stalled_repository_counts_towards_no_current_figure_but_its_miss_does
     org = organisation(state("acme/weekend", days_ago=3), state("acme/stopped", 4, canaries=[canary(0.5, 5)], **old))
 
     assert [member.name for member in org.silent] == ["acme/stopped"]
-    assert (org.reviewed, org.alarms, org.with_prs_on, org.waiting[Blocker.MAINTAINER]) == ([], [], [], [])
+    assert (org.reviewed, org.alarms, org.with_prs_on, org.shortlist) == ([], [], [], [])
     assert org.worst_recall.member.name == "acme/stopped"
 
 
@@ -64,15 +65,6 @@ def test_a_state_with_only_canary_results_is_not_stalled_between_weekly_runs():
     only = replace(state(canaries=[canary(1, 8)]), last_run=None)
 
     assert organisation(only).silent == []
-
-
-def test_the_inbox_is_ordered_by_who_blocks_and_then_by_the_wait():
-    one = state("acme/a", waiting=[pull(1, 2), pull(2, 90, Reason.DRAFT), pull(3, 9, Reason.MERGE)])
-    other = state("acme/b", waiting=[pull(4, 5), pull(5, 1, Reason.STUCK_CHECKS)])
-
-    waiting = organisation(one, other).waiting
-
-    assert [entry.number for pulls in waiting.values() for _, entry in pulls] == [3, 4, 1, 5, 2]
 
 
 TASKS = [
@@ -115,12 +107,18 @@ def test_only_all_is_a_hundred_percent(rate, shown):
     assert percent(rate) == shown
 
 
-@given(st.dictionaries(st.integers(0, 200), st.floats(-1e15, 1e15)), st.sampled_from(["", "hours", "%"]))
-def test_a_plot_stays_in_its_box_and_draws_no_missing_week(days, unit):
+@given(
+    st.dictionaries(st.integers(0, 200), st.floats(-1e15, 1e15)),
+    st.sampled_from(["", "hours", "%"]),
+    st.sampled_from(["daily", "level"]),
+)
+def test_a_plot_stays_in_its_box_and_draws_no_missing_week(days, unit, shape):
     values = {YESTERDAY - back * DAY: round(value, 3) for back, value in days.items()}
 
-    plot = Plot.of_days(Metric("m", "M", unit), values, YESTERDAY, [])
+    metric = Metric("m", "M", unit, shape=shape)
+    plot = Plot.of(of_values(metric, assess(metric, values, YESTERDAY), values, YESTERDAY), values, YESTERDAY, [])
 
     points = [point for stretch in plot.stretches for point in stretch]
-    assert len(points) == len({back // 7 for back in days if back < 182})
+    assert len(points) == len({back // 7 for back in days if back < 7 * len(plot.weeks)})
+    assert 0 <= plot.y(plot.usual or 0) <= 100
     assert all(0 <= x <= 100 and 0 <= y <= 100 for x, y in points)
