@@ -9,7 +9,7 @@ from sensorloop.org.plots import Plot
 from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.metric import SHARE
 
-MOST_FEATURED, MOST_CHARTED = 9, 25
+MOST_FEATURED, MOST_CHARTED = 6, 25
 
 
 class MetricChart(NamedTuple):
@@ -27,7 +27,7 @@ class MetricChart(NamedTuple):
 
 
 def featured(org: Organisation) -> list[MetricChart]:
-    """The alarms, and in at least a third of the places the metrics that a change was merged for."""
+    """The alarms, and in a third of the places the latest merged changes. A problem is drawn once."""
     alarmed = [(member, _telling(member, alarm)) for member, alarm in org.alarms]
     changed = [
         (member, assessment)
@@ -36,9 +36,12 @@ def featured(org: Organisation) -> list[MetricChart]:
         if member in org.running and assessment.metric.name == task.metric
     ]
     of_changes = [chart for pair in changed if (chart := _chart(*pair)).plot.merges]
-    of_alarms = [_chart(*pair) for pair in alarmed[: MOST_FEATURED - min(len(of_changes), MOST_FEATURED // 3)]]
-    distinct = {(chart.member, chart.assessment.metric.name): chart for chart in (*of_alarms, *of_changes)}
-    return list(distinct.values())[:MOST_FEATURED]
+    of_alarms = [_chart(*pair) for pair in alarmed[:MOST_FEATURED]]
+    first = MOST_FEATURED - MOST_FEATURED // 3
+    chosen: dict[tuple[Member, str], MetricChart] = {}
+    for chart in (*of_alarms[:first], *of_changes[: MOST_FEATURED // 3], *of_alarms[first:], *of_changes):
+        chosen.setdefault((chart.member, chart.assessment.metric.problem), chart)
+    return list(chosen.values())[:MOST_FEATURED]
 
 
 def by_repository(org: Organisation) -> dict[Member, list[MetricChart]]:

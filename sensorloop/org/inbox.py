@@ -13,7 +13,8 @@ from sensorloop.org.organisation import Organisation
 
 K = TypeVar("K")
 
-MOST_TO_START, MOST_BY_STEP, MOST_BY_REPOSITORY, MOST_BY_REVIEWER = 10, 600, 2000, 600
+MOST_TO_START, MOST_BY_STEP, MOST_BY_REPOSITORY, MOST_BY_REVIEWER = 10, 600, 2000, 1000
+_LEAST_ROOM = 3
 _BLOCKERS = {blocker: place for place, blocker in enumerate(Blocker)}
 
 
@@ -91,7 +92,7 @@ class Inbox:
 
 
 def _sharing(groups: Mapping[K, list[InboxItem]], rows: int) -> list[Group[K]]:
-    """Every group gets the same room, and at least one row. What a small one does not use goes to the others."""
+    """Every group gets the same room, and a few rows at least. What a small one does not use goes to the others."""
     sizes = [len(items) for items in groups.values()]
     room = bisect_right(range(1, rows + 1), rows, key=lambda room: sum(min(room, size) for size in sizes))
-    return [Group(key, items, max(1, room)) for key, items in groups.items() if items]
+    return [Group(key, items, max(_LEAST_ROOM, room)) for key, items in groups.items() if items]

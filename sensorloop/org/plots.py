@@ -16,7 +16,7 @@ from sensorloop.trends.windows import WINDOW, known, weekly_medians, window
 
 WEEKS = 26
 _ROUND_STEPS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
-_WHOLES = {SHARE: 1, "%": 100}
+_LOWEST_TOPS = {SHARE: 0.25, "%": 25}
 _HOURS_DRAWN_AS_DAYS = 72
 
 
@@ -71,7 +71,7 @@ class Plot:
         drawn = [0, usual or 0, *known(list(weeks.values()))]
         scale = 24 if metric.unit == "hours" and max(drawn) >= _HOURS_DRAWN_AS_DAYS else 1
         low, high = -round_up(-min(drawn)) + 0, round_up(max(drawn) / scale) * scale
-        high = max(min(high, metric.ceiling or high), _WHOLES.get(metric.unit, 0), *drawn)
+        high = max(min(high, metric.ceiling or high), _LOWEST_TOPS.get(metric.unit, 0), *drawn)
         return cls(
             metric,
             weeks,

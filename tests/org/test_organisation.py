@@ -92,7 +92,7 @@ def test_the_loops_record_counts_only_its_own_proposals_that_reached_a_person():
 
 def test_the_summary_gives_the_record_only_when_there_is_one():
     def section(made):
-        return render("summary/acted_on.md.j2", report={"acted_on": ActedOn.of(made)}, terminal=False).strip()
+        return render("summary/acted_on.md.j2", report={"acted_on": ActedOn.of(made)}, terminal=False, most=10).strip()
 
     cut = state(tasks=TASKS)
     cut.ledger.forgotten_until = YESTERDAY
