@@ -42,7 +42,9 @@ def digest_of(org: Organisation, dashboard_url: str = "") -> OrgDigest:
     sections = [
         _section("Worst off", _worst_off(org)),
         _section("Alarms", _alarms(org)),
-        _section("Needs a decision", _decisions(org), is_urgent=any(s.misses or s.escalations for s in org.standings)),
+        _section(
+            "Needs a decision", _decisions(org), is_urgent=any(s.failures or s.escalations for s in org.standings)
+        ),
         _section("Overdue items to start with", _items(org), total=overdue),
         _section("Not reporting", _silent(org), is_urgent=True),
         _section("Alarms that ended", _recoveries(org), most=_FEW_LINES),
@@ -85,7 +87,7 @@ def _worst_off(org: Organisation) -> Iterator[DigestLine]:
             (len(standing.overdue), "overdue item", new),
             (len(standing.alarms), "alarm", ""),
             (len(standing.escalations), "escalation", ""),
-            (len(standing.misses), "failed canary run", ""),
+            (len(standing.failures), "failed canary run", ""),
         )
         if text := ", ".join(count(amount, noun) + rest for amount, noun, rest in troubles if amount):
             yield DigestLine(standing.member.name, text, standing.member.url)
@@ -106,9 +108,9 @@ def _recoveries(org: Organisation) -> Iterator[DigestLine]:
 
 def _decisions(org: Organisation) -> Iterator[DigestLine]:
     for standing in org.standings:
-        for recall in standing.misses:
-            result = recall.latest
-            text = f"Do not widen the rollout: a seeded blocker got past {result.model} on {result.at.date()}"
+        for recall in standing.failures:
+            result, how = recall.latest, "missed a seeded blocker" if recall.has_missed else "failed its canary"
+            text = f"Do not widen the rollout: {result.model} {how} on {result.at.date()}"
             yield DigestLine(standing.member.name, text, standing.member.runs_link)
     for standing in org.standings:
         member = standing.member
@@ -157,6 +159,5 @@ def _record(org: Organisation) -> Iterator[DigestLine]:
         yield DigestLine("Proposals", text)
     if (worst := org.worst_recall) and (recall := worst.latest.blocker_recall) is not None:
         result = worst.latest
-        failed = "" if result.passed or worst.has_missed else ", but it failed on other cases"
-        text = f"{percent(recall)} for {result.model} in {worst.member.name} on {result.at.date()}{failed}"
+        text = f"{percent(recall)} for {result.model} in {worst.member.name} on {result.at.date()}"
         yield DigestLine("Worst blocker recall", text)

@@ -18,7 +18,7 @@ from sensorloop.org.organisation import Organisation
 from sensorloop.org.plots import Axis, round_up, weekly_tallies
 from sensorloop.org.recall import by_stack
 from sensorloop.org.standing import ALARM_WEIGHT
-from sensorloop.report.sentences import problem_sentence, recovery_sentence
+from sensorloop.report.sentences import problem_sentence
 from sensorloop.text import legible, listed, shortened
 from sensorloop.trends import figures
 
@@ -74,11 +74,11 @@ _templates = Environment(
     lstrip_blocks=True,
     finalize=_as_seen,
 )
-_templates.filters |= {"shortened": shortened, "legible": legible}
+_templates.filters |= {"shortened": shortened, "legible": legible, "mid_sentence": figures.mid_sentence}
 _templates.globals |= {
     name: getattr(figures, name) for name in ("number", "figure", "cell", "waited", "count", "percent", "repositories")
 }
-_templates.globals |= {"problem_sentence": problem_sentence, "recovery_sentence": recovery_sentence}
+_templates.globals |= {"problem_sentence": problem_sentence}
 _templates.globals |= {"spoken": spoken, "listed": listed, "round_up": round_up, "outcome_of": outcome_of}
 _templates.globals |= {"limits": acted_on, "Share": acted_on.Share, "MOST_TASKS": MOST_TASKS}
 _templates.globals |= {"ALARM_WEIGHT": ALARM_WEIGHT, "STALLED_AFTER": STALLED_AFTER}

@@ -26,6 +26,11 @@ class Recall(NamedTuple):
         return bool(self.latest.missed_blockers)
 
     @property
+    def has_failed(self) -> bool:
+        """An outage is no failure."""
+        return self.has_missed or (self.latest.blocker_recall is not None and not self.latest.passed)
+
+    @property
     def role(self) -> str:
         result = self.latest
         return "review bot" if result.kind == "review bot" else f"critic of {_suite(result)}"

@@ -18,7 +18,7 @@ class Standing:
     member: Member
     health: Health
     escalations: list[Task]
-    misses: list[Recall]
+    failures: list[Recall]  # of canaries
     # The rest are empty unless it is running: a stalled repository's weeks are other weeks.
     overdue: list[QueueEntry] = field(default_factory=list)
     newly_overdue: int = 0
@@ -29,9 +29,9 @@ class Standing:
     @classmethod
     def of(cls, member: Member, now: datetime, period: timedelta) -> "Standing":
         health, escalations = member.health(now), member.ledger.having(Status.ESCALATED)
-        misses = [recall for recall in recalls_of([member]) if recall.has_missed]
+        failures = [recall for recall in recalls_of([member]) if recall.has_failed]
         if health != "running" or (run := member.last_run) is None:
-            return cls(member, health, escalations, misses)
+            return cls(member, health, escalations, failures)
         overdue, start = member.overdue.entries if member.overdue else [], run.ran_at - period
         ended = (
             next((a for a in problem.assessments if _recovered_since(a, start)), None)
@@ -42,7 +42,7 @@ class Standing:
             member,
             health,
             escalations,
-            misses,
+            failures,
             overdue,
             sum(not entry.is_overdue(start, run.target_days) for entry in overdue),
             member.alarms,
@@ -61,7 +61,7 @@ class Standing:
     @property
     def weight(self) -> float:
         sizes = sum(min(1, problem.size) for problem in self.member.problems) if self.alarms else 0
-        return len(self.overdue) + ALARM_WEIGHT * (sizes + len(self.escalations) + len(self.misses))
+        return len(self.overdue) + ALARM_WEIGHT * (sizes + len(self.escalations) + len(self.failures))
 
     @property
     def rank(self) -> tuple[float, bool, bool, bool]:

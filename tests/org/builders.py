@@ -1,6 +1,7 @@
 """Small states for the pages."""
 
 import re
+from dataclasses import replace
 from datetime import timedelta
 from html import unescape
 
@@ -90,6 +91,9 @@ def troubled(text=MARKUP):
         state("acme/" + "long-name" * 10, canaries=[canary(1, kind="review bot", model="linter[bot]")], waiting=None),
         state("acme/stopped", days_ago=9, is_flagged=True),
     )
+    api = org.members[0].last_run
+    api.assessments.append(replace(api.assessments[0], metric=Metric("other", "Another")))
+    org.members[0].series["other"] = org.members[0].series["wait"]
     silent = [Member("acme/broken", problem=f"It is damaged ({text})."), Member("acme/new")]
     return Organisation([*org.members, *silent], NOW)
 

@@ -189,7 +189,7 @@ def test_a_damaged_folder_is_named_and_the_others_are_shown(sensorloop, damage, 
     text = page(sensorloop, "dashboard", *(f"--state={Path(f).resolve()}" for f in folders), "--now", NOW.isoformat())
 
     assert "1 of 2 repositories running" in text
-    assert re.search(f"{name} not known Unreadable [^#]*{cause}", text_of(text, "repositories"))
+    assert re.search(f"{name.removeprefix('acme/')} not known Unreadable [^#]*{cause}", text_of(text, "repositories"))
     assert not re.search(f"(?i)delet|\\bmove|{Path.cwd()}", text)
 
 

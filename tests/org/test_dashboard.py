@@ -77,7 +77,7 @@ def test_a_row_counts_what_was_overdue_at_its_last_run_by_its_own_target():
 def test_an_alarm_has_its_size_and_start_and_a_recovery_shows_only_in_its_period():
     assert "1 alarm Wait: 40 hours over the last 4 weeks; usually 10 hours. Since 25 May." in table_of(alarmed())
     assert "Wait: back to usual on 4 June" in table_of(alarmed(ended=10))
-    assert "Recovered" not in table_of(alarmed(ended=10), days=7)
+    assert "back to usual" not in table_of(alarmed(ended=10), days=7)
 
 
 @pytest.mark.parametrize(
@@ -140,6 +140,19 @@ def test_a_blocker_refused_at_a_lower_severity_is_no_miss():
 
     assert "90% Passed" in text_of(page, "recall")
     assert "Do not widen" not in page
+
+
+def test_a_failed_canary_is_in_the_table_and_an_outage_is_not():
+    assert "a-model failed its canary on 14 June" in table_of(state(canaries=[canary(1, passed=False)]))
+    assert "canary" not in table_of(state(canaries=[canary(None)]))
+
+
+def test_an_alarm_that_only_became_usual_is_not_called_a_recovery():
+    made = alarmed(ended=10)
+    (ended,) = made.last_run.assessments
+    made.last_run.assessments = [replace(ended, alarms=(replace(ended.alarm, former_usual=0),))]
+
+    assert "Wait: no recovery, but its level became the usual one on 4 June" in table_of(made)
 
 
 def test_recall_by_stack_adds_up_each_repositorys_latest_run():

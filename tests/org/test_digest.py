@@ -42,7 +42,7 @@ def test_the_markdown_digest_has_each_part_and_keeps_markup_as_text():
     for words in (
         "Last 28 days: 24% (11 of 45)",
         "<b>*x*|: 2 of 30 acted on",
-        "Do not widen the rollout: a seeded blocker got past <b>*x*| on 2026-05-18",
+        "Do not widen the rollout: <b>*x*| missed a seeded blocker on 2026-05-18",
         "75% for <b>*x*| in acme/api",
         "<b>*x*|: 41 hours over the last 4 weeks; usually 11 hours. Since ",
         "<b>*x*| needs a person",
