@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict
 from statistics import median
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
@@ -80,7 +80,8 @@ class LookupTools:
             if days >= least_days and (most_days is None or days <= most_days)
         ]
         chosen.sort(key=lambda pair: pair[0].since)
-        return {
+        unread = [one for one in get_args(Kind) if kind in (None, one) and self._activity.lacks_open(one)]
+        return ({"not_all_could_be_read": unread} if unread else {}) | {
             "totals": dict(Counter(f"{entry.kind}s, {entry.blocker}: {entry.reason}" for entry, _ in chosen)),
             "longest": [
                 {"number": e.number, "kind": e.kind, "reason": e.reason, "days": days, "title": e.title[:100]}

@@ -31,7 +31,7 @@ def checked_reach(stage: Stage, candidate: Candidate, dossier: Dossier) -> Reach
             hint = " Only what a rule does in an item's first three days counts." * diagnosis.is_about_waits
             raise ToolError(
                 f"The new rules would reach {reach.reached} of {reach.of} {reach.unit}, and a change must reach a "
-                f"tenth.{hint} Mend them, or discard them and change nothing."
+                f"tenth, and three items.{hint} Mend them, or discard them and change nothing."
             )
         return reach
     if candidate.problem == MINUTES and stage.applied:

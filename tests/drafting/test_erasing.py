@@ -168,6 +168,28 @@ def test_a_finding_that_repeats_an_earlier_one_goes_with_it(sensorloop, world, m
     assert SECRET not in stored(sensorloop)
 
 
+def test_the_comment_that_the_dossier_recalls_from_a_declined_draft_goes_too(sensorloop, habitually_late, world, model):
+    sensorloop.both_jobs()
+    (pull,) = world.bot_pulls()
+    pull.add("comment", world.now, text=PASTED).add("closed", world.now)
+    world.now += timedelta(days=28)
+    for days in (5, 6, 7):
+        world.open(True, world.now - timedelta(days=days))
+
+    def script(body):
+        citing = conclusion("pr_wait_hours", evidence=[result_id(body, "earlier attempts")], **QUOTING)
+        return turn(call("write_file", path="notes.md", content="Again.\n"), citing)
+
+    model.agent = script
+    sensorloop.run()
+    assert "password=" in json.dumps(model.critic_requests[-1])
+    assert "password=" not in stored(sensorloop)
+    edit(world, pull)
+    next_run(sensorloop, world)
+
+    assert SECRET not in stored(sensorloop)
+
+
 @pytest.mark.parametrize("is_edited_first", [False, True])
 def test_a_mentions_request_and_its_answer_go_too(sensorloop, world, model, issue, is_edited_first):
     request = issue.texts[issue.events[0]] = f"@sensorloop is {SECRET} safe?"
