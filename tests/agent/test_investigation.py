@@ -1,11 +1,14 @@
 """From the dossier to a change, or to none."""
 
 import json
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
-from sensorloop.proposal.conclusion import without_ids
+from sensorloop.agent.investigation import weighed
+from sensorloop.diagnosis.causes import Diagnosis, RivalCause
+from sensorloop.proposal.conclusion import Cause, without_ids
 from sensorloop.sample.history import CI_WORKFLOW, generate
 from sensorloop.triage.rules import PATH
 from sensorloop.triage.runner import WORKFLOW
@@ -34,6 +37,11 @@ def wasteful(world):
     history = generate(NOW, pulls_a_day=0, runs_a_day=1, quick_fixes=0.5, ci_days=40)
     world.load(history).commit({CI_WORKFLOW: CI})
     return world
+
+
+def renumbered(run):
+    number = run.id + 10_000
+    return replace(run, id=number, suite=f"suite-{number}", commit=f"{number:040x}", branch=f"later-{run.branch}")
 
 
 def told(model):
@@ -152,7 +160,54 @@ def test_a_ci_remedy_is_handed_over_with_its_saving(sensorloop, wasteful, model)
     (task,) = sensorloop.state.ledger.tasks
     assert (task.status, task.metric, task.remedy) == ("handed over", "ci_minutes_7d", "cancel-superseded")
     assert task.reach.reached == sensorloop.report["ci_waste"][0]["minutes"]
-    assert "It is over" not in shown_to_critic(model).partition('"diff"')[0].partition("### Ruled out")[0]
+
+
+def test_a_ci_remedy_is_read_again_on_minutes_whichever_metric_showed_the_problem(sensorloop, wasteful, model):
+    """Lately there are a third as many runs, each three times as long."""
+
+    def slower(run):
+        jobs = [job._replace(completed_at=job.started_at + 3 * (job.completed_at - job.started_at)) for job in run.jobs]
+        return replace(run, jobs=tuple(jobs), updated_at=max(job.completed_at for job in jobs))
+
+    earlier = generate(NOW - timedelta(days=28), 2, 0, 3, quick_fixes=0.5, ci_days=55).runs
+    recent = generate(NOW, 1, 0, 1, quick_fixes=0.5, ci_days=28).runs
+    wasteful.runs = [*earlier, *(renumbered(slower(run)) for run in recent)]
+    model.agent = adopting("cancel-superseded")
+    sensorloop.run()
+
+    assert sensorloop.report["drafted"]["candidates"][0]["metric"] == "ci_feedback_minutes"
+    assert sensorloop.state.ledger.tasks[0].metric == "ci_minutes_7d"
+
+
+def test_against_a_rise_an_edit_must_reach_a_tenth_of_it_and_no_rule_reaches_any(sensorloop, wasteful, runner, model):
+    wasteful.runs = generate(NOW, 1, 0, 0.5, ci_days=85).runs
+    wasteful.runs += map(renumbered, generate(NOW, 2, 0, 3, quick_fixes=0.03, ci_days=28).runs)
+    cancel = call("edit_file", path=CI_WORKFLOW, old="jobs:\n", new=CANCEL)
+    rule, discard = call("write_file", path=PATH, content=DIGEST.format(1)), call("discard_changes")
+    concluding = conclusion("ci_minutes_7d", blocker="system")
+    model.agent = [turn(cancel, concluding, discard, rule, concluding, discard)]
+    model.agent += [turn(conclusion("ci_minutes_7d", change=False))]
+    sensorloop.run()
+
+    assert "under a tenth of the rise" in told(model)[1]
+    assert "A triage rule acts on open items" in told(model)[4]
+
+
+def test_the_agents_own_causes_replace_the_diagnosiss_and_a_rise_that_is_over_explains_no_change():
+    found = [RivalCause(name, name.title(), "supported", "Counted.") for name in ("over", "waste", "flaky")]
+    own = Cause(claim="flaky.", verdict="ruled out", because="Mended since.", evidence=["r1"])
+
+    assert weighed(Diagnosis("ci_minutes_7d", tuple(found)), [own]) == [own, found[1]]
+
+
+def test_a_change_needs_two_causes_weighed(sensorloop, habitually_late, model, monkeypatch):
+    only = RivalCause("authors", "Authors left", "supported", "Counted.")
+    monkeypatch.setattr("sensorloop.advice.diagnose", lambda problem, *_: Diagnosis(problem.name, (only,)))
+    writing = call("write_file", path="a.md", content="a\n")
+    model.agent = [turn(writing, conclusion("pr_wait_hours", causes=[])), turn(conclusion("pr_wait_hours"))]
+    sensorloop.run()
+
+    assert "needs two rival causes" in told(model)[-1]
 
 
 @pytest.mark.parametrize(
