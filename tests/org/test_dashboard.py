@@ -207,3 +207,26 @@ def test_many_repositories_are_all_listed_and_the_charts_state_their_limit():
     assert len(re.findall('<th scope="row" id=', page)) == 40
     assert re.findall('id="charts-acme/r(\\d+)', page) == [str(n) for n in range(39, 14, -1)]
     assert "For any of the other 15" in page
+
+
+def test_merged_changes_keep_a_third_of_the_featured_charts():
+    changed = [state(f"acme/changed{n}", tasks=[task(29 + n, Status.WATCHING)]) for n in range(3)]
+
+    chosen = charts.featured(organisation(*changed, *(alarmed(f"acme/r{n}") for n in range(9))))
+
+    assert [chart.member.name[5:] for chart in chosen] == ["r0", "r1", "r2", "r3", "changed2", "changed1"]
+
+
+def test_an_alarm_that_ended_is_drawn_but_is_no_news_if_muted_or_its_problem_stands():
+    made = alarmed(ended=10)
+    assert '<path class="past-alarm"' in pages.dashboard(organisation(made))
+
+    made.last_run.assessments += alarmed(metric=Metric("side", "Side", part_of="wait")).last_run.assessments
+    assert "back to usual" not in table_of(made) + table_of(alarmed(ended=10, is_muted=True))
+
+
+def test_an_older_releases_metrics_are_known_by_todays_problems():
+    made = alarmed(metric=Metric("pr_wait_hours", "Old title"), coverage={})
+    made.last_run.assessments += alarmed(metric=Metric("prs_awaiting_review", "Old count")).last_run.assessments
+
+    assert [alarm.metric.title for _, alarm in organisation(made).alarms] == ["First response to a pull request"]

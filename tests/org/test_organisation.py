@@ -10,6 +10,7 @@ from sensorloop.ledger.ledger import Ledger
 from sensorloop.ledger.tasks import Status
 from sensorloop.measure.figures import of_values
 from sensorloop.org.plots import Plot
+from sensorloop.proposal.verdicts import Contract
 from sensorloop.report.report import ActedOn
 from sensorloop.report.texts import render
 from sensorloop.trends.figures import percent
@@ -122,3 +123,23 @@ def test_a_plot_stays_in_its_box_and_draws_no_missing_week(days, unit, shape):
     assert len(points) == len({back // 7 for back in days if back < 7 * len(plot.weeks)})
     assert 0 <= plot.y(plot.usual or 0) <= 100
     assert all(0 <= x <= 100 and 0 <= y <= 100 for x, y in points)
+
+
+def test_the_critic_of_code_is_a_subject_of_its_own_and_a_miss_counts_in_an_unfinished_run():
+    code = Contract(schema_version=1, prompt_version=1, checklist_version=1, digest="d", suite="code")
+    results = [canary(1, 9), canary(None, 5, missed_blockers=["a-case"]), canary(1, 1, contract=code)]
+
+    recalls = organisation(state(canaries=results)).recalls
+
+    assert [(r.role, r.has_missed) for r in recalls] == [("critic of proposals", True), ("critic of code", False)]
+
+
+def test_findings_are_compared_only_with_a_period_that_is_wholly_kept():
+    found = reviews(("a", 10, 5, 0))
+    found.days[YESTERDAY - 150 * DAY] = Tally(20, 2)
+
+    assert [organisation(state(reviews=found), days=days).findings(1).fired for days in (90, 100)] == [20, 0]
+
+
+def test_a_bot_with_no_finding_in_half_a_year_is_not_at_work():
+    assert organisation(state(reviews=Reviews(pulls=30))).reviewed == []
