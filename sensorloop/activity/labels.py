@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from sensorloop.activity.items import Event, Item, Labelling
 
@@ -34,6 +35,7 @@ def says_author(label: str, author_labels: Iterable[str]) -> bool:
     return any(_words(label).endswith(_words(ending)) for ending in author_labels)
 
 
+@cache
 def _words(label: str) -> str:
     """So that `S-waiting-on-author` ends in the words of `waiting on author`."""
     return " " + " ".join(re.findall(r"[^\W_]+", label.casefold()) or [label])

@@ -31,6 +31,11 @@ class Dossier:
     ledger: Ledger
     advice: Advice
 
+    @property
+    def is_blind(self) -> bool:
+        """Without all open pull requests, an open draft of ours could be missed."""
+        return self.queue is None or self.activity.lacks_open("pulls")
+
     def problem(self, name: str) -> Problem:
         return next(problem for problem in problems_of(self.assessments.values()) if problem.name == name)
 

@@ -21,6 +21,7 @@ _PAUSED = 0.7
 @dataclass(frozen=True)
 class Responder:
     login: str
+    thing: str  # what they respond to, such as "an issue"
     responses: list[tuple[date, int]]  # each day on which they reviewed or commented on an item, and its number
 
     @property
@@ -43,12 +44,12 @@ class Responder:
 
 def responders_of(items: Items, activity: Activity) -> list[Responder]:
     """The members who have responded to any of these, by login."""
-    responses = defaultdict(set)
+    responses, thing = defaultdict(set), "a pull request" if items is activity.pulls else "an issue"
     for item in items.work:
         for event in item.events:
             if event.actor != item.author and event.actor in activity.people.members:
                 responses[event.actor].add((event.at.date(), item.number))
-    return [Responder(login, sorted(responses[login])) for login in sorted(responses)]
+    return [Responder(login, thing, sorted(responses[login])) for login in sorted(responses)]
 
 
 def gone(responders: list[Responder], weeks: Weeks) -> list[Responder]:
@@ -75,8 +76,8 @@ def responder_left(responders: list[Responder], weeks: Weeks) -> RivalCause:
     share = sum(one.items(*weeks.before) for one in away) / total
     if share >= _MATTERS:
         each = (
-            f"{one.login} gave {one.items(*weeks.before) / total:.0%} of responses before, and last responded on "
-            f"{spoken(one.last_seen, weeks.last)} ({_rate(one.a_week(*weeks.before))} a week then, "
+            f"{one.login} gave {one.items(*weeks.before) / total:.0%} of responses before, and last responded to "
+            f"{one.thing} on {spoken(one.last_seen, weeks.last)} ({_rate(one.a_week(*weeks.before))} a week then, "
             f"{_rate(one.lately(weeks.last))} in the last two)"
             for one in away
         )

@@ -12,7 +12,6 @@ from sensorloop.activity.items import Item
 from sensorloop.activity.waits import LATE, Wait
 from sensorloop.diagnosis.causes import LAST_YEAR, RivalCause, Weeks, supported_if
 from sensorloop.diagnosis.responders import everyone_paused, responder_left, responders_of
-from sensorloop.text import count
 from sensorloop.trends.assessment import BAD_SHARE
 
 _FEWEST = 3
@@ -100,7 +99,7 @@ def _last_year(items: Items, activity: Activity, weeks: Weeks, share: float, usu
     first = max(weeks.first - _YEAR, coverage.first if coverage and coverage.first else date.min)
     then = Arrivals.between(first, weeks.last - _YEAR, items, activity)
     if len(then) < 2 * _FEWEST:
-        return RivalCause(name, claim, "unknown", f"Only {count(len(then), 'item')} from those weeks can be seen.")
+        return RivalCause(name, claim, "unknown", "Too few items from those weeks can be seen.")
     expected = usual * len(then)
     is_like_now = (
         len(then.late) >= max(_FEWEST, expected + 1.5 * sqrt(expected)) and then.share >= (usual + share) / 2 > usual

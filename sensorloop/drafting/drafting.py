@@ -1,70 +1,28 @@
-"""One use of the agent and the critic, whatever started it, and what it leaves on record."""
+"""The day's change: a suggestion made by code or, with a model, a draft that the critic has judged."""
 
-import logging
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
 
-from sensorloop.agent.agent import Agent
-from sensorloop.agent.briefing import MOST_PROBLEMS
 from sensorloop.agent.dossier import Dossier
-from sensorloop.drafting.approval import Approver
-from sensorloop.drafting.daily import draft_change, without_unpublishable
-from sensorloop.drafting.mention import answer_mention
-from sensorloop.drafting.reading import entries_in, findings_read, texts_read, with_sources
 from sensorloop.drafting.suggestion import with_suggestion
-from sensorloop.errors import SensorloopError
 from sensorloop.git import GitError
 from sensorloop.github.comments import Trigger
 from sensorloop.ledger.audits import AuditLog
-from sensorloop.ledger.drafted import Drafted, Ending, with_entries
-from sensorloop.ledger.ledger import Ledger
-from sensorloop.model import Model
+from sensorloop.ledger.drafted import Drafted, Drafting, Ending
 from sensorloop.repository import Repository
 from sensorloop.settings import Settings
-
-log = logging.getLogger(__name__)
-
-
-class Drafting(NamedTuple):
-    drafted: Drafted
-    ledger: Ledger
-    audits: AuditLog
 
 
 def draft(
     dossier: Dossier, audits: AuditLog, repository: Repository, settings: Settings, trigger: Trigger | None
 ) -> Drafting:
-    now, ledger = dossier.activity.now, dossier.ledger
-    chosen, paused = ([], []) if trigger else (dossier.advice.top_tier[:MOST_PROBLEMS], list(dossier.advice.paused))
-    about = {"candidates": chosen, "paused": paused, "asked_on": trigger.issue if trigger else None}
-    is_blind = dossier.queue is None or dossier.activity.lacks_open("pulls")
-    if not (trigger or is_blind):
+    ledger = dossier.ledger
+    if not (trigger or dossier.is_blind):
         with suppress(GitError):  # the files cannot be read today, so the offer stays as it is
-            ledger = with_suggestion(ledger, dossier.advice, repository, settings, now)
+            ledger = with_suggestion(ledger, dossier.advice, repository, settings, dossier.activity.now)
     if not settings.has_model:
-        return Drafting(Drafted(ending=Ending.NO_MODEL).model_copy(update=about), ledger, audits)
+        return Drafting(Drafted(ending=Ending.NO_MODEL, candidates=dossier.advice.top_tier), ledger, audits)
 
-    model, approver = Model(settings.model, settings), Approver(settings, repository, audits, now)
-    agent = Agent(model, repository)
-    try:
-        if trigger:
-            drafted = approver.obstacle() or answer_mention(trigger, dossier, repository, agent, approver)
-        elif is_blind or not repository.has_commit:
-            drafted = Drafted(ending=Ending.BLIND)
-        else:
-            ledger = without_unpublishable(ledger, repository, approver, settings, now)
-            drafted = draft_change(chosen, replace(dossier, ledger=ledger), repository, agent, approver)
-    except SensorloopError as error:
-        drafted = Drafted(ending=Ending.STOPPED, reason=str(error))
-    log.info("it ends as: %s. %s", drafted.ending, drafted.reason)
+    from sensorloop.drafting.with_model import draft_with_model  # a tenth of all imports
 
-    usage = vars(model.usage + approver.model.usage)
-    drafted = drafted.model_copy(update=about | {"qualification": approver.qualification, "usage": usage})
-    after = with_entries(ledger, drafted, now, settings.run_id, record_only=not settings.enable_prs)
-    if not (written := sorted(entries_in(approver.audits, after).keys() - entries_in(audits, ledger))):
-        return Drafting(drafted, after, approver.audits)
-    shown = [*model.sent, *approver.shown]
-    texts = texts_read(agent.discussions, shown, dossier.activity, trigger)
-    earlier = findings_read(ledger, audits.sources, shown)
-    return Drafting(drafted, after, with_sources(approver.audits, now, written, after.tasks, texts, earlier))
+    return draft_with_model(replace(dossier, ledger=ledger), audits, repository, settings, trigger)

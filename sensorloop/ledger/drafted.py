@@ -2,10 +2,11 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
-from sensorloop.ledger.audits import CanaryResult
+from sensorloop.ledger.audits import AuditLog, CanaryResult
 from sensorloop.ledger.candidates import Candidate, Pause
 from sensorloop.ledger.ledger import Decision, Ledger, entry_id
 from sensorloop.ledger.tasks import Status, Task
@@ -65,6 +66,12 @@ class Drafted(BaseModel, frozen=True):
 
     def task_id(self, now: datetime, run_id: str) -> str:
         return entry_id(now, run_id, self.conclusion, self.diff)
+
+
+class Drafting(NamedTuple):
+    drafted: Drafted
+    ledger: Ledger
+    audits: AuditLog
 
 
 def with_entries(ledger: Ledger, drafted: Drafted, now: datetime, run_id: str, record_only: bool) -> Ledger:

@@ -124,14 +124,18 @@ def _take_up(ledger: Ledger, pull: Item, metrics: Mapping[str, Assessment], bot_
         return
     if branch and pull.is_bot_pull(bot_login):
         ledger.add(_found(branch.task, branch.metric, pull, now, cast(Side, branch.blocker)))
-    elif pull.merged_at:
+    elif pull.merged_at and (_has_metric_label(pull) or any(task.pull == pull.number for task in ledger.tasks)):
         for metric in metrics:
-            name, is_labelled = entry_id(pull.number, metric), pull.has_label(METRIC_LABEL + metric)
-            task = next((task for task in ledger.of(metric) if task.id == name), None)
+            is_labelled = pull.has_label(METRIC_LABEL + metric)
+            task = next((task for task in ledger.of(metric) if task.by_person and task.pull == pull.number), None)
             if is_labelled and not task:
-                ledger.add(_found(name, metric, pull, now, None))
+                ledger.add(_found(entry_id(pull.number, metric), metric, pull, now, None))
             elif task and not is_labelled and task.status is Status.WATCHING:
                 ledger.tasks.remove(task)
+
+
+def _has_metric_label(pull: Item) -> bool:
+    return any(label.casefold().startswith(METRIC_LABEL) for label in pull.labels)
 
 
 def _found(name: str, metric: str, pull: Item, now: datetime, blocker: Side | None) -> Task:

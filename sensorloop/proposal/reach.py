@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 _LEAST_SHARE = 0.1
+_FEWEST_ITEMS = 3  # for fewer, a person is quicker than a rule
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,7 @@ class Reach:
 
     @property
     def is_enough(self) -> bool:
-        return self.reached > 0 and self.reached >= _LEAST_SHARE * self.of
+        return self.reached >= max(1 if self.unit == "CI minutes" else _FEWEST_ITEMS, _LEAST_SHARE * self.of)
 
     @property
     def sentence(self) -> str:

@@ -12,7 +12,7 @@ from sensorloop.remedies.triage_rules import RulesFile
 
 _FOR_PEOPLE = (backup_responders.remedy, author_reminder.remedy, digest.remedy)
 # Each passes by itself, so a rule would take the credit for nothing.
-_PASSING = ("same-last-year", "one-source", "clean-up", "fewer-arrived")
+_PASSING = ("same-last-year", "clean-up", "fewer-arrived")
 
 
 def remedies_for(
@@ -22,7 +22,7 @@ def remedies_for(
     if diagnosis.problem == MINUTES:
         return ci_remedies(activity, activity.workflows, has_risen and not diagnosis.is_over)
     is_passing = any(map(diagnosis.supports, _PASSING)) and not diagnosis.supports("responder-left")
-    if diagnosis.is_over or is_passing or diagnosis.source is None:
+    if diagnosis.is_over or is_passing or diagnosis.supports("one-source") or diagnosis.source is None:
         return []
     found = (remedy(diagnosis, activity, rules_file) for remedy in _FOR_PEOPLE)
     return sorted(filter(None, found), key=lambda each: isinstance(each, NotOffered))

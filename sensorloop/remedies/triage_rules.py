@@ -15,8 +15,6 @@ from sensorloop.triage.loading import load_rules
 from sensorloop.triage.replay import late_items_reached, open_items_reached
 from sensorloop.triage.rules import Rules
 
-_FEWEST_REACHED = 3  # in four weeks. For fewer, a person is quicker than a rule
-
 
 @dataclass(frozen=True)
 class RulesFile:
@@ -36,7 +34,9 @@ def by_adding(
     except SensorloopError as error:
         return NotOffered(name, diagnosis.problem, str(error))
     reach = reach_of(rules.model_copy(update={"rules": rules.rules[-1:]}), diagnosis, activity)
-    if not reach.is_enough or reach.reached < _FEWEST_REACHED:
+    if not reach.of:
+        return NotOffered(name, diagnosis.problem, "Nothing was late in the last 28 days.")
+    if not reach.is_enough:
         return NotOffered(
             name,
             diagnosis.problem,

@@ -1,6 +1,7 @@
 """One run's report. `report.json` is this model, and the summary is a view of it."""
 
 from datetime import date
+from functools import cached_property
 
 from pydantic import AwareDatetime, BaseModel
 
@@ -97,11 +98,11 @@ class Report(BaseModel):
     guessed_bots: list[str]
     requests: int
 
-    @property
+    @cached_property
     def overdue(self) -> Overdue:
         return Overdue(self.queue or (), self.now, self.target_days)
 
-    @property
+    @cached_property
     def problems(self) -> list[Problem]:
         return problems_of(row.assessment for row in self.rows)
 

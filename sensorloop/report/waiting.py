@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
 from statistics import median
 
 from sensorloop.activity.days import days_ending
@@ -25,22 +26,22 @@ class Overdue:
     now: datetime
     target_days: int
 
-    @property
+    @cached_property
     def entries(self) -> list[QueueEntry]:
         return [entry for entry in self.queue if entry.is_overdue(self.now, self.target_days)]
 
     def of(self, kind: str) -> int:
         return sum(entry.kind == kind for entry in self.entries)
 
-    @property
+    @cached_property
     def this_week(self) -> list[QueueEntry]:
         return [entry for entry in self.entries if not entry.is_overdue(self.now - _WEEK, self.target_days)]
 
-    @property
+    @cached_property
     def others(self) -> Counter[Blocker]:
         return Counter(entry.blocker for entry in self.queue if not entry.is_overdue(self.now, self.target_days))
 
-    @property
+    @cached_property
     def shortlist(self) -> list[QueueEntry]:
         """The new, then what one click would clear, then the backlog. The last two move on each day."""
         overdue, new = self.entries, set(self.this_week)

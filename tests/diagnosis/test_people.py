@@ -67,7 +67,7 @@ def test_the_one_who_left_is_named_with_their_last_response():
     (cause,) = (c for c in causes_of_waits(found.pulls, found, Weeks(4, found.yesterday)) if c.name == "responder-left")
 
     assert cause.because.startswith("maintainer-0 gave ")
-    assert f"last responded on {day(DAYS - 36).day} " in cause.because
+    assert f"last responded to a pull request on {day(DAYS - 36).day} " in cause.because
 
 
 def test_the_items_behind_a_wait_are_the_late_ones_and_those_still_waiting_come_first():

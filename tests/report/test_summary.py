@@ -98,6 +98,7 @@ def test_the_demo_needs_no_token_and_shows_no_model_output(sensorloop):
     assert "A generated sample repository" in output
     assert "pull requests waited over three days" in output
     assert "No model is set" in output
+    assert "it would have acted on" in " ".join(output.split())
 
 
 def test_the_demo_runs_the_agent_if_there_is_a_model(sensorloop, model):
