@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 import httpx2
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt, stop_before_delay
 
+from sensorloop import disk
 from sensorloop.errors import SensorloopError
 from sensorloop.local_servers import fewest_tokens, fills_a_context, is_far_short, without_references
 from sensorloop.settings import TRANSCRIPTS, Settings
@@ -235,8 +236,8 @@ class Conversation:
         settings = self.model.settings
         if settings.transcripts:
             text = json.dumps(self.fixed | {"messages": self.messages, "last": last}, indent=1, default=dict)
-            (settings.out / TRANSCRIPTS).mkdir(parents=True, exist_ok=True)
-            (settings.out / TRANSCRIPTS / f"{self.name}.json").write_text(settings.secrets.redact(text), "utf-8")
+            path = settings.out / TRANSCRIPTS / f"{self.name}.json"
+            disk.write({path: settings.secrets.redact(text)}, "Make room, or turn `transcripts` off.")
 
     def _count(self, message: "anthropic.types.Message") -> int:
         """Returns how many tokens the server says that it read."""

@@ -73,6 +73,11 @@ class Commands(click.Group):
         except SensorloopError as error:
             fail(str(error))
             ctx.exit(1)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except OSError as error:  # temporary files and standard output, which no option names
+            fail(f"A file cannot be used ({error}). Make room on the disk, or set TMPDIR to a writable folder.")
+            ctx.exit(1)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

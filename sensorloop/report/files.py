@@ -1,12 +1,12 @@
 """The out folder: the summary, the report, and any proposal or handed-over patch."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Container
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from sensorloop import disk
 from sensorloop.errors import SensorloopError, mistakes_in
 from sensorloop.ledger.tasks import Status
 from sensorloop.proposal import bundle
@@ -17,28 +17,28 @@ from sensorloop.text import Secrets, defused
 
 SUMMARY, REPORT, PROPOSAL, HAND_OVER = "summary.md", "report.json", "proposal", "handover"
 MOST_SUMMARY_BYTES = 16_000
+FIX = "Make room, or pass an `--out` folder that you can write to."
 _LARGEST_REPORT_BYTES = 50 * 2**20
 
 
 def prepare(out: Path) -> None:
     """A failed run must leave no earlier proposal to be published. It does leave the last good summary."""
-    with _writing(out):
-        out.mkdir(parents=True, exist_ok=True)
+    disk.check_writable(out, FIX)
+    with disk.refusing(out, FIX):
         _empty(out / PROPOSAL, bundle.FILE)
         _empty(out / TRANSCRIPTS, "*.json")
 
 
 def write(report: Report, out: Path, secrets: Secrets) -> None:
-    text = summary(report, secrets)
-    with _writing(out):
-        (out / REPORT).write_text(secrets.redact(report.model_dump_json(indent=1)), "utf-8")
-        (out / SUMMARY).write_text(text, "utf-8")
-        _empty(out / HAND_OVER, "*.patch")
-        for entry in report.having(Status.HANDED_OVER):
-            (out / HAND_OVER).mkdir(exist_ok=True)
-            (out / HAND_OVER / f"{entry.task.id}.patch").write_bytes(entry.task.patch.encode())
-        if report.drafted.proposal:
-            report.drafted.proposal.write(out / PROPOSAL)
+    handed_over = (entry.task for entry in report.having(Status.HANDED_OVER))
+    files = {out / HAND_OVER / f"{task.id}.patch": task.patch for task in handed_over}
+    files[out / REPORT] = secrets.redact(report.model_dump_json(indent=1))
+    files[out / SUMMARY] = summary(report, secrets)
+    if report.drafted.proposal:
+        files[out / PROPOSAL / bundle.FILE] = report.drafted.proposal.model_dump_json(indent=1)
+    disk.write(files, FIX)
+    with disk.refusing(out, FIX):
+        _empty(out / HAND_OVER, "*.patch", keep=files)
 
 
 def read(out: Path) -> Report | None:
@@ -94,16 +94,9 @@ def _redacted(report: Report, secrets: Secrets) -> Report:
     return copy.model_copy(update={"drafted": copy.drafted.model_copy(update={"proposal": report.drafted.proposal})})
 
 
-def _empty(folder: Path, pattern: str) -> None:
+def _empty(folder: Path, pattern: str, keep: Container[Path] = ()) -> None:
     for path in folder.glob(pattern):
-        path.unlink()
+        if path not in keep:
+            path.unlink()
     if folder.is_dir() and not any(folder.iterdir()):
         folder.rmdir()
-
-
-@contextmanager
-def _writing(out: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise SensorloopError(f"{out} cannot be written ({error}). Pass an `--out` folder that can.") from None
