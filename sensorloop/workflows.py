@@ -12,6 +12,8 @@ from sensorloop.errors import SensorloopError
 from sensorloop.git import Snapshot
 
 _NAME = "sensorloop"
+_DEEPEST, _MOST_VALUES = 40, 100_000
+_FAST_PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _SIDE_ACTIONS = ("publish", "triage", "notify", "cli")
 # Forks and mirrors get names such as sensorloop-action.
 _SOURCE = re.compile(rf"(?:.*?/)?(?:[\w.-]*[-_.])?{_NAME}(?:[-_.][\w.-]*)?(?=/|$)", re.IGNORECASE)
@@ -39,11 +41,27 @@ def workflow_files(files: Snapshot) -> Iterator[tuple[str, str]]:
 def parse_workflow(path: str, text: str) -> dict[str, Any]:
     """Every scalar stays a string, so that `on` is not read as true."""
     try:
+        _check_shape(path, text)
         return mapping(yaml.load(text, yaml.BaseLoader))
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, ValueError, OverflowError) as error:  # the others come from escapes and version numbers
         raise SensorloopError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
-    except RecursionError:
-        raise SensorloopError(f"{path} is nested too deeply to be a workflow. Mend or delete it.") from None
+
+
+def _check_shape(path: str, text: str) -> None:
+    """Before any of it is built, so that whatever walks a workflow can do so plainly."""
+    started: list[tuple[str | None, int]] = []  # each open list or mapping: its anchor, and the values before it
+    sizes, values = dict[str | None, int](), 0
+    for event in yaml.parse(text, _FAST_PARSER):
+        if isinstance(event, yaml.CollectionStartEvent):
+            started.append((event.anchor, values))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = started.pop()
+            sizes[anchor] = values - before
+        values += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if len(started) > _DEEPEST:
+            raise SensorloopError(f"{path} is nested too deeply to be a workflow. Mend or delete it.")
+        if values > _MOST_VALUES:
+            raise SensorloopError(f"{path} expands to more than {_MOST_VALUES:,} values. Mend or delete it.")
 
 
 def own_steps(path: str, text: str) -> Iterator[OwnStep]:
