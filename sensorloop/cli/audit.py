@@ -45,19 +45,20 @@ def _with_log(*fields: str) -> Callable[[Command], Command]:
         @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
         @wraps(subcommand)
         def call(settings: Settings, repo: str | None, **options: Any) -> None:
-            name = Settings.load(repo=repo).repo if repo else Store(settings.state).load_manifest().repo
+            store = None if repo else Store.of(settings)
+            name = store.load_manifest().repo if store else Settings.load(repo=repo).repo
             settings = settings.model_copy(update={"repo": name})
-            subcommand(settings, _latest(settings) if repo else _local(settings), **options)
+            subcommand(settings, _local(store) if store else _latest(settings), **options)
 
         return call
 
     return decorate
 
 
-def _local(settings: Settings) -> AuditLog:
-    if not settings.state.is_dir():
-        terminal.annotate("note", f"There is no state in {settings.state}. Pass `--repo OWNER/NAME` or `--state`.")
-    return Store(settings.state).load_audits()
+def _local(store: Store) -> AuditLog:
+    if not store.folder.is_dir():
+        terminal.annotate("note", f"There is no state in {store.folder}. Pass `--repo OWNER/NAME` or `--state`.")
+    return store.load_audits()
 
 
 def _latest(settings: Settings) -> AuditLog:

@@ -9,10 +9,12 @@ from rich import box
 from rich.table import Table
 
 from sensorloop.cli import terminal
+from sensorloop.cli.options import with_settings
 from sensorloop.errors import SensorloopError
 from sensorloop.measure.assessing import stored_assessments
 from sensorloop.measure.scripts import built_in
 from sensorloop.report.sentences import alarm_sentence
+from sensorloop.settings import Settings
 from sensorloop.state.store import Store, declared_metrics
 from sensorloop.text import count
 from sensorloop.trends.backtest import (
@@ -36,18 +38,11 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("backtest")
-@click.option(
-    "--state",
-    type=click.Path(file_okay=False, path_type=Path),
-    default=".sensorloop/state",
-    envvar="SENSORLOOP_STATE",
-    show_default=True,
-    help="The state that `sensorloop run` left.",
-)
+@with_settings("repo", "state")
 @click.option("--series", type=_FILE, help="Instead, test daily values: a file of date,metric,value rows.")
 @click.option("--items", type=_FILE, help="Instead, test single waits: a file of metric,started,hours rows.")
 @click.option("--json", "as_json", is_flag=True, help="Print a line for each day and metric.")
-def command(state: Path, series: Path | None, items: Path | None, as_json: bool) -> None:
+def command(settings: Settings, series: Path | None, items: Path | None, as_json: bool) -> None:
     """Show the alarms that past days would have raised."""
     if series and items:
         raise click.UsageError("Pass --series or --items, not both.")
@@ -56,7 +51,7 @@ def command(state: Path, series: Path | None, items: Path | None, as_json: bool)
     elif series:
         _of_series(series, as_json)
     else:
-        _of_state(state, as_json)
+        _of_state(Store.of(settings).folder, as_json)
 
 
 def _of_state(folder: Path, as_json: bool) -> None:

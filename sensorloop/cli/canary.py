@@ -1,5 +1,6 @@
 import os
 import sys
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import get_args
@@ -8,6 +9,7 @@ import click
 from pydantic import ValidationError
 from rich.markdown import Markdown
 
+from sensorloop import disk
 from sensorloop.canary.of_critic import AT_ONCE, qualify, run_canary
 from sensorloop.canary.of_review_bot import check_pull, score_bots
 from sensorloop.canary.scoring import Scorecard
@@ -15,6 +17,7 @@ from sensorloop.canary.seeds import read_seeds, write_unmarked
 from sensorloop.cli import terminal
 from sensorloop.cli.critique import committed_instructions
 from sensorloop.cli.options import MODEL_OPTIONS, with_repo, with_settings
+from sensorloop.cli.restoring import restore_option, restored
 from sensorloop.cli.terminal import progress_bars
 from sensorloop.critic.critic import Critic
 from sensorloop.errors import SensorloopError
@@ -29,7 +32,6 @@ from sensorloop.report import files
 from sensorloop.report.texts import render
 from sensorloop.resources import own_instructions
 from sensorloop.settings import Settings
-from sensorloop.state.restore import restore_into
 from sensorloop.state.store import Store
 from sensorloop.text import Secrets, count
 
@@ -44,7 +46,7 @@ _RESULTS_SHOWN = 10
 @click.option(
     "--history", "history_path", type=click.Path(dir_okay=False, path_type=Path), help="Append the result to this file."
 )
-@click.option("--restore", "restores", is_flag=True, help="Start from the state in the repository's artifacts.")
+@restore_option
 @click.option("--qualification", is_flag=True, help="Score only the few cases that a daily run would.")
 @click.option(
     "--suite",
@@ -86,23 +88,23 @@ def command(
         _unmark(seeds, unmark)
         return
     settings = with_repo(settings) if restores else settings
-    history, store = _History(history_path) if history_path else None, Store(settings.state, settings.secrets)
+    history, store = _History(history_path) if history_path else None, Store.of(settings)
+    store.check_writable()
     if writes_summary := "out" in settings.model_fields_set:
         files.prepare(settings.out)
-    if restores:
-        restore_into(store, GitHub(settings))
-    log = _save(store, settings, AuditLog())  # a folder that cannot be used is refused before any token is spent
-    if pull:
-        cards = _score_review_bots(_settings_for_pull(settings, pr_repo), pull, seeds, log)
-    else:
-        instructions = _default_instructions(settings) if restores else committed_instructions(settings.workspace)
-        cards = [_score_critic(Critic.of(settings, instructions, suite), log, qualification, at_once)]
-    log = _save(store, settings, log)
+    with restored(store, GitHub(settings)) if restores else nullcontext():
+        log = _save(store, settings, AuditLog())  # a damaged state is refused before any token is spent
+        if pull:
+            cards = _score_review_bots(_settings_for_pull(settings, pr_repo), pull, seeds, log)
+        else:
+            instructions = _default_instructions(settings) if restores else committed_instructions(settings.workspace)
+            cards = [_score_critic(Critic.of(settings, instructions, suite), log, qualification, at_once)]
+        log = _save(store, settings, log)
     if history:
         history.append(cards, settings.secrets)
     summary = _summary(cards, history.results if history else log.canaries, settings.secrets)
     if writes_summary:
-        (settings.out / files.SUMMARY).write_text(summary, "utf-8")
+        disk.write({settings.out / files.SUMMARY: summary}, files.FIX)
     if as_json:
         terminal.say("\n".join(card.model_dump_json() for card in cards))
     else:
@@ -196,8 +198,8 @@ class _History:
 
     def append(self, cards: list[Scorecard], secrets: Secrets) -> None:
         lines = [card.model_dump_json(exclude={"outcomes": {"__all__": {"verdict", "note"}}}) + "\n" for card in cards]
-        with self._path.open("a", encoding="utf-8") as file:
-            file.write("\n" * self._is_line_open + secrets.redact("".join(lines)))
+        text = "\n" * self._is_line_open + secrets.redact("".join(lines))
+        disk.append(self._path, text, "Make room, or pass another `--history` file.")
         self.results += [card.result for card in cards]
 
     def _parse(self, line: str, number: int) -> CanaryResult:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from sensorloop import disk
 from sensorloop.cli import terminal
 from sensorloop.cli.options import MODEL_OPTIONS, with_settings
 from sensorloop.critic import material
@@ -37,14 +38,15 @@ def command(settings: Settings, target: str | None, message: str, as_json: bool)
         terminal.say("Nothing is staged, so there is nothing to judge.", err=True)
         return
     critic = Critic.of(settings, committed_instructions(settings.workspace), "code")
-    submission, store = with_context(submission), Store(settings.state, settings.secrets)
+    submission, store = with_context(submission), Store.of(settings)
+    store.check_writable()
     log = store.load_audits()
     latest = log.latest_test(critic.identity)
     entry = critic.audit(submission, log, settings.now, "critique")
     store.save_audits(log)
     if "state" not in settings.model_fields_set:
         # The rows hold whatever was staged, which a hook must not leave for the next `git add` to find.
-        (settings.state / ".gitignore").write_text("*\n", "utf-8")
+        disk.write({store.folder / ".gitignore": "*\n"}, "Make room on the disk.")
     # A refusal is safe from anyone. An approval from a critic that failed its test must not open a gate.
     is_void = latest is not None and latest.disqualifies
     approves = not isinstance(entry, Failure) and entry.verdict.approves

@@ -21,7 +21,7 @@ def print_yesterday(script: Script) -> None:
     try:
         settings = with_repo(Settings.load())
         terminal.hide(settings.secrets)
-        github, cache = GitHub(settings), Store(settings.state).load(settings.repo).cache
+        github, cache = GitHub(settings), Store.of(settings).load(settings.repo).cache
         activity = Collector(github, read_overview(github), cache, lambda stage, share: None).collect().activity
     except SensorloopError as error:
         terminal.fail(str(error))

@@ -17,7 +17,7 @@ _EARLIEST = date(2000, 1, 1)
 
 
 @click.command("report")
-@with_settings("state")
+@with_settings("repo", "state")
 @click.option("--since", type=_DAY, metavar="DAY", help="The period's first day.  [default: 28 days in all]")
 @click.option("--until", type=_DAY, metavar="DAY", help="Its last day.  [default: the last that was recorded]")
 @click.option("--by", type=click.Choice(get_args(Split), case_sensitive=False), help="Split each figure by this.")
@@ -30,10 +30,11 @@ _EARLIEST = date(2000, 1, 1)
 )
 def command(settings: Settings, since: datetime | None, until: datetime | None, by: Split | None, form: str) -> None:
     """Print a period's figures beside the period before, from the state alone."""
-    state = Store(settings.state).load()
+    store = Store.of(settings)
+    state = store.load()
     if not (state.last_run and (activity := state.activity)):
         raise SensorloopError(
-            f"{settings.state} holds no items that this version collected. Run `sensorloop run` first, or pass "
+            f"{store.folder} holds no items that this version collected. Run `sensorloop run` first, or pass "
             "`--state` a downloaded `sensorloop-state` artifact."
         )
     last = until.date() if until else activity.yesterday

@@ -1,15 +1,19 @@
 import signal
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
+from pydantic import ValidationError
 from rich.markdown import Markdown
 
 from sensorloop import loop
 from sensorloop.cli import terminal
 from sensorloop.cli.options import MODEL_OPTIONS, with_repo, with_settings
+from sensorloop.cli.restoring import restore_option, restored
 from sensorloop.cli.terminal import progress_bars, set_outputs
 from sensorloop.drafting.mention import why_ignored
+from sensorloop.errors import SensorloopError, mistakes_in
 from sensorloop.git import Objects, remote_repo
 from sensorloop.github.client import GitHub
 from sensorloop.github.comments import read_trigger
@@ -19,7 +23,6 @@ from sensorloop.report import files
 from sensorloop.report.report import Report
 from sensorloop.report.sentences import problem_sentence
 from sensorloop.settings import Settings
-from sensorloop.state.restore import restore_into
 from sensorloop.state.store import Store
 
 
@@ -35,12 +38,14 @@ from sensorloop.state.store import Store
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Record this output of `sensorloop own-metrics --json`, instead of running the repository's scripts.",
 )
-@click.option("--restore", "restores", is_flag=True, help="Start from the state in the repository's artifacts.")
+@restore_option
 def command(settings: Settings, own_metrics: Path | None, restores: bool) -> None:
     """Record the metrics, report the trends and, with a model, draft one change. Writes nothing to GitHub."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that what was collected is saved
     has_given_token = bool(settings.github_token.get_secret_value())
     settings, trigger = with_repo(settings), read_trigger(settings)
+    store = Store.of(settings)
+    store.check_writable()
     files.prepare(settings.out)
     with Objects.temporary() as objects, progress_bars() as progress:
         github = GitHub(settings)
@@ -49,16 +54,24 @@ def command(settings: Settings, own_metrics: Path | None, restores: bool) -> Non
             terminal.say(f"Nothing was done. {reason}")
             return
         if own_metrics:
-            own = Outputs.validate_json(own_metrics.read_bytes())
+            own = _read_own_outputs(own_metrics)
         else:
             own = [] if trigger else _run_own_scripts(settings, has_given_token)
-        store = Store(settings.state, settings.secrets)
-        if restores and not restore_into(store, github):
-            terminal.say("No earlier run of this workflow left a state, so the history is rebuilt.")
-        report = loop.run(settings, repository, store, progress, own, trigger)
+        with restored(store, github) if restores else nullcontext():
+            report = loop.run(settings, repository, store, progress, own, trigger)
     present(report, settings)
+    if store.folder != settings.state:
+        terminal.say(f"The state of {settings.repo} is in {store.folder}.")
     set_outputs(files.outputs(report, settings.secrets))
     _annotate(report)
+
+
+def _read_own_outputs(path: Path) -> list[ScriptOutput]:
+    try:
+        return Outputs.validate_json(path.read_bytes())
+    except ValidationError as error:
+        fix = "Write it with `sensorloop own-metrics --json`."
+        raise SensorloopError(f"{path} is not the scripts' output ({mistakes_in(error)}). {fix}") from None
 
 
 def _run_own_scripts(settings: Settings, has_given_token: bool) -> list[ScriptOutput]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import TYPE_CHECKING, TextIO
 
+from sensorloop import disk
 from sensorloop.text import Secrets, inert
 
 if TYPE_CHECKING:  # rich is imported where it draws: most commands in a workflow print only plain lines
@@ -74,6 +75,11 @@ def annotate(level: str, message: str) -> None:
         say(f"{level.title()}: {message}", err=True)
 
 
+def fold(title: str, line: str) -> None:
+    """A line that is for a program, folded away in the log of Actions. It must hold no outside text as such."""
+    print(f"::group::{title}\n{line}\n::endgroup::", file=sys.stderr, flush=True)
+
+
 def fail(message: str) -> None:
     annotate("error", message)
 
@@ -99,5 +105,5 @@ def progress_bars() -> Iterator["Progress"]:
 def set_outputs(values: Mapping[str, str]) -> None:
     if path := os.environ.get("GITHUB_OUTPUT"):
         end = token_hex()  # no value can hold it
-        with Path(path).open("a", encoding="utf-8") as file:
-            file.writelines(f"{name}<<{end}\n{value}\n{end}\n" for name, value in values.items())
+        text = "".join(f"{name}<<{end}\n{value}\n{end}\n" for name, value in values.items())
+        disk.append(Path(path), text, "Make room on the runner, or unset GITHUB_OUTPUT.")

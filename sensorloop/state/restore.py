@@ -1,16 +1,24 @@
 """Brings state back from artifacts. A failure is an error, never a fresh start."""
 
 import io
+import logging
 import zipfile
 import zlib
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from datetime import timedelta
 
 from sensorloop.github.artifacts import LARGEST_BYTES, Artifact, StateArtifacts
 from sensorloop.github.client import GitHub
 from sensorloop.github.errors import Forbidden, GitHubError
+from sensorloop.state.files import ACTIVITY, FILES, MANIFEST, StateError, StateFiles
 from sensorloop.state.state import State
-from sensorloop.state.store import FILES, MANIFEST, StateError, Store
+from sensorloop.state.store import Store
+
+log = logging.getLogger(__name__)
+
+_LISTED_LATE = timedelta(hours=6)  # an artifact is dated when its upload starts
+_MOST_INCLUDED = 2000
+# All that zipfile raises over bytes that are not what they claim.
+_BAD_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError, OverflowError)
 
 
 def restore(github: GitHub, workflow: str = "", with_cache: bool = True) -> State | None:
@@ -20,19 +28,22 @@ def restore(github: GitHub, workflow: str = "", with_cache: bool = True) -> Stat
     """
     artifacts, state = StateArtifacts(github, workflow), None
     try:
-        listed = artifacts.listed()
-        for artifact in listed:
-            if (state is None or artifact.id not in state.manifest.includes) and artifacts.is_trusted(artifact):
-                found = _open(github, artifacts, artifact, with_cache)
-                found.manifest.includes.append(artifact.id)
-                state = state.join(found) if state else found
+        for artifact in artifacts.trusted():
+            log.info("restoring the state of run %d", artifact.run_id)
+            found = _open(github, artifacts, artifact, with_cache)
+            found.manifest.includes.append(artifact.id)
+            artifacts.skip(artifact.workflow, found.manifest.includes, found.manifest.includes_until)
+            state = state.join(found) if state else found
     except Forbidden:
         raise StateError("The state cannot be restored. Add `actions: read` to the job's permissions.") from None
     except GitHubError as error:
         raise StateError(f"The state could not be restored, so nothing was done. {error}") from None
     if state:
-        state.manifest.includes = sorted({artifact.id for artifact in listed} & set(state.manifest.includes))
-        state.manifest.repo = state.cache.repo = github.settings.repo  # it may have been renamed
+        manifest = state.manifest
+        manifest.includes = sorted(manifest.includes)[-_MOST_INCLUDED:]
+        if artifacts.missed_none:
+            manifest.includes_until = max(manifest.includes_until, github.now - _LISTED_LATE)
+        manifest.repo = state.cache.repo = github.settings.repo  # it may have been renamed
     return state
 
 
@@ -47,13 +58,8 @@ def restore_into(store: Store, github: GitHub) -> bool:
 def _open(github: GitHub, artifacts: StateArtifacts, artifact: Artifact, with_cache: bool) -> State:
     where = f"{github.settings.repo_url}/actions/runs/{artifact.run_id}"
     try:
-        with zipfile.ZipFile(io.BytesIO(artifacts.download(artifact))) as archive, TemporaryDirectory() as folder:
-            members = [member for member in archive.infolist() if member.filename in FILES]
-            if MANIFEST not in archive.namelist() or sum(member.file_size for member in members) > LARGEST_BYTES:
-                raise zipfile.BadZipFile(f"it has no {MANIFEST}, or is too large")
-            archive.extractall(folder, members)
-            return Store(Path(folder)).load(with_cache=with_cache)
-    except (zipfile.BadZipFile, zlib.error) as error:
+        return StateFiles(_unpacked(artifacts.download(artifact), with_cache).get).state(with_cache)
+    except _BAD_ARCHIVE as error:
         fix = "Delete it, and the next run uses the one before."
         raise StateError(f"The state artifact of {where} is damaged ({error}). {fix}") from None
     except StateError as error:
@@ -61,3 +67,13 @@ def _open(github: GitHub, artifacts: StateArtifacts, artifact: Artifact, with_ca
     except GitHubError as error:
         fix = "Run the workflow again; if it keeps failing, delete that artifact."
         raise StateError(f"The state artifact of {where} could not be downloaded. {error} {fix}") from None
+
+
+def _unpacked(data: bytes, with_cache: bool) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = {member.filename: member for member in archive.infolist() if member.filename in FILES}
+        if MANIFEST not in members or sum(member.file_size for member in members.values()) > LARGEST_BYTES:
+            raise zipfile.BadZipFile(f"it has no {MANIFEST}, or is too large")
+        if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members.values()):
+            raise zipfile.BadZipFile("it is not packed as GitHub packs artifacts")
+        return {name: archive.read(member) for name, member in members.items() if with_cache or name != ACTIVITY}

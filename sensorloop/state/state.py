@@ -21,10 +21,11 @@ from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.metric import Metric
 from sensorloop.trends.series import Series
 
-FORMAT = 1
+FORMAT = 2
 MOST_ROWS = 5000
 # Drift, the usual level and a re-read look back this far at most.
 _COMPARED = timedelta(days=400)
+_NEVER = datetime.min.replace(tzinfo=UTC)
 
 
 class Definition(BaseModel):
@@ -44,10 +45,19 @@ class OwnMetric(Definition):
 class Manifest(BaseModel):
     format: int = FORMAT
     repo: str = ""
-    collected_at: datetime = datetime.min.replace(tzinfo=UTC)
+    collected_at: datetime = _NEVER
     includes: list[int] = []  # the artifacts whose state has been joined into this one
+    includes_until: datetime = _NEVER  # so has that of every trusted artifact from before this
     built_in: dict[str, Definition] = {}
     own: dict[str, OwnMetric] = {}
+
+    def migrated(self) -> "Manifest":
+        """Format 2 only adds to format 1. It has a number so that an older reader refuses it, and strips nothing."""
+        if self.format == FORMAT:
+            return self
+        # Those runs looked at every artifact, a moment before they collected.
+        until = max(self.collected_at, _NEVER + timedelta(days=1)) - timedelta(days=1)
+        return self.model_copy(update={"format": FORMAT, "includes_until": until if self.includes else _NEVER})
 
 
 class LastRun(BaseModel, validate_by_name=True, serialize_by_alias=True):
@@ -58,7 +68,7 @@ class LastRun(BaseModel, validate_by_name=True, serialize_by_alias=True):
     enable_prs: bool
     assessments: list[Assessment] = Field(alias="readings")
     queue: list[QueueEntry] | None = Field(alias="waiting")
-    target_days: int = 3
+    target_days: int = Field(3, ge=1, le=365)
     reviews: Reviews | None = None
     # What it takes to read the cache as that run did.
     coverage: dict[Source, Coverage] = {}
@@ -117,9 +127,10 @@ class State:
         own = older.manifest.own | newer.manifest.own
         series = newer.series | {name: older.series.get(name, {}) | newer.series.get(name, {}) for name in own}
         includes = sorted({*older.manifest.includes, *newer.manifest.includes})
+        until = max(older.manifest.includes_until, newer.manifest.includes_until)
         audits = newer.audits.join(older.audits)
         return State(
-            newer.manifest.model_copy(update={"own": own, "includes": includes}),
+            newer.manifest.model_copy(update={"own": own, "includes": includes, "includes_until": until}),
             series,
             without_erased(newer.ledger.join(older.ledger), audits.sources),
             audits,

@@ -1,89 +1,102 @@
 """The state as a folder of plain files. docs/state.md describes the layout."""
 
 import gzip
-import json
-import os
 import time
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
-from pydantic import TypeAdapter, ValidationError
-
+from sensorloop import disk
 from sensorloop.activity.cache import Cache
-from sensorloop.errors import SensorloopError, mistakes_in
+from sensorloop.git import remote_repo
 from sensorloop.ledger.audits import AuditLog
-from sensorloop.ledger.ledger import Ledger
 from sensorloop.repository import Progress
-from sensorloop.state.state import FORMAT, LastRun, Manifest, State
+from sensorloop.settings import Settings
+from sensorloop.state.files import (
+    ACTIVITY,
+    AUDITS,
+    CACHE_JSON,
+    FILES,
+    LAST_RUN,
+    LAST_RUN_JSON,
+    LEDGER,
+    MANIFEST,
+    SERIES,
+    StateError,
+    StateFiles,
+)
+from sensorloop.state.state import Manifest, State
 from sensorloop.text import Secrets
 from sensorloop.trends.metric import Metric
-from sensorloop.trends.series import from_csv, to_csv
-
-T = TypeVar("T")
-
-MANIFEST, SERIES, LEDGER, AUDITS = "manifest.json", "series.csv", "ledger.json", "audits.json"
-LAST_RUN, ACTIVITY = "standing.json", "activity.json.gz"
-FILES = (MANIFEST, SERIES, LEDGER, AUDITS, LAST_RUN, ACTIVITY)
+from sensorloop.trends.series import to_csv
 
 _SECONDS_BETWEEN_CHECKPOINTS = 20
-_CACHE = TypeAdapter(Cache)
-_LAST_RUN: TypeAdapter[LastRun | None] = TypeAdapter(LastRun | None)
+_FIX = "Make room, or pass a `--state` folder that you can write to."
 
-
-class StateError(SensorloopError):
-    pass
+__all__ = ["ACTIVITY", "FILES", "LAST_RUN", "MANIFEST", "StateError", "Store", "declared_metrics"]
 
 
 class Store:
-    """Each file is replaced in one step and the manifest last, so a run that is killed leaves a usable state."""
+    """No file is replaced until all are written, and the manifest is last, so a killed run leaves a usable state."""
 
     def __init__(self, folder: Path, secrets: Secrets | None = None) -> None:
         self.folder, self._secrets = folder, secrets or Secrets()
+        self._files = StateFiles(self._bytes, folder)
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Store":
+        """The folder that was named, or the repository's default one. The first repository to run here has `state`."""
+        first = cls(settings.state, settings.secrets)
+        others = settings.state.with_name("states")
+        if "state" in settings.model_fields_set or not (settings.repo or others.is_dir()):
+            return first
+        repo = (settings.repo or remote_repo(settings.workspace) or "").casefold()
+        own = cls(others / repo, settings.secrets)
+        if repo and own.folder.is_dir():
+            return own
+        return own if settings.repo and first._owner().casefold() not in ("", repo) else first
+
+    def check_writable(self) -> None:
+        disk.check_writable(self.folder, _FIX)
 
     def load(self, repo: str = "", with_cache: bool = True) -> State:
-        manifest = self.load_manifest()
-        cache = self._read(ACTIVITY, _parse_cache, Cache).in_todays_shape() if with_cache else Cache()
-        # After a first run that was killed, only the cache says whose state this is.
-        owner = manifest.repo or cache.repo
+        state = self._files.state(with_cache)
+        # After a first run that was killed, only the cache may say whose state this is.
+        owner = state.manifest.repo or state.cache.repo
         if repo and owner and repo.casefold() != owner.casefold():
             raise StateError(f"The state in {self.folder} belongs to {owner}. Pass another `--state` folder.")
-        cache.repo = manifest.repo = repo or owner
-        return State(
-            manifest,
-            self._read(SERIES, lambda data: from_csv(data.decode("utf-8-sig"), SERIES), dict),
-            self._read(LEDGER, Ledger.model_validate_json, Ledger),
-            self.load_audits(),
-            cache,
-            self._read(LAST_RUN, _LAST_RUN.validate_json, lambda: None),
-        )
+        state.cache.repo = state.manifest.repo = repo or owner
+        return state
 
     def load_manifest(self) -> Manifest:
-        return self._read(MANIFEST, self._parse_manifest, Manifest)
+        return self._files.manifest()
 
     def load_audits(self) -> AuditLog:
-        return self._read(AUDITS, AuditLog.model_validate_json, AuditLog)
+        return self._files.audits()
 
     def save(self, state: State, with_cache: bool = True) -> State:
         """Returns what was stored: with the entries that another process has saved meanwhile, and cut to size."""
-        saved = self._read(LEDGER, Ledger.model_validate_json, Ledger)
+        saved = self._files.ledger()
         # A person's task is known from their pull request's label, so one that this run dropped stays dropped.
         saved.tasks = [task for task in saved.tasks if not task.by_person]
         state = replace(state, ledger=state.ledger.join(saved), audits=state.audits.join(self.load_audits())).trimmed()
-        if with_cache:
-            self.save_cache(state.cache)
-        self._write(SERIES, to_csv(state.series))
-        self._write(LEDGER, state.ledger.model_dump_json(indent=1))
-        self._write(AUDITS, state.audits.model_dump_json(indent=1))
-        self._write(LAST_RUN, _LAST_RUN.dump_json(state.last_run).decode())
-        self._write(MANIFEST, state.manifest.model_dump_json(indent=1))
+        texts = {
+            SERIES: to_csv(state.series),
+            LEDGER: state.ledger.model_dump_json(indent=1),
+            AUDITS: state.audits.model_dump_json(indent=1),
+            LAST_RUN: LAST_RUN_JSON.dump_json(state.last_run).decode(),
+            MANIFEST: state.manifest.model_dump_json(indent=1),
+        }
+        self._write(({ACTIVITY: CACHE_JSON.dump_json(state.cache).decode()} if with_cache else {}) | texts)
         return state
 
     def save_cache(self, cache: Cache) -> None:
-        self._write(ACTIVITY, _CACHE.dump_json(cache).decode())
+        """A first run saves the other files with it, since only a state with a manifest is uploaded."""
+        if (self.folder / MANIFEST).exists():
+            self._write({ACTIVITY: CACHE_JSON.dump_json(cache).decode()})
+        else:
+            self.save(replace(self.load(cache.repo, with_cache=False), cache=cache))
 
     @contextmanager
     def checkpoints(self, cache: Cache, progress: Progress) -> Iterator[Progress]:
@@ -106,50 +119,27 @@ class Store:
     def save_audits(self, audits: AuditLog) -> None:
         audits = audits.join(self.load_audits())
         audits.trim()
-        self._write(AUDITS, audits.model_dump_json(indent=1))
+        texts = {AUDITS: audits.model_dump_json(indent=1)}
+        if (self.folder / MANIFEST).exists():  # its format must be that of the files
+            texts[MANIFEST] = self.load_manifest().model_dump_json(indent=1)
+        self._write(texts)
 
-    def _parse_manifest(self, data: bytes) -> Manifest:
-        version = json.loads(data)["format"]
-        if version > FORMAT:
-            raise StateError(
-                f"The state has format {version}, and this version of sensorloop reads up to {FORMAT}. "
-                "Go back to the newer version that wrote it."
-            )
-        return Manifest.model_validate_json(data)
+    def _owner(self) -> str:
+        return self.load_manifest().repo or self._files.cache().repo
 
-    def _read(self, name: str, parse: Callable[[bytes], T], empty: Callable[[], T]) -> T:
-        path = self.folder / name
-        # The activity can always be collected again, so it alone may be missing from a saved state.
-        if not path.exists() and (name == ACTIVITY or not (self.folder / MANIFEST).exists()):
-            return empty()
+    def _bytes(self, name: str) -> bytes | None:
         try:
-            return parse(path.read_bytes())
-        except StateError:
-            raise
-        except ValidationError as error:
-            cause = mistakes_in(error)
-        except (SensorloopError, OSError, EOFError, ValueError, LookupError, TypeError, zlib.error) as error:
-            cause = str(error).rstrip(".")
-        raise StateError(
-            f"The state's {name} is damaged ({cause}). Nothing was changed. In Actions, delete the damaged state "
-            f"artifact and the next run uses the one before it. Elsewhere, mend the file or move {self.folder} away."
-        )
-
-    def _write(self, name: str, text: str) -> None:
-        data = self._secrets.redact(text).encode()
-        partial = self.folder / f".{name}.{os.getpid()}"
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            partial.write_bytes(gzip.compress(data, compresslevel=3, mtime=0) if name.endswith(".gz") else data)
-            partial.replace(self.folder / name)
+            return (self.folder / name).read_bytes()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
         except OSError as error:
-            raise StateError(
-                f"The state cannot be saved ({error}). Pass a `--state` folder you can write to."
-            ) from None
+            raise StateError(f"{self.folder / name} cannot be read ({error.strerror}). Check who owns it.") from None
 
-
-def _parse_cache(data: bytes) -> Cache:
-    return _CACHE.validate_json(gzip.decompress(data))
+    def _write(self, texts: dict[str, str]) -> None:
+        files = {self.folder / name: self._secrets.redact(text).encode() for name, text in texts.items()}
+        if (cache := self.folder / ACTIVITY) in files:
+            files[cache] = gzip.compress(files[cache], compresslevel=3, mtime=0)
+        disk.write(files, _FIX)
 
 
 def declared_metrics(folder: Path) -> dict[str, Metric]:

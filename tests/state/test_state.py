@@ -1,8 +1,9 @@
-"""Storing, joining, trimming and restoring."""
+"""Storing, joining and trimming."""
 
 import gzip
 import json
 import shutil
+import subprocess
 from datetime import timedelta
 from pathlib import Path
 
@@ -11,19 +12,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sensorloop.activity.queue import Reason
-from sensorloop.ledger.ledger import MOST_TASKS, Decision, Ledger
+from sensorloop.ledger.ledger import MOST_TASKS, Ledger
 from sensorloop.ledger.tasks import OPEN, Status
-from sensorloop.state.state import MOST_ROWS, State
-from sensorloop.state.store import ACTIVITY, FILES, Store
+from sensorloop.settings import Settings
+from sensorloop.state.files import ACTIVITY, FILES, MANIFEST
+from sensorloop.state.state import FORMAT, MOST_ROWS, Manifest, State
+from sensorloop.state.store import Store
 from sensorloop.trends.reread import Reread
 from sensorloop.trends.series import from_csv, to_csv
 from tests.builders import START, at, day, task
-from tests.fakes.artifacts import WORKFLOW, upload
-from tests.fakes.http import Response
-from tests.fakes.rest import refusal
 
 OUTCOMES = {Status.IMPROVED: "improved", Status.INCONCLUSIVE: "inconclusive", Status.NOT_IMPROVED: "not_improved"}
-IN_ACTIONS = {"GITHUB_WORKFLOW_REF": f"acme/widget/{WORKFLOW}@refs/heads/main"}
 
 
 def any_task(status, on, metric):
@@ -92,7 +91,10 @@ def test_a_damaged_file_stops_the_run_and_nothing_is_overwritten(sensorloop, git
 def test_state_from_a_newer_version_or_another_repository_is_refused(sensorloop, github):
     sensorloop.run()
     github.add_world("acme/other")
-    assert "belongs to acme/widget" in sensorloop.run("--repo", "acme/other", code=1).stderr
+    assert (
+        "belongs to acme/widget"
+        in sensorloop.run("--repo", "acme/other", "--state", sensorloop.state_folder, code=1).stderr
+    )
 
     (sensorloop.state_folder / "manifest.json").write_text(json.dumps({"format": 99}))
     assert "Go back to the newer version" in sensorloop.run(code=1).stderr
@@ -114,82 +116,6 @@ def test_a_run_killed_between_two_files_is_continued(sensorloop, world, monkeypa
     sensorloop.run()
 
     assert list(sensorloop.state.series["pr_wait_hours"].values()) == [336]
-
-
-def noted(sensorloop, world, note, *artifacts):
-    """A run that restores only the given artifacts, notes something and uploads its state."""
-    everything = world.artifacts
-    for artifact in everything:
-        artifact["about"]["expired"] = artifact not in artifacts
-    restore(sensorloop)
-    state = sensorloop.state
-    state.ledger.decisions.append(Decision(id=note, at=world.now, outcome="finding"))
-    Store(sensorloop.state_folder).save(state)
-    for artifact in everything:
-        artifact["about"]["expired"] = False
-    world.now += timedelta(minutes=1)
-    return upload(world, sensorloop.state_folder)
-
-
-def restore(sensorloop, code=0):
-    shutil.rmtree(sensorloop.state_folder, ignore_errors=True)
-    return sensorloop.run("--restore", env=IN_ACTIONS, code=code)
-
-
-def notes(sensorloop):
-    return {decision.id for decision in sensorloop.state.ledger.decisions}
-
-
-def test_overlapping_runs_lose_nothing_and_included_states_are_not_fetched_again(sensorloop, github, world):
-    first = noted(sensorloop, world, "first")
-    noted(sensorloop, world, "daily", first)
-    noted(sensorloop, world, "mention", first)
-    github.requests.clear()
-
-    restore(sensorloop)
-
-    assert notes(sensorloop) == {"first", "daily", "mention"}
-    assert sum(request.path.endswith("/zip") for request in github.requests) == 2
-
-
-def test_an_old_state_uploaded_late_rolls_nothing_back(sensorloop, world):
-    old = noted(sensorloop, world, "old")
-    world.now += timedelta(days=3)
-    noted(sensorloop, world, "new", old)
-    upload(world, old["zip"])
-
-    restore(sensorloop)
-
-    assert notes(sensorloop) == {"old", "new"}
-
-
-@pytest.mark.parametrize(
-    "origin", [{"fork": True}, {"branch": "feature"}, {"path": ".github/workflows/ci.yml"}, {"event": "pull_request"}]
-)
-def test_an_artifact_from_anywhere_else_is_ignored(sensorloop, world, origin):
-    noted(sensorloop, world, "ours")
-    upload(world, b"not even a zip", **origin)
-
-    restore(sensorloop)
-
-    assert notes(sensorloop) == {"ours"}
-
-
-@pytest.mark.parametrize(
-    ("spoil", "message"),
-    [
-        (lambda github: github.fail(Response(500, b""), "/zip", times=99), "could not be downloaded"),
-        (lambda github: github.fail(refusal(403, "No"), "/artifacts$"), "actions: read"),
-        (lambda github: github.world.artifacts[0].update(zip=b"swapped"), "does not match its digest"),
-        (lambda github: upload(github.world, b"junk"), "Delete it, and the next run uses the one before"),
-    ],
-)
-def test_a_failed_restore_is_a_failed_run_and_not_a_fresh_start(sensorloop, github, world, spoil, message):
-    noted(sensorloop, world, "ours")
-    spoil(github)
-
-    assert message in restore(sensorloop, code=1).stderr
-    assert not sensorloop.state_folder.exists()
 
 
 def test_short_retention_is_warned_of(sensorloop, github):
@@ -217,7 +143,42 @@ def test_a_released_format_opens_whole(tmp_path):
 
     Store(tmp_path / "again").save(Store(released).load())
 
-    for name in set(FILES) - {ACTIVITY}:
+    assert holds(contents(tmp_path / "again", MANIFEST), contents(released, MANIFEST) | {"format": FORMAT})
+    for name in set(FILES) - {ACTIVITY, MANIFEST}:
         assert holds(contents(tmp_path / "again", name), contents(released, name)), name
     # Items can be collected again. Runs cannot, once GitHub has deleted them.
     assert holds(*(contents(folder, ACTIVITY)["runs"]["runs"] for folder in (tmp_path / "again", released)))
+
+
+def test_whatever_writes_to_a_released_state_gives_it_todays_format(tmp_path):
+    store = Store(shutil.copytree(Path(__file__).parents[1] / "data/state-1", tmp_path / "state"))
+
+    store.save_audits(store.load_audits())
+
+    assert contents(store.folder, MANIFEST)["format"] == FORMAT == 2
+
+
+def test_each_repository_has_a_default_folder_of_its_own_that_every_command_finds(sensorloop, github, world):
+    other = github.add_world("acme/other")
+    for place, days in ((world, 20), (other, 5)):
+        place.open(True, place.now - timedelta(days=days))
+    sensorloop.run()
+    first = {path.name: path.read_bytes() for path in sensorloop.state_folder.iterdir()}
+
+    assert ".sensorloop/states/acme/other" in sensorloop.run("--repo", "acme/other").output
+
+    assert {path.name: path.read_bytes() for path in sensorloop.state_folder.iterdir()} == first
+    for name in ("acme/widget", "ACME/Other"):
+        assert json.loads(sensorloop("report", "--format", "json", "--repo", name).stdout)["repo"] == name.lower()
+        assert name.lower() in sensorloop("backtest", "--repo", name).stdout
+    assert "holds no values" in sensorloop("backtest", "--repo", "acme/third", code=1).stderr
+
+
+@pytest.mark.parametrize(("origin", "folder"), [("acme/other", "states/acme/other"), ("acme/third", "state")])
+def test_with_no_repository_named_the_origins_state_is_opened_or_else_the_first(origin, folder):
+    Store(Path(".sensorloop/state")).save(State(Manifest(repo="acme/widget")))
+    Store(Path(".sensorloop/states/acme/other")).save(State(Manifest(repo="acme/other")))
+    subprocess.run(["git", "init", "--quiet"], check=True)
+    subprocess.run(["git", "remote", "add", "origin", f"git@example.com:{origin}.git"], check=True)
+
+    assert Store.of(Settings.load()).folder == Path(".sensorloop", folder)
