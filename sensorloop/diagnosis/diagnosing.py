@@ -20,7 +20,7 @@ from sensorloop.trends.figures import cell
 from sensorloop.trends.flags import is_much_worse
 from sensorloop.trends.metric import Values
 from sensorloop.trends.series import Series
-from sensorloop.trends.windows import known, window
+from sensorloop.trends.windows import WINDOW_DAYS, known, window
 
 log = logging.getLogger(__name__)
 
@@ -103,13 +103,12 @@ def _over(lead: Assessment, values: Values, weeks: Weeks) -> RivalCause:
 
 
 def _last_year(lead: Assessment) -> Iterator[RivalCause]:
-    """A level carries its past with it, so a year ago says nothing of a season."""
+    """A level carries its past with it, and a quiet month's median is chance: neither can show a season."""
     metric, then, now, usual = lead.metric, lead.trend.year_ago, lead.trend.now, lead.trend.usual
-    if metric.shape != "level" and then is not None and now is not None and usual is not None:
+    is_telling = metric.shape != "level" and lead.figures.days <= WINDOW_DAYS
+    if is_telling and then is not None and now is not None and usual is not None:
         is_alike = metric.worsening(usual, then) >= metric.worsening(usual, now) / 2 > 0
-        because = (
-            f"A typical day's value then was {cell(then, metric)}, and in the last four weeks {cell(now, metric)}."
-        )
+        because = f"A year ago it was about {cell(then, metric)}, against a usual {cell(lead.figures.usual, metric)}."
         yield RivalCause(
             "same-last-year", LAST_YEAR, supported_if(is_alike and is_much_worse(metric, usual, then)), because
         )

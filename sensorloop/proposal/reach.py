@@ -22,4 +22,6 @@ class Reach:
         share = f"{self.reached:,} of {self.of:,} {self.unit}"
         if self.unit == "CI minutes":
             return f"Over the last 28 days it would have saved {share}."
+        if self.unit == "open items":
+            return f"Today it would act on {share}, which is the most that it could help."
         return f"Over the last 28 days it would have acted on {share}, which is the most that it could have helped."

@@ -11,7 +11,6 @@ from sensorloop.remedies.remedy import NotOffered, Remedy
 from sensorloop.remedies.triage_rules import RulesFile
 
 _FOR_PEOPLE = (backup_responders.remedy, author_reminder.remedy, digest.remedy)
-# Each passes by itself, so a rule would take the credit for nothing.
 _PASSING = ("same-last-year", "clean-up", "fewer-arrived")
 
 
@@ -22,7 +21,13 @@ def remedies_for(
     if diagnosis.problem == MINUTES:
         return ci_remedies(activity, activity.workflows, has_risen and not diagnosis.is_over)
     is_passing = any(map(diagnosis.supports, _PASSING)) and not diagnosis.supports("responder-left")
-    if diagnosis.is_over or is_passing or diagnosis.supports("one-source") or diagnosis.source is None:
+    if diagnosis.is_over or diagnosis.source is None:
         return []
+    if is_passing or diagnosis.supports("one-source"):
+        return [
+            NotOffered(
+                "triage-rule", diagnosis.problem, "This should pass by itself, and a rule would take the credit."
+            )
+        ]
     found = (remedy(diagnosis, activity, rules_file) for remedy in _FOR_PEOPLE)
     return sorted(filter(None, found), key=lambda each: isinstance(each, NotOffered))

@@ -19,6 +19,7 @@ from sensorloop.state.state import State
 from sensorloop.trends.assessment import Assessment, Problem, problems_of
 from sensorloop.trends.figures import share
 from sensorloop.trends.metric import Metric
+from sensorloop.trends.value_alarms import still_matters
 
 
 class ActedOn(BaseModel):
@@ -108,16 +109,17 @@ class Report(BaseModel):
 
     @property
     def alarms(self) -> list[Problem]:
-        """Those that are over in all but their figures come last."""
-        return sorted((problem for problem in self.problems if problem.alarm), key=self.is_over)
+        """The fading ones come last."""
+        return sorted((problem for problem in self.problems if problem.alarm), key=self.is_fading)
 
     @property
     def fading_alarms(self) -> int:
-        return sum(map(self.is_over, self.alarms))
+        return sum(map(self.is_fading, self.alarms))
 
-    def is_over(self, problem: Problem) -> bool:
-        diagnosis = self.diagnosis_of(problem.name)
-        return diagnosis is not None and diagnosis.is_over
+    def is_fading(self, problem: Problem) -> bool:
+        diagnosis, alarm = self.diagnosis_of(problem.name), problem.alarm
+        is_small = alarm is not None and alarm.is_easing and not still_matters(problem.lead.metric, alarm)
+        return is_small or (diagnosis is not None and diagnosis.is_over)
 
     @property
     def lesser_problems(self) -> list[Problem]:

@@ -71,6 +71,8 @@ def _item(rng: random.Random, number: int, opened: datetime, now: datetime, quie
         then(10, "comment", reviewer)
         if rng.random() < 0.96:
             then(150, "closed", reviewer)
+        else:
+            events.append(Event("closed", at + 45 * DAY, reviewer))
     else:
         if is_draft:
             then(40, "ready", author)

@@ -128,6 +128,11 @@ def _lately(metric: Metric, recent: Window, otherwise: float) -> float:
     return otherwise if found is None else found
 
 
+def still_matters(metric: Metric, alarm: Alarm) -> bool:
+    """An alarm stands until its figure is clearly back, which is later than this."""
+    return alarm.lateness is not None or metric.worsening(alarm.usual, alarm.figure) > _margin(metric, alarm.usual)
+
+
 def _margin(metric: Metric, usual: float) -> float:
     """A gap from the usual level matters only if it is larger than this."""
     least = _LEAST_COUNT if metric.is_count else _LEAST_SHARE if metric.unit == SHARE else 0
