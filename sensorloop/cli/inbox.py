@@ -14,6 +14,7 @@ from sensorloop.settings import Settings
 @page_option(pages.INBOX)
 def command(settings: Settings, sources: Sources, allow_private: bool, out: Path) -> None:
     """Build one static page of the open items, by next step, by repository and by requested reviewer."""
-    organisation, path = sources.read(settings, shows_private=allow_private), pages.file_in(out, pages.INBOX)
+    path = pages.file_in(out, pages.INBOX)
+    organisation = sources.read(settings, shows_private=allow_private)
     pages.write(path, pages.inbox(organisation))
     terminal.say(f"The inbox is in {path}.")

@@ -19,7 +19,8 @@ from sensorloop.org.member import Member
 from sensorloop.org.organisation import MOST_DAYS, Organisation
 from sensorloop.org.registry import Registration, entry_of, read_registry
 from sensorloop.settings import Settings
-from sensorloop.state.store import MANIFEST
+from sensorloop.state.files import MANIFEST
+from sensorloop.state.store import Store
 
 
 def owner_name(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
@@ -90,8 +91,8 @@ class Sources:
             return [*listed, *self.repos], self.folders
         if self.registry:
             raise SensorloopError(f"{self.registry} lists no repository. Write one OWNER/NAME a line.")
-        if (settings.state / MANIFEST).exists():
-            return [], (settings.state,)
+        if ((folder := Store.of(settings).folder) / MANIFEST).exists():
+            return [], (folder,)
         return [Registration(with_repo(settings).repo)], ()
 
 

@@ -17,8 +17,9 @@ from sensorloop.org.member import Member
 from sensorloop.org.registry import Registration, entry_of
 from sensorloop.repository import Progress
 from sensorloop.settings import Settings
+from sensorloop.state.files import FILES, LAST_RUN, MANIFEST, StateError
 from sensorloop.state.restore import restore
-from sensorloop.state.store import FILES, LAST_RUN, MANIFEST, StateError, Store
+from sensorloop.state.store import Store
 
 _STAGE = "Repositories"
 _OWNERS_ADVICE = re.compile(r"\b(delet|remov|move |nothing was changed)", re.IGNORECASE)
@@ -48,7 +49,7 @@ class Gatherer:
         for owned in self._owned(owner):
             artifacts = StateArtifacts(self._client(owned.name))
             try:
-                if owned.has_workflow or any(map(artifacts.is_trusted, artifacts.listed())):
+                if owned.has_workflow or any(artifacts.trusted()):
                     found.append(owned.name)
             except GitHubError as error:
                 unchecked[owned.name] = str(error)

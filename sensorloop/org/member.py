@@ -36,11 +36,10 @@ class Member:
 
     @classmethod
     def of(cls, state: State, name: str, url: str, is_private: bool | None) -> "Member":
-        run, canaries = state.last_run, state.audits.canaries
-        times = [run.ran_at, *(entry.since for entry in run.queue or ())] if run else []
-        if any(time.tzinfo is None for time in (*times, *(result.at for result in canaries))):
-            return cls(name, url, is_private, "The state is damaged (a time in it has no time zone).")
-        return cls(name, url, is_private, "", run, state.comparable, state.ledger, canaries)
+        run = state.last_run
+        if run and any(entry.since.tzinfo is None for entry in run.queue or ()):  # the store checks every other time
+            return cls(name, url, is_private, "The state is damaged (an open item's time has no time zone).")
+        return cls(name, url, is_private, "", run, state.comparable, state.ledger, state.audits.canaries)
 
     @property
     def last_ran(self) -> datetime | None:

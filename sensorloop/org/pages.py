@@ -6,9 +6,9 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from sensorloop import disk
 from sensorloop.activity import acted_on
 from sensorloop.activity.days import DAY, spoken
-from sensorloop.errors import SensorloopError
 from sensorloop.ledger.fates import outcome_of
 from sensorloop.ledger.ledger import MOST_TASKS
 from sensorloop.org import charts
@@ -23,6 +23,7 @@ from sensorloop.text import legible, listed, shortened
 from sensorloop.trends import figures
 
 INBOX = "inbox.html"
+_FIX = "Pass an `--out` that can be written."
 
 
 def dashboard(org: Organisation, inbox_file: str = "") -> str:
@@ -45,20 +46,18 @@ def inbox(org: Organisation, dashboard_file: str = "") -> str:
 
 
 def file_in(out: Path, name: str) -> Path:
-    return out if out.suffix.lower() in (".html", ".htm") else out / name
+    """Where a page goes. A place that cannot be written is refused now, before any request is spent."""
+    path = out if out.suffix.lower() in (".html", ".htm") else out / name
+    disk.check_writable(path.parent, _FIX)
+    return path
 
 
-def write_both(org: Organisation, dashboard_path: Path) -> None:
-    write(dashboard_path, dashboard(org, INBOX))
-    write(dashboard_path.with_name(INBOX), inbox(org, dashboard_path.name))
+def write_both(org: Organisation, path: Path) -> None:
+    disk.write({path: dashboard(org, INBOX), path.with_name(INBOX): inbox(org, path.name)}, _FIX)
 
 
 def write(path: Path, page: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(page, "utf-8")
-    except OSError as error:
-        raise SensorloopError(f"{path} cannot be written ({error.strerror}). Pass an `--out` that can.") from None
+    disk.write({path: page}, _FIX)
 
 
 def _as_seen(value: object) -> object:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from sensorloop import disk
 from sensorloop.errors import SensorloopError
 
 MOST_REPOSITORIES = 2000
@@ -50,13 +51,9 @@ def add_to_registry(path: Path, names: Iterable[str]) -> list[str]:
     comments = (line.strip().lstrip("#").split() for line in text.splitlines())
     known |= {entry.name.casefold() for words in comments if words and (entry := entry_of(words[0].rstrip(":,;")))}
     added = [name for name in names if name.casefold() not in known]
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("a", encoding="utf-8", newline="\r\n" if "\r\n" in text else "\n") as file:
-            file.write("\n" if added and text and not text.endswith("\n") else "")
-            file.writelines(f"{name}\n" for name in added)
-    except OSError as error:
-        raise SensorloopError(f"{path} cannot be written ({error.strerror}). Pass another `--out` file.") from None
+    ending = "\r\n" if "\r\n" in text else "\n"
+    lines = ["", *added] if added and text and not text.endswith("\n") else added
+    disk.append(path, "".join(line + ending for line in lines), "Pass another `--out` file.")
     return added
 
 

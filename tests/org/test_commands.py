@@ -121,6 +121,14 @@ def test_unreadable_repositories_do_not_spoil_the_others(github, running, sensor
     assert "Add <code>actions: read</code> to the token" in text
 
 
+@pytest.mark.parametrize("command", PAGES)
+def test_a_place_that_cannot_be_written_is_refused_before_any_request(github, sensorloop, command):
+    Path("file").touch()
+
+    assert "Pass an `--out`" in sensorloop(command, "--org", "acme", "--out", "file/site", code=1).output
+    assert not github.requests
+
+
 def test_a_page_of_nothing_readable_is_an_error(running, sensorloop):
     upload(running("acme/damaged"), b"no zip")
 
@@ -173,6 +181,7 @@ def edit(file, old, new):
 DAMAGE = {
     "no manifest": (lambda folder: (folder / "manifest.json").unlink(), "states-own-folder", "has no manifest.json"),
     "no zone": (lambda folder: edit(folder / "standing.json", 'Z"', '"'), "acme/hurt", "zone"),
+    "no zone in the queue": (lambda f: edit(f / "standing.json", 'Z","kind', '","kind'), "acme/hurt", "zone"),
     "bad ledger": (lambda folder: (folder / "ledger.json").write_text("["), "acme/hurt", "ledger.json is damaged"),
     "no series": (lambda folder: (folder / "series.csv").unlink(), "acme/hurt", "series.csv is damaged"),
     "newer": (lambda folder: edit(folder / "manifest.json", '"format": ', '"format": 9'), "acme/hurt", "has format 9"),
@@ -184,7 +193,7 @@ DAMAGE = {
 def test_a_damaged_folder_is_named_and_the_others_are_shown(sensorloop, damage, folders):
     spoil, name, cause = DAMAGE[damage]
     saved(Path("all/api"), "acme/api")
-    spoil(saved(Path("all/states-own-folder"), "acme/hurt"))
+    spoil(saved(Path("all/states-own-folder"), "acme/hurt", waiting=[pull(1, 5)]))
 
     text = page(sensorloop, "dashboard", *(f"--state={Path(f).resolve()}" for f in folders), "--now", NOW.isoformat())
 
@@ -196,7 +205,7 @@ def test_a_damaged_folder_is_named_and_the_others_are_shown(sensorloop, damage, 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_private_folder_stays_unnamed(sensorloop, damage):
     saved(Path("all/api"), "acme/api")
-    DAMAGE[damage][0](saved(Path("all/secret"), "acme/secret", is_private=True))
+    DAMAGE[damage][0](saved(Path("all/secret"), "acme/secret", is_private=True, waiting=[pull(1, 5)]))
 
     refused = sensorloop("dashboard", "--state", "all", code=1).output
 
