@@ -1,6 +1,8 @@
-"""Times a first and a daily run on generated repositories: python -m benchmarks.run [SCALE | ci ...]"""
+"""Times a first and a daily run on generated repositories: python -m benchmarks.run [SCALE | largest ...]"""
 
+import json
 import os
+import random
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -9,12 +11,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sensorloop.sample.history import generate
-from sensorloop.state.store import ACTIVITY
 from tests.fakes.github import FakeGitHub
-from tests.fakes.world import NOW
+from tests.fakes.points import Meter
+from tests.fakes.world import MAINTAINER, NOW, Thing, World
 
 PULLS_A_DAY, RUNS_A_DAY, EXTRA_COMMENTS = 6, 20, 9
-BUSY_RUNS_A_DAY, BUSY_DAYS, BUSY_RUNS = 5000, 14, 3
+OPEN_ISSUES, OPEN_PULLS, CHANGES_A_DAY, BUSY_RUNS_A_DAY = 20_000, 10_000, 400, 5000
+BUSY_CI_DAYS, MOST_RUNS = 12, 8
+SHOWN = ("pr_merge_hours", "open_issues", "open_prs", "ci_minutes_7d")
 DAY = timedelta(days=1)
 
 
@@ -46,25 +50,45 @@ def benchmark(scale: float) -> str:
         return f"{size} | first run: {first} | daily run: {daily} | state: {state / 2**20:.1f} MB"
 
 
-def benchmark_busy_ci() -> Iterator[str]:
+def add_backlog(world: World) -> None:
+    """Opened over six years, two thirds of it answered. Some of it is commented on every day."""
+    rng, first = random.Random(1), max(world.things) + 1
+    for number, is_pr in enumerate([False] * OPEN_ISSUES + [True] * OPEN_PULLS, first):
+        opened = NOW - timedelta(seconds=rng.randrange(3 * 86400, 2000 * 86400))
+        world.things[number] = thing = Thing(number, is_pr, f"contributor-{rng.randrange(5000)}", opened)
+        if number % 3:
+            verdict = rng.choice(("APPROVED", "CHANGES_REQUESTED", "COMMENTED", "COMMENTED")) if is_pr else ""
+            thing.add("review" if is_pr else "comment", opened + DAY * rng.random(), MAINTAINER, verdict)
+    for day in range(-1, MOST_RUNS):
+        for number in rng.sample(range(first, first + OPEN_ISSUES + OPEN_PULLS), CHANGES_A_DAY):
+            world.things[number].add("comment", NOW + DAY * (day + rng.random()), world.things[number].author)
+
+
+def benchmark_largest() -> Iterator[str]:
     """Daily runs on a workflow's own budget, until the history is read and a day costs only what changed."""
     with TemporaryDirectory() as name, FakeGitHub(Path(name, "github")) as github:
-        history = generate(
-            NOW + BUSY_RUNS * DAY, pulls_a_day=0, runs_a_day=BUSY_RUNS_A_DAY, ci_days=BUSY_DAYS + BUSY_RUNS
-        )
-        world, github.budget = github.world.load(history), 1000
-        for number in range(1, BUSY_RUNS + 1):
-            figures, state = measure(github, Path(name)), Path(name, ".sensorloop/state")
-            listings = sum(request.path != "/graphql" for request in github.requests)
-            days, size = (state / "series.csv").read_text().count("ci_minutes_7d"), (state / ACTIVITY).stat().st_size
+        history = generate(NOW + MOST_RUNS * DAY, runs_a_day=BUSY_RUNS_A_DAY, ci_days=BUSY_CI_DAYS + MOST_RUNS)
+        world, folder, whole_runs = github.world.load(history), Path(name, ".sensorloop"), 0
+        add_backlog(world)
+        world.is_still = True
+        github.faults.append(meter := Meter(world))
+        yield f"{OPEN_ISSUES:,} open issues, {OPEN_PULLS:,} open pull requests and {BUSY_RUNS_A_DAY:,} CI runs a day"
+        for number in range(1, MOST_RUNS + 1):
+            figures, series = measure(github, Path(name)), (folder / "state/series.csv").read_text()
+            days = ", ".join(f"{series.count(metric)} of {metric}" for metric in SHOWN)
+            size = sum(path.stat().st_size for path in (folder / "state").iterdir())
             yield (
-                f"{BUSY_RUNS_A_DAY:,} CI runs a day | run {number}: {figures} | {listings} of them REST | "
-                f"{days} days measured | state: {size / 2**20:.1f} MB"
+                f"run {number}: {figures} | {meter.points} points, {meter.rest_requests} REST requests | "
+                f"days: {days} | state: {size / 2**20:.1f} MB"
             )
+            whole_runs += not json.loads((folder / "out/report.json").read_text())["delays"]
+            if whole_runs == 3:
+                return
+            del world.things[max(world.things) - OPEN_PULLS - 1000 * number]  # an old issue is transferred
             world.now += DAY
 
 
 if __name__ == "__main__":
-    for argument in sys.argv[1:] or ("0.1", "1", "10", "ci"):
-        for line in benchmark_busy_ci() if argument == "ci" else [benchmark(float(argument))]:
+    for argument in sys.argv[1:] or ("0.1", "1", "10", "largest"):
+        for line in benchmark_largest() if argument == "largest" else [benchmark(float(argument))]:
             print(line, flush=True)

@@ -13,7 +13,8 @@ def samples(activity: Activity, day: date) -> list[Sample]:
 
 
 def value(activity: Activity, day: date) -> float | None:
-    return median_of(samples(activity, day))
+    issues = activity.issues.open_on(day)  # in order of age, so only the middle one or two matter
+    return median_of(ages(issues[(len(issues) - 1) // 2 : len(issues) // 2 + 1], day))
 
 
 SCRIPT = Script(

@@ -62,12 +62,11 @@ class Items:
         self.work = [item for item in self.all if self._people.does_work(item.author)]
 
     def open_on(self, day: date) -> list[Item]:
-        end = end_of(day)
-        return [item for item, opened, closed in self._open_spans if opened < end <= closed]
+        """At its end, the oldest first."""
+        return [item for item, opened, closed in self._open_nights if opened <= day < closed]
 
     def waiting_on(self, day: date) -> list[Item]:
-        end = end_of(day)
-        return [item for item, wait in self._overnight_waits if wait.start < end <= wait.end]
+        return [item for item, start, end in self._waiting_nights if start <= day < end]
 
     @cached_property
     def waits(self) -> list[tuple[Item, list[Wait]]]:
@@ -123,13 +122,18 @@ class Items:
         )
 
     @cached_property
-    def _open_spans(self) -> list[tuple[Item, datetime, datetime]]:
-        spans = ((item, opened, closed) for item in self.all for opened, closed in item.open_spans)
-        return [span for span in spans if span[1].date() != span[2].date()]
+    def _open_nights(self) -> list[tuple[Item, date, date]]:
+        oldest_first = sorted(self.all, key=lambda item: item.created_at)
+        return _overnight((item, opened, closed) for item in oldest_first for opened, closed in item.open_spans)
 
     @cached_property
-    def _overnight_waits(self) -> list[tuple[Item, Wait]]:
-        return [(item, wait) for item, waits in self.waits for wait in waits if wait.start.date() != wait.end.date()]
+    def _waiting_nights(self) -> list[tuple[Item, date, date]]:
+        return _overnight((item, wait.start, wait.end) for item, waits in self.waits for wait in waits)
+
+
+def _overnight(spans: Iterable[tuple[Item, datetime, datetime]]) -> list[tuple[Item, date, date]]:
+    days = ((item, start.date(), end.date()) for item, start, end in spans)
+    return [span for span in days if span[1] < span[2]]
 
 
 @dataclass(frozen=True)

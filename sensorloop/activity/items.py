@@ -9,6 +9,7 @@ APP_SUFFIX = "[bot]"  # follows the login of each account of type Bot; no login 
 BOT_BRANCHES = "bot/sensorloop/"
 OWN_MARKER = "<!-- sensorloop:"  # starts the body of each issue and comment that sensorloop keeps
 FOREVER = datetime.max.replace(tzinfo=UTC)
+_CHANGES_OF_STATE = frozenset(("closed", "merged", "reopened"))
 
 EventKind = Literal["comment", "review", "ready", "draft", "closed", "reopened", "merged"]
 Checks = Literal["fine", "unapproved", "stuck", "broken"]
@@ -120,8 +121,11 @@ class Item:
 
     @property
     def closed_at(self) -> datetime | None:
-        closed = self.open_spans[-1][1]
-        return None if closed == FOREVER else closed
+        closed = None
+        for event in self.events:
+            if event.kind in _CHANGES_OF_STATE:
+                closed = None if event.kind == "reopened" else closed or event.at
+        return closed
 
     @property
     def is_open(self) -> bool:

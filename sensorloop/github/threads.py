@@ -63,8 +63,9 @@ class ThreadReader:
 
     def _finished(self) -> list[tuple[datetime, Item, PullThreads]]:
         """By the end of yesterday, the latest first."""
-        today, threads = start_of(self._now.date()), self._cache.threads.pulls
-        pulls = ((pull.closed_at, pull) for pull in self._cache.pulls.items.values() if pull.number in threads)
+        today, threads, items = start_of(self._now.date()), self._cache.threads.pulls, self._cache.pulls.items
+        with_threads = (items[n] for n, known in threads.items() if (known.count or known.findings) and n in items)
+        pulls = ((pull.closed_at, pull) for pull in with_threads)
         found = [(at, pull, threads[pull.number]) for at, pull in pulls if at and at < today]
         return sorted(found, key=lambda entry: entry[0], reverse=True)
 
