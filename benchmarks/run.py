@@ -17,7 +17,7 @@ from tests.fakes.world import MAINTAINER, NOW, Thing, World
 
 PULLS_A_DAY, RUNS_A_DAY, EXTRA_COMMENTS = 6, 20, 9
 OPEN_ISSUES, OPEN_PULLS, CHANGES_A_DAY, BUSY_RUNS_A_DAY = 20_000, 10_000, 400, 5000
-BUSY_CI_DAYS, MOST_RUNS = 12, 8
+BUSY_CI_DAYS, MOST_RUNS = 12, 10
 SHOWN = ("pr_merge_hours", "open_issues", "open_prs", "ci_minutes_7d")
 DAY = timedelta(days=1)
 
@@ -26,7 +26,7 @@ def measure(github: FakeGitHub, folder: Path) -> str:
     """Processor time leaves out the wait for the server."""
     github.requests.clear()
     # A child's peak memory starts at its parent's, so a small process in between reports the run's own.
-    report = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL); "
+    report = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True); "
     report += (
         "used = resource.getrusage(resource.RUSAGE_CHILDREN); print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
     )
@@ -82,7 +82,7 @@ def benchmark_largest() -> Iterator[str]:
                 f"days: {days} | state: {size / 2**20:.1f} MB"
             )
             whole_runs += not json.loads((folder / "out/report.json").read_text())["delays"]
-            if whole_runs == 3:
+            if whole_runs == 2:
                 return
             del world.things[max(world.things) - OPEN_PULLS - 1000 * number]  # an old issue is transferred
             world.now += DAY

@@ -133,6 +133,8 @@ class Item:
 
     def as_at(self, at: datetime) -> "Item":
         """Without what happened later. Labels that have been taken off since are not known."""
+        if self.updated_at < at and not (self.events and self.events[-1].at >= at):
+            return self
         changes = [event.kind for event in self.events if event.at < at and event.kind in ("ready", "draft")]
         return replace(
             self,

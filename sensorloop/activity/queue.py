@@ -91,7 +91,7 @@ class QueueEntry:
         return _NEXT_STEPS.get((self.reason, self.kind), "")
 
     def overdue_from(self, target_days: int) -> datetime | None:
-        return self.since + target_days * DAY if self.blocker is Blocker.MAINTAINER else None
+        return self.since + target_days * DAY if self.reason.blocker is Blocker.MAINTAINER else None
 
     def is_overdue(self, now: datetime, target_days: int) -> bool:
         return now > (self.overdue_from(target_days) or now)
@@ -106,7 +106,7 @@ def queue_of(activity: Activity) -> list[QueueEntry]:
     """Ordered by who blocks, then by for how long."""
     entries = [entry_of(item, activity) for item in (*activity.pulls.all, *activity.issues.all) if item.is_open]
     order = list(Blocker)
-    return sorted(entries, key=lambda entry: (order.index(entry.blocker), entry.since, entry.number))
+    return sorted(entries, key=lambda entry: (order.index(entry.reason.blocker), entry.since, entry.number))
 
 
 def entry_of(item: Item, activity: Activity) -> QueueEntry:
@@ -144,19 +144,19 @@ class Exchange:
         self._item, self._activity, people = item, activity, activity.people
         self._status = status = activity.statuses.get(item.number)
         events = sorted({*item.events, *status.replies}, key=lambda event: event.at) if status else item.events
-        own = [event for event in events if event.actor == item.author]
-        self._others = [
-            event
-            for event in events
-            if event.actor != item.author and event.actor in people and not people.is_passer_by(event, item)
-        ]
-        self._remarks = [event for event in self._others if event.is_remark]
         self._pushed = status.authors_push if status else item.created_at
-        self._spoke = max([item.created_at, *(event.at for event in own if event.is_remark)])
-        self._authors_acts = [self._pushed, item.edited_at or item.created_at, *(event.at for event in own)]
+        self._spoke, self._authors_acts = item.created_at, [self._pushed, item.edited_at or item.created_at]
+        self._others: list[Event] = []
+        for event in events:
+            if event.actor == item.author:
+                self._authors_acts.append(event.at)
+                self._spoke = max(self._spoke, event.at) if event.is_remark else self._spoke
+            elif event.actor in people and not people.is_passer_by(event, item):
+                self._others.append(event)
+        self._remarks = [event for event in self._others if event.is_remark]
         self.author_acted = max(self._authors_acts)
-        labellings = (put.at for put in item.labellings if put.actor in people)
-        self.last_activity = max([self.author_acted, *labellings, *(event.at for event in self._others)])
+        labellings = [put.at for put in item.labellings if put.actor in people]
+        self.last_activity = max([self.author_acted, *labellings, *[event.at for event in self._others]])
 
     def block(self, at: datetime | None = None, may_be_dormant: bool = True) -> Block:
         block = self._on_pull() if self._item.is_pr else self._on_issue()

@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import fields
 from datetime import date
+from operator import attrgetter
 
 from sensorloop.activity.days import end_of, start_of
 from sensorloop.activity.run_cache import RE_RUN_DAYS, RunCache
+from sensorloop.activity.runs import Run
 from sensorloop.github.client import GitHub
 from sensorloop.github.errors import GitHubError
 from sensorloop.github.jobs import JobReader, ListedRun
@@ -18,6 +20,7 @@ log = logging.getLogger(__name__)
 
 _RUNS_BEFORE_READING_JOBS = 1000
 _LINK_MODE = 0o120000
+_as_listed = attrgetter(*(field.name for field in fields(Run) if field.name != "jobs"))
 
 
 class RunReader:
@@ -65,7 +68,7 @@ class RunReader:
 
     def _has_changed(self, listed: ListedRun) -> bool:
         run, known = listed.run, self._cache.runs.get(listed.run.id)
-        is_same = known and known.conclusion and replace(known, jobs=None) == run
+        is_same = known and known.conclusion and _as_listed(known) == _as_listed(run)
         return run.created_at <= self._now and (not is_same or run.id in self._cache.outdated)
 
     def _end_at(self, day: date) -> None:
