@@ -111,6 +111,10 @@ class Objects:
             raise GitError(f"Could not fetch {ref}: {error} The job needs `contents: read`.") from None
         return self.snapshot("FETCH_HEAD")
 
+    def has_whole(self, commit: str) -> bool:
+        """With every one of its files. Asking fetches nothing."""
+        return not self.git("rev-list", "--quiet", "--objects", "--no-walk", "--missing=print", commit)
+
     def snapshot(self, revision: str) -> "Snapshot":
         commit = self.git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
         return Snapshot(self, commit.decode().strip())
@@ -142,6 +146,10 @@ class Snapshot:
         rows = self._listing.split(b"\0")[:-1]
         listed = (row.decode(errors="replace").partition("\t") for row in rows)
         return {path: TreeEntry(about.split()[0], about.split()[2]) for about, _, path in listed}
+
+    def fetch_folder(self, path: str) -> None:
+        """In one request, where reading its files would make one each. Git does that before it counts lines."""
+        self.objects.git("diff-tree", "-r", "--root", "--shortstat", self.commit, "--", path)
 
     def read(self, path: str) -> bytes | None:
         """A regular file's bytes. A link is never followed."""

@@ -76,10 +76,12 @@ class GitHubRepository:
         """From the checkout if it has that very commit: it may be behind, sparse or absent."""
         with suppress(GitError):
             self._objects.borrow(self._settings.workspace)
-            self._objects.git("rev-list", "--quiet", "--objects", "--no-walk", self._overview.head)
-            return self._objects.snapshot(self._overview.head)
+            if self._objects.has_whole(self._overview.head):
+                return self._objects.snapshot(self._overview.head)
         self._objects.stop_borrowing()
-        return self._fetch(self._overview.head)
+        head = self._fetch(self._overview.head)
+        head.fetch_folder(".github/workflows")
+        return head
 
     def _fetch(self, commit: str) -> Snapshot:
         token = self._settings.github_token.get_secret_value()

@@ -9,6 +9,7 @@ from sensorloop.proposal.guard import PatchRefused, guard
 from sensorloop.proposal.patches import diff, presence, with_file
 from sensorloop.proposal.protected import Protection
 from sensorloop.settings import Settings
+from sensorloop.workflows import workflow_files
 from tests.fakes.github import READ_TOKEN
 
 BRANCH = "bot/sensorloop/change"
@@ -52,7 +53,8 @@ def test_without_a_checkout_only_the_files_that_are_needed_are_fetched(partial):
     assert diff(partial, with_file(applied.after, "new.md", "100644", "New.\n")).count("+++") == 2
 
     listed = partial.objects.git("rev-list", "--objects", "--missing=print", partial.commit).decode().split()
-    assert {path for path, entry in partial.entries.items() if f"?{entry.oid}" not in listed} == {"src/1.py"}
+    fetched = {path for path, entry in partial.entries.items() if f"?{entry.oid}" not in listed}
+    assert fetched == {"src/1.py", ".github/workflows/ci.yml"}
     assert not any(READ_TOKEN in path.read_text("latin-1") for path in partial.objects.folder.glob("config*"))
 
 
@@ -70,3 +72,11 @@ def test_a_file_that_cannot_be_fetched_is_an_error_and_never_an_absent_file(part
     with pytest.raises(PatchRefused):
         guard(partial, patch_of("src/1.py", 1, "one").encode(), Protection(partial))
     assert presence(partial, patch_of("src/1.py", 1, "one")) == "unclear"
+
+
+def test_many_workflows_cost_one_fetch(world):
+    world.git("config", "uploadpack.allowFilter", "true")
+    world.commit({f".github/workflows/{n}.yml": f"name: {n}\n" for n in range(4)})
+    with Objects.temporary() as objects:
+        assert len(dict(workflow_files(GitHubRepository(GitHub(Settings()), objects).files()))) == 5
+        assert len(list(objects.folder.glob("objects/pack/*.pack"))) == 2
