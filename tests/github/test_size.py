@@ -100,7 +100,7 @@ def test_a_ci_backfill_leaves_the_other_sources_their_share_and_a_reserve(github
     assert len(state.series["open_issues"]) == 393
     assert collected.activity.coverage["runs"].gap
     assert state.cache.runs.days
-    assert 25 < meter.points <= 45
+    assert 25 < meter.points <= 36  # of 50, less the reserves and the dearest request
     assert meter.rest_requests <= 46
 
 
@@ -244,3 +244,56 @@ def test_heavy_pages_start_small_and_grow(github, world):
     github.requests.clear()
     collect(state)
     assert [len(variables["ids"]) for variables in asked(github, "PullStatuses")] == [100, 60]
+
+
+def test_a_wait_is_not_recorded_while_an_item_that_counts_in_it_may_be_unread(github, world):
+    """An unanswered issue counts on its fourteenth day, with no update to show for it."""
+    backlog(world, False, 500, days=2000)
+    for issue in backlog(world, False, 120, days=60):
+        if issue.number % 3 == 0:
+            issue.add("closed", issue.created_at + HOUR)
+    expected = series_of()["issue_response_hours"]
+    metered(github, 44)
+
+    activity = collect(state := State()).activity
+
+    assert activity.lacks_open("issues")
+    assert state.series["issue_response_hours"].items() <= expected.items()
+
+
+def test_a_backlog_leaves_ci_its_share(github, world):
+    backlog(world, False, 1500)
+    world.runs = [ci_run(n, NOW - n * DAY) for n in range(1, 12)]
+    metered(github, 70)
+
+    assert collect(state := State()).activity.lacks_open("issues")
+    assert state.series["ci_minutes_7d"][YESTERDAY] == 70
+
+
+def test_an_issue_that_is_updated_during_a_roll_call_is_not_taken_for_deleted(github, world):
+    gone, moving, *_ = backlog(world, False, 5)
+    collect(state := State())
+    del world.things[gone.number]
+    world.now += DAY
+
+    def close(request, _):
+        if b"IssueRoll" in request.body and not moving.events:
+            moving.add("closed", world.now)
+
+    github.faults.append(close)
+    collect(state)
+
+    assert state.series["open_issues"][NOW.date()] == 4
+    assert not any(state.cache.issues.hidden.values())
+
+
+def test_a_deleted_issue_does_not_make_up_the_count_for_an_unread_one(github, world):
+    issues = backlog(world, False, 400, days=4000)
+    meter = metered(github, 36)
+    collect(state := State())
+    github.faults.remove(meter)
+    held = list(state.cache.issues.items)
+    for number in [issue.number for issue in issues if issue.number not in held][1:] + held[-1:]:
+        del world.things[number]
+
+    assert collect(state).activity.items.keys() == world.things.keys()
