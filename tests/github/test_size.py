@@ -57,18 +57,18 @@ def test_a_backlog_is_read_over_several_runs_and_counted_only_when_it_is_whole(g
 
 
 def test_a_draft_that_is_not_read_yet_is_not_taken_for_deleted(sensorloop, github, world):
-    backlog(world, True, 150, days=20)
-    labels = ["sensorloop:open_prs"]
-    world.open(True, NOW - 25 * DAY, BOT, head="bot/sensorloop/change", labels=labels)
+    backlog(world, True, 150, days=300)
+    draft = world.open(True, NOW - 100 * DAY, BOT, head="bot/sensorloop/open_prs/system/tidy-0123abcd")
     sensorloop.run()
-    (before,) = sensorloop.state.ledger.tasks
+    (before,) = (task for task in sensorloop.state.ledger.tasks if task.pull == draft.number)
     (sensorloop.state_folder / "activity.json.gz").unlink()
-    metered(github, 36)
+    metered(github, 32)
 
     sensorloop.run()
 
+    assert draft.number not in sensorloop.state.cache.pulls.items
     assert "The queue is partial" in sensorloop.summary
-    assert sensorloop.state.ledger.tasks == [before]
+    assert before in sensorloop.state.ledger.tasks
 
 
 def test_collecting_again_changes_no_stored_value_meanwhile(github, world):
@@ -80,6 +80,8 @@ def test_collecting_again_changes_no_stored_value_meanwhile(github, world):
         pull.add("closed", pull.created_at + HOUR)
     collect(state := State())
     before, state, runs = state.comparable, State(state.manifest, state.series, cache=Cache()), 0
+    for definition in state.manifest.built_in.values():
+        definition.digest = "of an earlier version"
     metered(github, 40)
 
     while collect(state).activity.coverage["pulls"].gap:
@@ -287,13 +289,11 @@ def test_an_issue_that_is_updated_during_a_roll_call_is_not_taken_for_deleted(gi
     assert not any(state.cache.issues.hidden.values())
 
 
-def test_a_deleted_issue_does_not_make_up_the_count_for_an_unread_one(github, world):
-    issues = backlog(world, False, 400, days=4000)
-    meter = metered(github, 36)
+def test_a_deleted_issue_does_not_make_up_the_count_for_an_unread_one(world):
+    *_, unread, deleted = backlog(world, False, 250, days=4000)
     collect(state := State())
-    github.faults.remove(meter)
-    held = list(state.cache.issues.items)
-    for number in [issue.number for issue in issues if issue.number not in held][1:] + held[-1:]:
-        del world.things[number]
+    cache = state.cache.issues
+    cache.has_quiet_open, cache.open_cursor = False, None  # as if the budget had ended there
+    del cache.items[unread.number], world.things[deleted.number]
 
     assert collect(state).activity.items.keys() == world.things.keys()
