@@ -16,6 +16,7 @@ from sensorloop.text import GIT_USER
 
 _TIMEOUT_SECONDS = 600
 _ISOLATED = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+_CANNOT_WRITE = re.compile(rb": (No space left on device|Read-only file system|Disk quota exceeded)$", re.MULTILINE)
 _REMOTE = re.compile(r"[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$")
 
 
@@ -30,6 +31,10 @@ def _run(arguments: list[str], env: Mapping[str, str], stdin: bytes = b"") -> by
         )
     except (FileNotFoundError, subprocess.TimeoutExpired) as error:
         raise GitError(f"git could not be run ({error}). Check that git is installed and the server answers.") from None
+    if done.returncode and _CANNOT_WRITE.search(done.stderr):  # not a GitError, which callers may work around
+        raise SensorloopError(
+            "git cannot write its temporary files. Make room on the disk, or set TMPDIR to a folder you can write to."
+        )
     if done.returncode:
         raise GitError(done.stderr.decode(errors="replace").strip())
     return done.stdout

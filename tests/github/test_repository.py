@@ -2,6 +2,7 @@ import subprocess
 
 import pytest
 
+from sensorloop.errors import SensorloopError
 from sensorloop.git import GitError, Objects
 from sensorloop.github.client import GitHub
 from sensorloop.github.repository import GitHubRepository
@@ -80,3 +81,14 @@ def test_many_workflows_cost_one_fetch(world):
     with Objects.temporary() as objects:
         assert len(dict(workflow_files(GitHubRepository(GitHub(Settings()), objects).files()))) == 5
         assert len(list(objects.folder.glob("objects/pack/*.pack"))) == 2
+
+
+def test_a_full_disk_is_named_and_is_no_fault_of_the_patch(tmp_path, monkeypatch):
+    git = tmp_path / "git"
+    git.write_text("#!/bin/sh\necho 'fatal: write error: No space left on device' >&2; exit 128\n")
+    git.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+
+    with pytest.raises(SensorloopError, match="Make room") as raised:
+        Objects(tmp_path)
+    assert not isinstance(raised.value, GitError)
