@@ -15,7 +15,7 @@ fi
 if [[ -f out/summary.md || -d out/transcripts ]]; then
   echo has-report=true >>"$GITHUB_OUTPUT"
 fi
-# The manifest is written last, and never after a failed restore.
+# The manifest is written last, and never after a failed restore. A first run that is cancelled has one too.
 if [[ -f state/manifest.json ]]; then
   echo has-state=true >>"$GITHUB_OUTPUT"
 fi

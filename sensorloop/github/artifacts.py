@@ -162,9 +162,3 @@ class StateArtifacts:
 
     def _is_joined(self, at: str | None, workflow: str = "") -> bool:
         return at is not None and moment(at) < self._joined_until.get(self._workflow or workflow, NEVER)
-
-    def listed(self) -> Iterator[Artifact]:
-        return self.trusted()
-
-    def is_trusted(self, artifact: Artifact) -> bool:
-        return True

@@ -17,7 +17,6 @@ from sensorloop.state.files import (
     ACTIVITY,
     AUDITS,
     CACHE_JSON,
-    FILES,
     LAST_RUN,
     LAST_RUN_JSON,
     LEDGER,
@@ -33,8 +32,6 @@ from sensorloop.trends.series import to_csv
 
 _SECONDS_BETWEEN_CHECKPOINTS = 20
 _FIX = "Make room, or pass a `--state` folder that you can write to."
-
-__all__ = ["ACTIVITY", "FILES", "LAST_RUN", "MANIFEST", "StateError", "Store", "declared_metrics"]
 
 
 class Store:
