@@ -52,5 +52,4 @@ def command(
     elif form in _MESSAGES:
         terminal.say(json.dumps(_MESSAGES[form](digest), indent=1))
     else:
-        # Escaped Markdown holds no workflow command, and `terminal.say` would drop the joiners of a title's emoji.
-        click.echo(settings.secrets.redact(render("digest.md.j2", digest=digest)), nl=False)
+        terminal.say(render("digest.md.j2", digest=digest).removesuffix("\n"))

@@ -1,6 +1,5 @@
 """`--restore`, which `run` and `canary` share."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -23,7 +22,7 @@ def restored(store: Store, github: GitHub) -> Iterator[None]:
     settings = github.settings
     if not restore_into(store, github):
         terminal.say("No earlier run of this workflow left a state, so this one starts anew.", err=True)
-    if os.environ.get("GITHUB_ACTIONS") != "true" or not settings.run_id:
+    if not (terminal.is_in_actions() and settings.run_id):
         yield
         return
     before = store.load(settings.repo, with_cache=False)

@@ -5,14 +5,12 @@ from pathlib import Path
 
 import click
 from pydantic import ValidationError
-from rich.markdown import Markdown
 
 from sensorloop import loop
 from sensorloop.cli import terminal
 from sensorloop.cli.options import MODEL_OPTIONS, with_repo, with_settings
 from sensorloop.cli.restoring import restore_option, restored
 from sensorloop.cli.terminal import progress_bars, set_outputs
-from sensorloop.drafting.mention import why_ignored
 from sensorloop.errors import SensorloopError, mistakes_in
 from sensorloop.git import Objects, remote_repo
 from sensorloop.github.client import GitHub
@@ -50,9 +48,12 @@ def command(settings: Settings, own_metrics: Path | None, restores: bool) -> Non
     with Objects.temporary() as objects, progress_bars() as progress:
         github = GitHub(settings)
         repository = GitHubRepository(github, objects)
-        if trigger and (reason := why_ignored(trigger, settings, repository)):
-            terminal.say(f"Nothing was done. {reason}")
-            return
+        if trigger:
+            from sensorloop.drafting.mention import why_ignored  # it brings in the agent
+
+            if reason := why_ignored(trigger, settings, repository):
+                terminal.say(f"Nothing was done. {reason}")
+                return
         if own_metrics:
             own = _read_own_outputs(own_metrics)
         else:
@@ -97,7 +98,12 @@ def _annotate(report: Report) -> None:
 
 
 def present(report: Report, settings: Settings) -> None:
-    files.write(report, settings.out, settings.secrets)
-    text = files.summary(report, settings.secrets, terminal=True)
-    terminal.show(Markdown(text, code_theme="ansi_dark"))
+    written = files.write(report, settings.out, settings.secrets)
+    if terminal.is_in_actions():
+        headline = next(filter(None, written.splitlines())).lstrip("# ")
+        terminal.say(f"{headline}\nThe full summary is on the run's page.")
+        return
+    from rich.markdown import Markdown
+
+    terminal.show(Markdown(files.summary(report, settings.secrets, terminal=True), code_theme="ansi_dark"))
     terminal.say(f"\nThe full summary is in {settings.out / files.SUMMARY}.")

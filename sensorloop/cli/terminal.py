@@ -10,7 +10,7 @@ from secrets import token_hex
 from typing import TYPE_CHECKING, TextIO
 
 from sensorloop import disk
-from sensorloop.text import Secrets, inert
+from sensorloop.text import Secrets, inert, legible, visible
 
 if TYPE_CHECKING:  # rich is imported where it draws: most commands in a workflow print only plain lines
     from rich.console import Console, RenderableType
@@ -20,6 +20,10 @@ if TYPE_CHECKING:  # rich is imported where it draws: most commands in a workflo
 
 _LOG_WIDTH = 120
 _secrets = Secrets()
+
+
+def is_in_actions() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"
 
 
 def hide(secrets: Secrets) -> None:
@@ -49,7 +53,10 @@ def console(file: TextIO) -> "Console":
 
 def say(text: str, *, err: bool = False) -> None:
     """Plain lines, never wrapped. Use it for JSON too."""
-    print(inert(_secrets.redact(text)), file=sys.stderr if err else sys.stdout)
+    redacted = _secrets.redact(text)
+    safe = inert(redacted)
+    # Joiners stay only where no command is near, since the runner may read past one.
+    print(legible(redacted) if safe == visible(redacted) else safe, file=sys.stderr if err else sys.stdout)
 
 
 def show(*renderables: "RenderableType") -> None:
@@ -68,7 +75,7 @@ def show(*renderables: "RenderableType") -> None:
 
 def annotate(level: str, message: str) -> None:
     """A warning or error: an annotation in Actions, a line on stderr elsewhere."""
-    if os.environ.get("GITHUB_ACTIONS") == "true":
+    if is_in_actions():
         escaped = inert(_secrets.redact(message)).replace("%", "%25").replace("\n", "%0A")
         print(f"::{level} title=sensorloop::{escaped}", file=sys.stderr)
     else:

@@ -29,7 +29,8 @@ def prepare(out: Path) -> None:
         _empty(out / TRANSCRIPTS, "*.json")
 
 
-def write(report: Report, out: Path, secrets: Secrets) -> None:
+def write(report: Report, out: Path, secrets: Secrets) -> str:
+    """Returns the summary."""
     handed_over = (entry.task for entry in report.having(Status.HANDED_OVER))
     files = {out / HAND_OVER / f"{task.id}.patch": task.patch for task in handed_over}
     files[out / REPORT] = secrets.redact(report.model_dump_json(indent=1))
@@ -39,6 +40,7 @@ def write(report: Report, out: Path, secrets: Secrets) -> None:
     disk.write(files, FIX)
     with disk.refusing(out, FIX):
         _empty(out / HAND_OVER, "*.patch", keep=files)
+    return files[out / SUMMARY]
 
 
 def read(out: Path) -> Report | None:
