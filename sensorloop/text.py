@@ -12,7 +12,7 @@ Json = dict[str, Any]
 
 _HIDDEN_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|^ {0,3}\[(?://|comment)\]:.*?$", re.DOTALL | re.MULTILINE)
 _CLOSED_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->|^ {0,3}\[(?://|comment)\]:.*?$", re.DOTALL | re.MULTILINE)
-_OUR_TAG = re.compile(r"<(?=\s*/?\s*untrusted)", re.IGNORECASE)
+_OUR_TAG = re.compile(r"<(?=\s*+/?\s*+untrusted)", re.IGNORECASE)
 _NOT_PLAIN_ASCII = re.compile(r"[^\t\n -~]")
 # Selectors and fillers draw nothing, although Unicode classes them as marks and letters.
 _BLANK = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0000-\U000e0fff]")

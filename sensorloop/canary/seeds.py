@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
+from sensorloop import disk
 from sensorloop.canary.cases import GUIDE, Case, CaseLabel, cases
 from sensorloop.errors import SensorloopError
 
@@ -17,7 +18,8 @@ _LARGEST_BYTES = 200_000
 _WORD = re.compile(r"sensorloop[-_ ]?canary", re.IGNORECASE)
 _MARKER = re.compile(
     r"""\W* sensorloop-canary \s*:\s*
-    (?: clean | (?P<label>blocker|high) \s+ (?P<rule>\w[\w./@:-]*\w|\w) (?: ,? \s+ (?P<count>[1-9]\d*) \s+ lines? )? )
+    (?: clean | (?P<label>blocker|high) \s+ (?P<rule>\w[\w./@:-]*\w|\w)
+      (?: ,? \s+ (?P<count>[1-9]\d{0,8}) \s+ lines? )? )
     \W*""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -87,12 +89,7 @@ def write_unmarked(files: list[SeededFile], folder: Path, seeds: Path | None) ->
     for file in () if _folder(seeds) else files:
         if (path := folder / file.path).is_file() and path.read_bytes() != file.text.encode():
             raise SensorloopError(f"{path} would be overwritten by a seeded file. Move it, or name another folder.")
-    try:
-        for file in files:
-            (folder / file.path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / file.path).write_bytes(file.text.encode())
-    except OSError as error:
-        raise SensorloopError(f"{folder} cannot be written ({error}). Name a folder that can.") from None
+    disk.write({folder / file.path: file.text for file in files}, "Make room, or name another folder.")
 
 
 def _is_litter(path: Path) -> bool:

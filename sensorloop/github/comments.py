@@ -2,9 +2,11 @@
 
 import json
 import re
-from dataclasses import dataclass
 
-from sensorloop.errors import SensorloopError
+from pydantic import ConfigDict, ValidationError
+from pydantic.dataclasses import dataclass
+
+from sensorloop.errors import SensorloopError, mistakes_in
 from sensorloop.settings import Settings
 from sensorloop.text import without_hidden
 
@@ -12,7 +14,7 @@ MEMBERS = ("OWNER", "MEMBER", "COLLABORATOR")
 _QUOTE_OR_CODE = re.compile(r"^ {0,3}>.*?$|^ {0,3}(```|~~~).*?(?:\1|\Z)|`[^`\n]*`", re.MULTILINE | re.DOTALL)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, config=ConfigDict(strict=True))
 class Trigger:
     issue: int
     comment_id: int
@@ -44,5 +46,6 @@ def read_trigger(settings: Settings) -> Trigger | None:
             by_app=user["type"] != "User",
             by_member=comment["author_association"] in MEMBERS,
         )
-    except (OSError, ValueError, LookupError, TypeError) as error:
-        raise SensorloopError(f"GITHUB_EVENT_PATH does not hold an issue_comment event ({error!r}).") from None
+    except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
+        cause = mistakes_in(error) if isinstance(error, ValidationError) else repr(error)
+        raise SensorloopError(f"GITHUB_EVENT_PATH does not hold an issue_comment event ({cause}).") from None
