@@ -1,7 +1,6 @@
 """Full and read-only disks, and seeded fuzzing of our own parsers. SENSORLOOP_FUZZ multiplies the cases."""
 
 import errno
-import gzip
 import json
 import os
 import random
@@ -25,7 +24,7 @@ from sensorloop.github.comments import Trigger, read_trigger
 from sensorloop.org.registry import read_registry
 from sensorloop.remedies.workflow_file import LeftAlone, WorkflowFile
 from sensorloop.settings import Settings
-from sensorloop.state.files import ACTIVITY, FILES, SERIES
+from sensorloop.state.files import FILES
 from sensorloop.state.restore import restore
 from sensorloop.workflows import own_steps, parse_workflow
 from tests.fakes.artifacts import upload, zipped
@@ -159,14 +158,11 @@ def test_no_file_of_a_state_crashes_a_command(a_days_files, github, tmp_path, mo
     def attempt(rng):
         shutil.rmtree(tmp_path / "odd", ignore_errors=True)
         path = shutil.copytree(rng.choice([a_days_files.state_folder, RELEASED]), tmp_path / "odd") / rng.choice(FILES)
-        mutate = with_odd_bytes if path.name == SERIES or rng.random() < 0.1 else with_odd_value
-        if path.name == ACTIVITY:
-            path.write_bytes(gzip.compress(mutate(gzip.decompress(path.read_bytes()), rng), 1))
-        else:
-            path.write_bytes(mutate(path.read_bytes(), rng))
+        is_json = path.suffix == ".json" and rng.random() < 0.9  # nobody edits the compressed cache
+        path.write_bytes((with_odd_value if is_json else with_odd_bytes)(path.read_bytes(), rng))
         call(*rng.choice(commands).split(), "--state", path.parent)
 
-    assert not crashes(12, attempt)
+    assert not crashes(30, attempt)
 
 
 def test_no_archive_crashes_a_restore(github, world, tmp_path):

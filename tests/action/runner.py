@@ -3,8 +3,10 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -40,6 +42,11 @@ class Run:
         return "\n".join(line["msg"].rstrip("\n") for line in self.lines if "RepositoryCache" not in line["msg"])
 
     @property
+    def printed(self):
+        """The log as GitHub would keep it. Its runner prints a command that it does not know, which act marks."""
+        return re.sub(r"(?m)^ *\N{BLACK QUESTION MARK ORNAMENT} *", "", self.log)
+
+    @property
     def summary(self):
         return next((line["content"] for line in self.lines if line.get("command") == "summary"), "")
 
@@ -53,6 +60,7 @@ class Runner:
         self.folder, self.action, self.github = folder, action, github
         self.inputs = {"runtime": "host"}  # added to the example's own
         self.env = {"PATH": os.environ["PATH"], "OFFERED_PYTHON": sys.executable}
+        self.variables = {}  # in place of what the runner would say of the run
         self.runs = 0
         self.checkout = folder / "checkout"
         subprocess.run(["git", "clone", "--quiet", f"{github.url}/{github.world.name}", self.checkout], check=True)
@@ -68,6 +76,7 @@ class Runner:
 
         variables = self.github.environment() | {"GITHUB_WORKFLOW_REF": f"{world.name}/{WORKFLOW}@refs/heads/main"}
         variables |= {"SENSORLOOP_NOW": world.now.isoformat(), "GITHUB_RETENTION_DAYS": "90"}
+        variables |= self.variables
         del variables["GITHUB_TOKEN"]
         secrets = {"GITHUB_TOKEN": READ_TOKEN, "WRITE_TOKEN": WRITE_TOKEN, "ANTHROPIC_API_KEY": KEY}
         command = ["act", event, *_ON_THE_HOST, "-W", self.folder / "workflow.yml", "-e", self.folder / "event.json"]
@@ -83,6 +92,13 @@ class Runner:
         if "state" in run.uploaded:
             upload(world, artifacts / "sensorloop-state", event)
         return run
+
+    def cancel_step(self):
+        """Signals the step that runs sensorloop, as a runner does. act would kill it outright."""
+        for path in Path("/proc").glob("[0-9]*/cmdline"):
+            with suppress(OSError):
+                if re.search(rf"{re.escape(str(self.folder))}/[^\0]*/entrypoint\.py\0run\0", path.read_text()):
+                    os.kill(int(path.parent.name), signal.SIGINT)
 
     def _adapted(self, example):
         """act ignores `permissions`, so a job that asks to write is handed the token that can."""

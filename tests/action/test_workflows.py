@@ -5,11 +5,12 @@ from datetime import timedelta
 import pytest
 
 from sensorloop.state.store import Store
+from tests.action.project import EXAMPLES
 from tests.action.runner import WEEKLY
-from tests.fakes.artifacts import upload
+from tests.fakes.artifacts import WORKFLOW, end_attempt, start_run, upload
 from tests.fakes.github import READ_TOKEN, WRITE_TOKEN
 from tests.fakes.messages import KEY, call, error, turn
-from tests.fakes.rest import refusal
+from tests.fakes.rest import ROUTES, refusal
 from tests.fakes.scripts import FILES, always, verdict
 from tests.fakes.world import BOT, MAINTAINER
 
@@ -142,6 +143,44 @@ def test_a_failed_canary_is_red_and_still_reaches_the_state(runner, sensorloop, 
     assert "canary" in run.summary.lower()
     assert state_of(run).audits != sensorloop.state.audits
     assert state_of(run).series == sensorloop.state.series
+
+
+def test_rerunning_all_jobs_keeps_a_disqualification(runner, world, agent):
+    entry, agent.seeded = start_run(world), always(verdict("GO"))
+    runner.variables = {"GITHUB_RUN_ID": entry["run"]["id"]}
+    first = runner("full-loop.yml", payload={"schedule": WEEKLY})
+    (failed,) = state_of(first).audits.canaries
+    end_attempt(world, entry, first.printed)
+    world.artifacts.pop()
+    runner.variables["GITHUB_RUN_ATTEMPT"] = 2
+    agent.seeded = always(error(400, "invalid_request_error"))
+
+    again = runner("full-loop.yml", payload={"schedule": WEEKLY}, is_rerun=True)
+
+    assert state_of(again).audits.is_disqualified(failed)
+
+
+def test_a_cancelled_first_run_is_continued_after_two_renames_and_a_flood(runner, github, world):
+    github.routes = list(ROUTES)  # without the status issue's, which take every file to exist
+    old, text = ".github/workflows/health.yml", (EXAMPLES / "record-only.yml").read_text()
+    commit = world.commit({old: text})
+    for back in range(130):
+        world.open(False, world.now - timedelta(days=back + 2))
+    github.faults.append(lambda request, _: runner.cancel_step() if request.path.endswith("/runs") else None)
+    cancelled = runner("record-only.yml")
+
+    assert cancelled.uploaded == {"state"}
+    assert len(state_of(cancelled).cache.issues.items) == 130 and not state_of(cancelled).series
+
+    github.faults.clear()
+    world.artifacts[0]["run"] |= {"path": old, "head_branch": "master", "head_sha": commit}
+    world.commit({old: None, WORKFLOW: text})
+    for _ in range(500):
+        upload(world, b"reading this would fail the run", "pull_request", fork=True)
+    run = runner("record-only.yml")
+
+    assert run.jobs == {"run": "success"}
+    assert state_of(run).manifest.includes == [1]
 
 
 def test_the_status_issue_is_opened_once_and_found_again_under_another_title(runner, github, slowed):

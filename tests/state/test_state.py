@@ -182,3 +182,14 @@ def test_with_no_repository_named_the_origins_state_is_opened_or_else_the_first(
     subprocess.run(["git", "remote", "add", "origin", f"git@example.com:{origin}.git"], check=True)
 
     assert Store.of(Settings.load()).folder == Path(".sensorloop", folder)
+
+
+@pytest.mark.parametrize(
+    ("time", "fault"),
+    [("2026-06-17T06:00:00", "no time zone"), ("9999-12-31T00:00:00Z", "our time")],
+)
+def test_a_time_that_cannot_be_counted_from_is_damage(sensorloop, tmp_path, time, fault):
+    folder = shutil.copytree(Path(__file__).parents[1] / "data/state-1", tmp_path / "state")
+    (folder / MANIFEST).write_text(json.dumps(contents(folder, MANIFEST) | {"collected_at": time}))
+
+    assert fault in sensorloop("backtest", "--state", folder, code=1).stderr
