@@ -238,3 +238,19 @@ def test_a_run_that_was_deleted_since_the_listing_fails_nothing(runs, github, wo
     github.fail(refusal(404, "Not Found"), f"/runs/{gone['run']['id']}$")
 
     assert runs.notes() == {"ours"}
+
+
+def test_a_forks_run_is_ignored_when_the_runs_are_searched_too(runs, world):
+    runs.note("ours")
+    flood(world, 400, event=MANUAL, fork=True)
+
+    assert runs.notes() == {"ours"}
+
+
+def test_a_rerun_from_before_a_rename_does_not_take_its_own_branch_for_the_default(github, world):
+    commit = world.tip("main")
+    world.git("branch", "master", "main")
+    upload(world, HOSTILE, MANUAL, branch="master", commit=commit)
+    ref = f"acme/widget/{WORKFLOW}@refs/heads/master"
+
+    assert restore(GitHub(Settings.load(workflow_ref=ref, event_name="schedule", run_attempt=2)), WORKFLOW) is None
