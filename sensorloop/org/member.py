@@ -72,6 +72,8 @@ class Member:
             return "Its last run could not read the open items."
         if self.is_from_older_release:
             return "Its older release of sensorloop lists no issues or reviewers."
+        if any(coverage.lacks_open_items for coverage in self.last_run.coverage.values()):
+            return "Its queue is partial, until later runs have read every open item."
         issues = self.last_run.coverage.get("issues")
         is_unread = issues is not None and issues.first is None and not issues.is_unused
         return "Its last run could not read the issues." if is_unread else ""

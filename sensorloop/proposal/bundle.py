@@ -65,10 +65,6 @@ class Proposal(_Part):
     content: Content
     approval: Approval
 
-    def write(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / FILE).write_text(self.model_dump_json(indent=1), "utf-8")
-
     @classmethod
     def read(cls, folder: Path) -> "Proposal | None":
         path = folder / FILE

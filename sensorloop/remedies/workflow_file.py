@@ -2,15 +2,12 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import Any
 
 import yaml
 
 from sensorloop.errors import SensorloopError
 from sensorloop.workflows import mapping, parse_workflow
-
-_MOST_VALUES = 100_000  # aliases can make a small file stand for billions
 
 
 class LeftAlone(Exception):
@@ -23,12 +20,8 @@ class WorkflowFile:
         try:
             self.data = parse_workflow(path, text)
         except SensorloopError:
-            raise LeftAlone("is not valid YAML") from None
-        if (
-            "\ufffd" in text
-            or not self.jobs
-            or next(islice(values_in(self.data), _MOST_VALUES, None), None) is not None
-        ):
+            self.data = {}
+        if "\ufffd" in text or not self.jobs:
             raise LeftAlone("cannot be read as a workflow")
         self._newline = "\r\n" if "\r\n" in text else "\n"
         self._root = yaml.compose(text, yaml.BaseLoader)

@@ -1,5 +1,6 @@
 """Gathers a run's results into its report."""
 
+import re
 import shlex
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
@@ -68,13 +69,22 @@ def build_report(
             for task in ledger.having(Status.ESCALATED)
         ],
         gaps=[*(c.gap for c in activity.coverage.values() if c.is_forbidden), *gaps],
-        delays=[c.gap for c in activity.coverage.values() if c.gap and not (c.is_unused or c.is_forbidden)],
+        delays=_each_sentence_once(c.gap for c in activity.coverage.values() if not (c.is_unused or c.is_forbidden)),
         unused=[source for source, coverage in activity.coverage.items() if coverage.is_unused],
         acted_on=ActedOn.of(state),
         notes=notes,
         guessed_bots=sorted(activity.people.guessed),
         requests=requests,
     )
+
+
+def _each_sentence_once(gaps: Iterable[str]) -> list[str]:
+    """Sources often stop for the same reason, which is given after the last of them."""
+    sentences = [re.split(r"(?<=\.) ", gap) for gap in gaps if gap]
+    return [
+        " ".join(each for each in gap if not any(each in later for later in sentences[index:]))
+        for index, gap in enumerate(sentences, 1)
+    ]
 
 
 def _row(assessment: Assessment, series: Series, last: date) -> Row:

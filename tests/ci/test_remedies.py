@@ -134,7 +134,7 @@ BOMB = "".join(f"k{n}: &k{n} [{f'*k{n - 1},' * 9 if n else 'x'}]\n" for n in ran
         (PLAIN + "  more:\n    uses: acme/shared/.github/workflows/x.yml@v1\n", "cannot be read here"),
         (PLAIN + f"  more:\n    uses: ./{NIGHTLY}\n", "in nightly.yml"),
         (PLAIN + "      - uses: acme/sensorloop@v1\n", "its own workflow"),
-        (PLAIN + "  : [", "not valid YAML"),
+        (PLAIN + "  : [", "cannot be read"),
         (PLAIN + "# \ufffd", "cannot be read"),
         (PLAIN + BOMB, "cannot be read"),
         ("", "cannot be read"),

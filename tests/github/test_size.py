@@ -68,6 +68,7 @@ def test_a_draft_that_is_not_read_yet_is_not_taken_for_deleted(sensorloop, githu
 
     assert draft.number not in sensorloop.state.cache.pulls.items
     assert "The queue is partial" in sensorloop.summary
+    assert " ".join(sensorloop.report["delays"]).count("API budget") == 1
     assert before in sensorloop.state.ledger.tasks
 
 

@@ -87,9 +87,10 @@ def test_an_alarm_has_its_size_and_start_and_a_recovery_shows_only_in_its_period
         {"waiting": None},
         {"coverage": {}},
         {"coverage": {"issues": Coverage(gap="Forbidden.")}},
+        {"coverage": {"pulls": Coverage(lacks_open_items=True)}},
         {"tasks": [task(90, Status.PROPOSED)]},
     ],
-    ids=["stalled", "no queue", "older release", "no issues", "proposal"],
+    ids=["stalled", "no queue", "older release", "no issues", "partial queue", "proposal"],
 )
 def test_all_is_called_well_only_when_all_is_known(doubt):
     without_issues = state(coverage={"issues": Coverage(gap="Switched off.", is_unused=True)})

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from sensorloop.git import Objects
-from sensorloop.proposal.bundle import Approval, Change, Comment, Content, Proposal
+from sensorloop.proposal.bundle import FILE, Approval, Change, Comment, Content, Proposal
 from sensorloop.proposal.patches import apply
 from tests.fakes.events import comment_event
 from tests.fakes.github import READ_TOKEN, WRITE_TOKEN
@@ -28,7 +28,8 @@ def propose(sensorloop, github, world):
         about = {"repo": claims.pop("repo", world.name), "created_at": world.now, "comment": comment}
         content = Content(change=patch and Change(patch=patch, **honest | claims), **about)
         approval = Approval(verdict="GO", audit="row", digest=content.digest)
-        Proposal(content=content, approval=approval).write(sensorloop.out / "proposal")
+        (folder := sensorloop.out / "proposal").mkdir(parents=True, exist_ok=True)
+        (folder / FILE).write_text(Proposal(content=content, approval=approval).model_dump_json(), "utf-8")
 
     return write
 
