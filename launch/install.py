@@ -52,9 +52,10 @@ def install(folder: Path, names: list[str], clears: bool) -> None:
 
 
 def install_with_uv(pip: list[str], python: str, files: list[str], folder: Path) -> None:
-    with TemporaryDirectory(dir=folder) as scratch, ThreadPoolExecutor() as pool:
+    # One worker, on the core that pip leaves free.
+    with TemporaryDirectory(dir=folder) as scratch, ThreadPoolExecutor(1) as pool:
         listing = pool.submit(subprocess.check_output, [*pip, "config", "list"], text=True)
-        pool.submit(compileall.compile_dir, ROOT / "sensorloop", quiet=2)  # on the core that pip leaves free
+        pool.submit(compileall.compile_dir, ROOT / "sensorloop", quiet=2)
         fetch_uv = [*pip, *PIP_INSTALL, "--target", scratch, "-r", str(ROOT / "requirements/uv.txt")]
         subprocess.run(fetch_uv, check=True, env=os.environ | {"PIP_REQUIRE_VIRTUALENV": "0"})
         settings = pip_settings(listing.result())
