@@ -57,6 +57,7 @@ def markdown_templates(package: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         finalize=escaped,
+        optimized=False,  # each is compiled to be rendered once or twice
     )
     templates.filters |= {
         "fenced": fenced,

@@ -10,7 +10,7 @@ from sensorloop.trends.metric import SHARE, Metric
 _BARS = "▁▂▃▄▅▆▇█"
 _NO_BAR = "·"
 _HOURS_SHOWN_AS_DAYS = 72
-_SINGULAR = {"hours": "hour", "days": "day", "issues": "issue", "pull requests": "pull request", "people": "person"}
+_SINGULAR = {f"{unit}s": unit for unit in ("minute", "hour", "day", "issue", "pull request")} | {"people": "person"}
 
 
 def number(value: float) -> str:
@@ -26,6 +26,8 @@ def figure(value: float | None, metric: Metric) -> str:
     unit, is_capped = metric.unit, metric.ceiling is not None and value >= metric.ceiling
     if unit == "hours" and value >= _HOURS_SHOWN_AS_DAYS:
         value, unit = value / 24, "days"
+    elif unit == "hours" and 0 < value < 1:
+        value, unit = round(value * 60) or value * 60, "minutes"
     elif unit == SHARE:
         return percent(value) if value >= 0.01 or not value else f"{number(100 * value)}%"
     shown = number(value)

@@ -110,7 +110,8 @@ def test_the_demo_runs_the_agent_if_there_is_a_model(sensorloop, model):
     [
         (figure(336, WAIT), "14 days or more"),
         (figure(1, WAIT), "1 hour"),
-        (figure(0.0042, WAIT), "0.0042 hours"),
+        (figure(0.0042, WAIT), "0.25 minutes"),
+        (figure(0.38, WAIT), "23 minutes"),
         (change(0, 3, OPEN), "+3"),
         (change(10, 8, OPEN), "-20%"),
         (sparkline([0, None, 7]), "▁·█"),
