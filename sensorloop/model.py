@@ -56,7 +56,7 @@ class _Outage(ModelError):
 
 
 @dataclass
-class Usage:
+class TokenUsage:
     requests: int = 0
     uncached_input: int = 0
     cached_input: int = 0
@@ -66,8 +66,10 @@ class Usage:
     def input(self) -> int:
         return self.uncached_input + self.cached_input
 
-    def __add__(self, other: "Usage") -> "Usage":
-        return Usage(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
+    def __add__(self, other: "TokenUsage") -> "TokenUsage":
+        return TokenUsage(
+            *(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True))
+        )
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ class Reply:
 
 class Model:
     def __init__(self, name: str, settings: Settings, role: str = "agent") -> None:
-        self.name, self.settings, self.role, self.usage = name, settings, role, Usage()
+        self.name, self.settings, self.role, self.usage = name, settings, role, TokenUsage()
         self.sent: list[str] = []  # every message and tool result, of all its conversations
         self._numbers, self._lock = itertools.count(1), threading.Lock()
 
@@ -117,7 +119,7 @@ class Model:
         retrying = Retrying(time.sleep, stop, _pause, retry_if_exception_type(_Outage), reraise=True)
         return retrying(self._create_once, request, deadline)
 
-    def add_usage(self, used: Usage) -> None:
+    def add_usage(self, used: TokenUsage) -> None:
         with self._lock:  # conversations may run side by side
             self.usage += used
 
@@ -269,10 +271,10 @@ class Conversation:
         return used.input
 
 
-def _usage_of(message: "anthropic.types.Message") -> Usage:
+def _usage_of(message: "anthropic.types.Message") -> TokenUsage:
     names = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
     fresh, stored, cached, output = (getattr(message.usage, name, None) or 0 for name in names)
-    return Usage(1, fresh + stored, cached, output)
+    return TokenUsage(1, fresh + stored, cached, output)
 
 
 def _reason(error: "anthropic.APIStatusError") -> str:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from sensorloop.canary.cases import CaseLabel
 from sensorloop.ledger.audits import CanaryKind, CanaryResult, Score
 from sensorloop.ledger.ledger import entry_id
-from sensorloop.model import Usage
+from sensorloop.model import TokenUsage
 from sensorloop.proposal.verdicts import ByCritic, Verdict
 
 ASKS = 3  # of a case whose first answer is wrong
@@ -55,7 +55,7 @@ class Scorecard(CanaryResult):
     declined: list[str] = Field(default_factory=list)  # the cases that the provider would not have read
     by_check: dict[str, Score]
     outcomes: list[CaseResult]
-    usage: Usage | None = None
+    usage: TokenUsage | None = None
 
     @property
     def result(self) -> CanaryResult:

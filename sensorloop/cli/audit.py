@@ -14,7 +14,7 @@ from sensorloop.cli.options import MODEL_OPTIONS, Command, with_repo, with_setti
 from sensorloop.critic.critic import Critic
 from sensorloop.critic.listing import places_in
 from sensorloop.critic.references import current_texts, with_texts
-from sensorloop.critic.stats import Totals, stats_of
+from sensorloop.critic.stats import VerdictTotals, stats_of
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Objects
 from sensorloop.github.client import GitHub
@@ -114,7 +114,7 @@ def stats(settings: Settings, log: AuditLog, as_json: bool) -> None:
             terminal.show("Blocking findings: " + ", ".join(f"{check} {count}" for check, count in checks.items()))
 
 
-def _table(heading: str, rows: dict[str, Totals]) -> Table:
+def _table(heading: str, rows: dict[str, VerdictTotals]) -> Table:
     table = Table(heading, box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
     for name in ("GO", "Notes", "FIX", "Unsure", "Approved", "Retries", "Invalid", "Errors"):
         table.add_column(name, justify="right", no_wrap=True)

@@ -4,7 +4,7 @@ import click
 
 from sensorloop.activity.acted_on import COUNTED_DAYS
 from sensorloop.cli import terminal
-from sensorloop.cli.sources import Sources, days_option, page_option, private_option, with_sources
+from sensorloop.cli.sources import OrgOptions, days_option, page_option, private_option, with_sources
 from sensorloop.org import pages
 from sensorloop.settings import Settings
 
@@ -15,7 +15,9 @@ from sensorloop.settings import Settings
 @days_option(COUNTED_DAYS)
 @page_option("dashboard.html")
 @click.option("--with-inbox", is_flag=True, help="Also write inbox.html beside it, and link the two.")
-def command(settings: Settings, sources: Sources, allow_private: bool, days: int, out: Path, with_inbox: bool) -> None:
+def command(
+    settings: Settings, sources: OrgOptions, allow_private: bool, days: int, out: Path, with_inbox: bool
+) -> None:
     """Build one static page of the repositories, the worst off first. With no source, of this checkout's."""
     path = pages.file_in(out, "index.html")
     if with_inbox and path.name == pages.INBOX:

@@ -5,7 +5,7 @@ import re
 import click
 
 from sensorloop.cli import terminal
-from sensorloop.cli.sources import Sources, days_option, with_sources
+from sensorloop.cli.sources import OrgOptions, days_option, with_sources
 from sensorloop.org import chat
 from sensorloop.org.digest import DIGEST_DAYS, digest_of
 from sensorloop.org.webhook import Webhook
@@ -36,7 +36,7 @@ def _address(_: click.Context, __: click.Parameter, url: str) -> str:
 @click.option("--webhook", help=f"Post to this address, and do not print. {_VARIABLE} may hold it.")
 @click.option("--dashboard-url", default="", callback=_address, help="Link to the dashboard at this address.")
 def command(
-    settings: Settings, sources: Sources, days: int, form: str, webhook: str | None, dashboard_url: str
+    settings: Settings, sources: OrgOptions, days: int, form: str, webhook: str | None, dashboard_url: str
 ) -> None:
     """Print a digest of the repositories, or post it to Teams or Slack. It includes private repositories."""
     # An empty variable is a secret that was never set. Printing instead could put private names in a public log.

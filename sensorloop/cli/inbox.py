@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from sensorloop.cli import terminal
-from sensorloop.cli.sources import Sources, page_option, private_option, with_sources
+from sensorloop.cli.sources import OrgOptions, page_option, private_option, with_sources
 from sensorloop.org import pages
 from sensorloop.settings import Settings
 
@@ -12,7 +12,7 @@ from sensorloop.settings import Settings
 @with_sources
 @private_option
 @page_option(pages.INBOX)
-def command(settings: Settings, sources: Sources, allow_private: bool, out: Path) -> None:
+def command(settings: Settings, sources: OrgOptions, allow_private: bool, out: Path) -> None:
     """Build one static page of the open items, by next step, by repository and by requested reviewer."""
     path = pages.file_in(out, pages.INBOX)
     organisation = sources.read(settings, shows_private=allow_private)

@@ -55,7 +55,7 @@ private_option = click.option(
 
 
 @dataclass(frozen=True)
-class Sources:
+class OrgOptions:
     registry: Path | None
     org: str | None
     repos: list[Registration]
@@ -97,11 +97,11 @@ class Sources:
 
 
 def with_sources(command: Command) -> Command:
-    """Pass the command `Settings` and `Sources` in place of their options."""
+    """Pass the command `Settings` and `OrgOptions` in place of their options."""
 
     @wraps(command)
     def call(settings: Settings, **options: Any) -> None:
-        command(settings, Sources(*(options.pop(field.name) for field in fields(Sources))), **options)
+        command(settings, OrgOptions(*(options.pop(field.name) for field in fields(OrgOptions))), **options)
 
     decorated = with_settings("now", "github_token")(call)
     for option in reversed(_SOURCES):

@@ -14,7 +14,7 @@ K = TypeVar("K")
 Judged = Sequence[AuditRow | Failure]
 
 
-class Totals(BaseModel):
+class VerdictTotals(BaseModel):
     judged: int
     verdicts: dict[str, int]
     approved: int
@@ -32,12 +32,12 @@ class Totals(BaseModel):
 
 class CriticTotals(ByCritic, serialize_by_alias=True):
     qualification: str = Field(serialization_alias="standing")
-    totals: Totals
+    totals: VerdictTotals
 
 
 class Stats(BaseModel):
-    total: Totals
-    by_week: dict[date, Totals]  # from each Monday, newest first
+    total: VerdictTotals
+    by_week: dict[date, VerdictTotals]  # from each Monday, newest first
     by_critic: list[CriticTotals]
 
 
@@ -63,11 +63,11 @@ def _qualification(log: AuditLog, judge: ByCritic) -> str:
     return "untested" if not log.latest_test(judge) else "disqualified" if log.is_disqualified(judge) else "qualified"
 
 
-def _totals(entries: Judged) -> Totals:
+def _totals(entries: Judged) -> VerdictTotals:
     verdicts = [entry.verdict for entry in entries if isinstance(entry, AuditRow)]
     words = Counter(verdict.verdict for verdict in verdicts)
     failures = Counter(entry.kind for entry in entries if isinstance(entry, Failure))
-    return Totals(
+    return VerdictTotals(
         judged=len(entries),
         verdicts={word: words[word] for word in ("GO", "GO_WITH_NOTES", "FIX")},
         approved=sum(verdict.approves for verdict in verdicts),

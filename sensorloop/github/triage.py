@@ -21,7 +21,7 @@ from sensorloop.github.status import Overview, ask_again_for_conflicts, status_o
 from sensorloop.github.triage_records import logins, read_digests, read_labels, read_requests, records_of
 from sensorloop.text import Json
 from sensorloop.triage.loading import MOST_BYTES, load_rules, rules_path
-from sensorloop.triage.records import ItemKind, Listing, Record, Records, kind_of
+from sensorloop.triage.records import ItemKind, ListedItem, Record, Records, kind_of
 from sensorloop.triage.rules import Rules
 from sensorloop.triage.runner import permissions_needed, spelled
 from sensorloop.triage.shortlist import shortlist
@@ -61,7 +61,7 @@ def read_backlog(github: GitHub, overview: Overview, rules: Rules) -> tuple[Acti
             "Add `checks: read` and `statuses: read` to the job's permissions."
         )
     settings, needs, now = github.settings, rules.needs, github.now
-    listings, closed, nudged = list[Listing](), list[Item](), set[int]()
+    listings, closed, nudged = list[ListedItem](), list[Item](), set[int]()
     try:
         at_first = _points_left(github)
         for kind in sorted(rules.kinds - (set() if overview.has_issues else {"issues"})):
@@ -111,7 +111,7 @@ def is_machine(github: GitHub, login: str) -> bool:
     return plain(login) in People.of(items, github.now, (), ()).guessed
 
 
-def _list_open(github: GitHub, kind: ItemKind, with_asked: bool) -> list[Listing]:
+def _list_open(github: GitHub, kind: ItemKind, with_asked: bool) -> list[ListedItem]:
     """From both ends at once, since a request for two pages costs the same one point."""
     nodes, cursors, size = dict[int, Json](), dict[str, str | None](oldest=None, newest=None), PageSize(100)
     query = "TriageOpenPulls" if kind == "pulls" else "TriageAssignedIssues" if with_asked else "TriageOpenIssues"
@@ -126,7 +126,7 @@ def _list_open(github: GitHub, kind: ItemKind, with_asked: bool) -> list[Listing
             break
     requests = dict(read_requests(github)) if with_asked and kind == "pulls" else {}
     return [
-        Listing(
+        ListedItem(
             node["id"],
             number,
             kind == "pulls",
@@ -158,7 +158,7 @@ def _points_left(github: GitHub) -> int:
 
 
 def _read_open(
-    github: GitHub, overview: Overview, rules: Rules, order: Iterable[Listing], points: float
+    github: GitHub, overview: Overview, rules: Rules, order: Iterable[ListedItem], points: float
 ) -> tuple[list[Item], dict[int, Record], list[Json]]:
     items, records, pulls = list[Item](), dict[int, Record](), list[Json]()
     sizes = {kind: PageSize(size) for kind, size in _PAGE.items()}
@@ -181,9 +181,9 @@ def _read_open(
     return items, records, pulls
 
 
-def _batches(listings: Iterable[Listing]) -> Iterator[tuple[ItemKind, list[Listing]]]:
+def _batches(listings: Iterable[ListedItem]) -> Iterator[tuple[ItemKind, list[ListedItem]]]:
     """Full pages of one kind, as near to the given order as that allows."""
-    pages: dict[ItemKind, list[Listing]] = {}
+    pages: dict[ItemKind, list[ListedItem]] = {}
     for listing in listings:
         kind = kind_of(listing.is_pr)
         pages.setdefault(kind, []).append(listing)

@@ -16,7 +16,7 @@ from sensorloop.triage.preview import preview_order
 from sensorloop.triage.records import (
     ChangeKind,
     ItemChange,
-    Listing,
+    ListedItem,
     Needs,
     OwnComment,
     OwnIssue,
@@ -49,7 +49,9 @@ def read_preview_records(github: GitHub, rules: Rules, activity: Activity, bot_l
     found = github.nodes("TriageRecords", [item.id for item in items], PageSize(50), paths=paths)
     records = records_of(github, [node for _, node in found if node], items, asked, bot_login)
     unread = [
-        Listing(item.id, item.number, item.is_pr, item.created_at, item.updated_at, asked.get(item.number, frozenset()))
+        ListedItem(
+            item.id, item.number, item.is_pr, item.created_at, item.updated_at, asked.get(item.number, frozenset())
+        )
         for item in order
         if item.number not in records
     ]

@@ -26,7 +26,7 @@ class InboxItem(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Group(Generic[K]):
+class InboxGroup(Generic[K]):
     key: K
     items: list[InboxItem]
     room: int
@@ -61,7 +61,7 @@ class Inbox:
         return [by_number[member, entry.number] for member, entry in self.org.shortlist[:MOST_TO_START]]
 
     @cached_property
-    def by_step(self) -> list[Group[tuple[Blocker, str]]]:
+    def by_step(self) -> list[InboxGroup[tuple[Blocker, str]]]:
         """A maintainer's items by their next step, the quickest first, and the rest by who blocks them."""
         groups, order = defaultdict(list), {reason: place for place, reason in enumerate(Reason)}
         for item in self.items:
@@ -69,7 +69,7 @@ class Inbox:
         return _sharing(dict(sorted(groups.items(), key=lambda group: order[group[1][0].entry.reason])), MOST_BY_STEP)
 
     @cached_property
-    def by_repository(self) -> list[Group[Member]]:
+    def by_repository(self) -> list[InboxGroup[Member]]:
         """The worst off first. Each leads with its summary's short list, so that a cut never hides the new."""
         leading = {(member, entry.number): place for place, (member, entry) in enumerate(self.org.shortlist)}
         groups: dict[Member, list[InboxItem]] = {member: [] for member in self.org.running}
@@ -78,7 +78,7 @@ class Inbox:
         return _sharing(groups, MOST_BY_REPOSITORY)
 
     @cached_property
-    def by_reviewer(self) -> list[Group[str]]:
+    def by_reviewer(self) -> list[InboxGroup[str]]:
         """In the order of the alphabet, since it is no ranking. Last, with no name, what nobody was asked to review."""
         groups, unasked = defaultdict(list), []
         for item in self.items:
@@ -91,8 +91,8 @@ class Inbox:
         return _sharing(named | {"": unasked}, MOST_BY_REVIEWER)
 
 
-def _sharing(groups: Mapping[K, list[InboxItem]], rows: int) -> list[Group[K]]:
+def _sharing(groups: Mapping[K, list[InboxItem]], rows: int) -> list[InboxGroup[K]]:
     """Every group gets the same room, and a few rows at least. What a small one does not use goes to the others."""
     sizes = [len(items) for items in groups.values()]
     room = bisect_right(range(1, rows + 1), rows, key=lambda room: sum(min(room, size) for size in sizes))
-    return [Group(key, items, max(_LEAST_ROOM, room)) for key, items in groups.items() if items]
+    return [InboxGroup(key, items, max(_LEAST_ROOM, room)) for key, items in groups.items() if items]

@@ -35,7 +35,7 @@ class Needs:
         return Needs(**{name: value | getattr(other, name) for name, value in vars(self).items()})
 
 
-class Listing(NamedTuple):
+class ListedItem(NamedTuple):
     """An open item of which only this much is known."""
 
     id: str
@@ -83,6 +83,6 @@ class Record:
 @dataclass(frozen=True)
 class Records:
     of_items: Mapping[int, Record]  # the open items that were read in full
-    unread: Sequence[Listing] = ()  # the other open items
+    unread: Sequence[ListedItem] = ()  # the other open items
     digests: Mapping[str, OwnIssue] = field(default_factory=dict)  # by the name of the rule
     labels: Mapping[str, str] = field(default_factory=dict)  # the description of each removable one that exists, by key

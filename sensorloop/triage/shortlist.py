@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 from zlib import crc32
 
 from sensorloop.activity.days import DAY
-from sensorloop.triage.records import Listing, kind_of
+from sensorloop.triage.records import ListedItem, kind_of
 from sensorloop.triage.rules import Rules
 
 _LATELY = 3 * DAY  # so that a run or two may be missed
@@ -14,13 +14,13 @@ _ROTATION_SHARE = 0.25
 
 
 def shortlist(
-    listings: Sequence[Listing],
+    listings: Sequence[ListedItem],
     rules: Rules,
     nudged: Collection[int],
     listed: Collection[int],
     now: datetime,
     most: int,
-) -> list[Listing]:
+) -> list[ListedItem]:
     """All of them, the most pressing first. About the first `most` will be read.
 
     The groups of one rank alternate, so that a long one starves no other.
@@ -35,7 +35,7 @@ def shortlist(
     def is_just_past(at: datetime, days: int) -> bool:
         return days * DAY <= now - at < days * DAY + _LATELY
 
-    def is_newly_overdue(listing: Listing) -> bool:
+    def is_newly_overdue(listing: ListedItem) -> bool:
         """Most waits begin when an item is opened or last changed."""
         limits = (days for kind, days in waits if kind == kind_of(listing.is_pr))
         return any(is_just_past(at, days) for days in limits for at in (listing.created_at, listing.updated_at))
@@ -64,5 +64,5 @@ def shortlist(
     return list(dict.fromkeys(chain(first[:room], todays, first, others, rotation)))
 
 
-def _alternating(*groups: Iterable[Listing]) -> Iterator[Listing]:
+def _alternating(*groups: Iterable[ListedItem]) -> Iterator[ListedItem]:
     return (listing for row in zip_longest(*groups) for listing in row if listing)

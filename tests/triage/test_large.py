@@ -9,7 +9,7 @@ from sensorloop.github import triage as reading
 from sensorloop.github import triage_records
 from sensorloop.github.client import GitHub
 from sensorloop.settings import Settings
-from sensorloop.triage.records import Listing
+from sensorloop.triage.records import ListedItem
 from sensorloop.triage.rules import Rules
 from sensorloop.triage.shortlist import shortlist
 from tests.builders import activity, item
@@ -30,10 +30,10 @@ def crowded(triage, monkeypatch):
 @pytest.mark.parametrize("seed", range(3))
 def test_every_item_is_reached_even_while_pressing_ones_would_fill_each_run(seed):
     draw, reached = random.Random(seed), set()
-    old = [Listing("", n, True, NOW - timedelta(900), NOW - timedelta(800)) for n in draw.sample(range(9000), 600)]
+    old = [ListedItem("", n, True, NOW - timedelta(900), NOW - timedelta(800)) for n in draw.sample(range(9000), 600)]
     for day in range(64):
         now = NOW + timedelta(day)
-        due = [Listing("", 10_000 + n, True, *[now - timedelta(3.5)] * 2) for n in range(draw.randint(100, 200))]
+        due = [ListedItem("", 10_000 + n, True, *[now - timedelta(3.5)] * 2) for n in range(draw.randint(100, 200))]
         reached |= {listing.number for listing in shortlist(old + due, RULES, (), (), now, 100)[:100]}
 
     assert reached >= {listing.number for listing in old}
@@ -100,7 +100,7 @@ def test_a_preview_reads_only_what_the_rules_would_take_first(hub, world, monkey
 
 def test_what_is_pressing_comes_before_a_crowd_of_recently_changed_items():
     def listing(number, opened, changed):
-        return Listing("", number, True, NOW - timedelta(opened), NOW - timedelta(changed))
+        return ListedItem("", number, True, NOW - timedelta(opened), NOW - timedelta(changed))
 
     crowd = [listing(number, 500, 0.1) for number in range(100, 1000)]
     overdue, quiet, answered, to_close = listing(1, 4, 1), listing(2, 90, 14), listing(3, 90, 2), listing(4, 90, 8)
