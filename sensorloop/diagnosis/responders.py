@@ -1,5 +1,6 @@
 """Who responds to other people's items, week by week. It is for routing, never for ranking."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
@@ -22,7 +23,7 @@ _PAUSED = 0.7
 class Responder:
     login: str
     thing: str  # what they respond to, such as "an issue"
-    responses: list[tuple[date, int]]  # each day on which they reviewed or commented on an item, and its number
+    responses: list[tuple[date, int]]  # each day on which they reviewed or commented on an item and its number, sorted
 
     @property
     def last_seen(self) -> date:
@@ -30,7 +31,8 @@ class Responder:
 
     def items(self, first: date, last: date) -> int:
         """Each item counts once a week, so that a long discussion is not a lot of work."""
-        return len({((day - first).days // 7, number) for day, number in self.responses if first <= day <= last})
+        start, end = bisect_left(self.responses, (first,)), bisect_left(self.responses, (last + DAY,))
+        return len({((day - first).days // 7, number) for day, number in self.responses[start:end]})
 
     def a_week(self, first: date, last: date) -> float:
         return 7 * self.items(first, last) / ((last - first).days + 1)
