@@ -24,10 +24,8 @@ def remedies_for(
     if diagnosis.is_over or diagnosis.source is None:
         return []
     if is_passing or diagnosis.supports("one-source"):
-        return [
-            NotOffered(
-                "triage-rule", diagnosis.problem, "This should pass by itself, and a rule would take the credit."
-            )
-        ]
+        what = "This" if is_passing else "A burst from one author or one day"
+        why = f"{what} should pass by itself, and a rule would take the credit."
+        return [NotOffered("triage-rule", diagnosis.problem, why)]
     found = (remedy(diagnosis, activity, rules_file) for remedy in _FOR_PEOPLE)
     return sorted(filter(None, found), key=lambda each: isinstance(each, NotOffered))
