@@ -45,7 +45,8 @@ def command(settings: Settings, since: datetime | None, until: datetime | None, 
         raise SensorloopError(f"`--since` must be from {_EARLIEST} to {last}, the period's last day.")
 
     others = (a.metric for a in state.last_run.assessments if a.source not in ("pulls", "issues"))
-    recorded = [Recorded(metric, state.comparable.get(metric.name, {})) for metric in others]
+    series = state.comparable
+    recorded = [Recorded(metric, series.get(metric.name, {})) for metric in others]
     report = period_report(state.manifest.repo, activity, recorded, period, by)
     if form == "json":
         terminal.say(report.model_dump_json(indent=1))

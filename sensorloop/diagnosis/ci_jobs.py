@@ -24,7 +24,7 @@ class JobChange:
 
 def longer_jobs(periods: Periods) -> list[JobChange]:
     """Judged by their passes alone, since a failure ends early. The costliest first."""
-    return _largest_first(change for key, days in periods.job_days().items() for change in _longer(periods, key, days))
+    return _largest_first(change for key, days in periods.job_days.items() for change in _longer(periods, key, days))
 
 
 def _longer(periods: Periods, key: JobKey, days: dict[date, JobUsage]) -> Iterator[JobChange]:
@@ -41,7 +41,7 @@ def _longer(periods: Periods, key: JobKey, days: dict[date, JobUsage]) -> Iterat
 
 def new_jobs(periods: Periods) -> list[JobChange]:
     """In workflows that ran before as well."""
-    days, before = periods.job_days(), periods.before
+    days, before = periods.job_days, periods.before
     return _largest_first(
         JobChange(*key, min(days[key]), 0, job.minutes / job.count, job.minutes)
         for key, job in periods.now.jobs.items()
@@ -51,7 +51,7 @@ def new_jobs(periods: Periods) -> list[JobChange]:
 
 def failing_jobs(periods: Periods) -> list[JobChange]:
     """Those that fail in more of their workflow's first attempts than chance explains."""
-    return _largest_first(change for key, days in periods.job_days().items() for change in _failing(periods, key, days))
+    return _largest_first(change for key, days in periods.job_days.items() for change in _failing(periods, key, days))
 
 
 def _failing(periods: Periods, key: JobKey, days: dict[date, JobUsage]) -> Iterator[JobChange]:

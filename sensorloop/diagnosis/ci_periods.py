@@ -86,6 +86,7 @@ class Periods:
     def spoken(self, day: date) -> str:
         return spoken(day, self.activity.yesterday)
 
+    @cached_property
     def job_days(self) -> dict[JobKey, dict[date, JobUsage]]:
         """From the start of the earlier period."""
         found: defaultdict[JobKey, dict[date, JobUsage]] = defaultdict(dict)

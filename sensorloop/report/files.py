@@ -77,7 +77,7 @@ def outputs(report: Report, secrets: Secrets) -> dict[str, str]:
                 own_pulls=[attempt.task.pull for attempt in escalation.attempts if attempt.task.pull],
             ),
         }
-        for escalation in _redacted(report, secrets).escalations
+        for escalation in report.escalations and _redacted(report, secrets).escalations
     ]
     flagged = [
         row.assessment for row in report.rows if row.assessment.is_current and row.assessment.trend.status == "flagged"
