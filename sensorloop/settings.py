@@ -178,6 +178,11 @@ class Settings(BaseSettings):
         return f"{self.server_url}/{self.repo}"
 
     @property
+    def run_url(self) -> str:
+        """Empty outside Actions."""
+        return self.run_id and f"{self.repo_url}/actions/runs/{self.run_id}"
+
+    @property
     def quiet_links(self) -> str:
         """The start of an item's address. An ordinary link would put a cross-reference on the item."""
         if self.server_url == "https://github.com":

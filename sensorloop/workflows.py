@@ -88,6 +88,10 @@ def own_steps(path: str, text: str) -> Iterator[OwnStep]:
             )
 
 
+def is_own_workflow(path: str, text: str) -> bool:
+    return is_named_for_sensorloop(path) or any(own_steps(path, text))
+
+
 def is_named_for_sensorloop(path: str) -> bool:
     return PurePosixPath(path).stem.casefold() == _NAME
 

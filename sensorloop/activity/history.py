@@ -185,6 +185,9 @@ class Activity:
         first = self.coverage.get(source, Coverage()).first
         return first is not None and first - 6 * DAY <= self.now.date() - days * DAY
 
+    def items_of(self, source: Source | None) -> Items:
+        return self.pulls if source == "pulls" else self.issues
+
     def lacks_open(self, source: Source) -> bool:
         return self.coverage.get(source, Coverage()).lacks_open_items
 

@@ -51,6 +51,7 @@ class Reason(StrEnum):
         return next((reason for reason in cls if reason.words == value), None)
 
 
+ONE_CLICK = (Reason.MERGE, Reason.APPROVE_CHECKS)
 _NEXT_STEPS = {
     (Reason.MERGE, "pull"): "Merge: it is approved",
     (Reason.APPROVE_CHECKS, "pull"): "Let its checks run",

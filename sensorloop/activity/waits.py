@@ -21,7 +21,6 @@ class Wait(NamedTuple):
     start: datetime
     end: datetime = FOREVER
     ending: WaitEnd = "running"
-    answered_by: str = ""
 
     @property
     def is_late(self) -> bool:
@@ -43,7 +42,7 @@ def waits_of(item: Item, people: People, merge: Event | None) -> list[Wait]:
             start = None
         elif event.kind in ("comment", "review", "merged", "closed"):
             if event.actor != item.author and event.actor in people:
-                return [*waits, Wait(start, event.at, "answered", event.actor)]
+                return [*waits, Wait(start, event.at, "answered")]
             if not event.is_remark:
                 is_shut = is_bots_close(event, people, merge) and event.at - start >= _SPAM_IS_CLOSED_WITHIN
                 return [*waits, Wait(start, event.at, "shut" if is_shut else "withdrawn")]

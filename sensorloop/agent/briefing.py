@@ -50,7 +50,7 @@ def brief_on(
     figures = [add("metrics", problem_sentence(problem.lead), *metrics)]
     add("diagnosis", *diagnosis_lines(diagnosis.causes).splitlines(), *_items_named(diagnosis))
     if diagnosis.source and diagnosis.weeks:
-        items = activity.pulls if diagnosis.source == "pulls" else activity.issues
+        items = activity.items_of(diagnosis.source)
         figures += [add("responders", as_text(breakdowns.responders(items, activity, diagnosis.weeks)))]
         queue = (entry for entry in dossier.queue or () if f"{entry.kind}s" == diagnosis.source)
         waiting = Counter(f"{entry.blocker}: {entry.reason}" for entry in queue)

@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict
-from statistics import median
 from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
 from sensorloop.activity.days import DAY, week_ends
-from sensorloop.activity.history import Coverage, Items, Source
+from sensorloop.activity.history import Coverage, Source
 from sensorloop.activity.queue import Blocker, Reason
 from sensorloop.agent.dossier import Dossier, describe, recall
 from sensorloop.agent.toolbox import Tool, ToolError
@@ -21,7 +20,7 @@ from sensorloop.proposal.description import diagnosis_lines
 from sensorloop.repository import Discussion, Repository
 from sensorloop.text import without_hidden
 from sensorloop.trends.assessment import Assessment
-from sensorloop.trends.windows import WINDOW, WINDOW_DAYS, WINDOW_WEEKS, known, window
+from sensorloop.trends.windows import WINDOW, WINDOW_DAYS, WINDOW_WEEKS, weekly_medians
 
 _LONGEST_REMARK = 500
 
@@ -45,8 +44,10 @@ class LookupTools:
     def read_series(self, metric: str) -> Table:
         """Any metric's definition, figures and weekly medians."""
         assessment, values = self._assessment(metric), self._dossier.series.get(metric, {})
-        weeks = {end: known(window(values, end, 7)) for end in week_ends(self._activity.yesterday, 20)}
-        return describe(assessment) | {"weeks_ending": {end: median(days) for end, days in weeks.items() if days}}
+        weeks = weekly_medians(values, week_ends(self._activity.yesterday, 20))
+        return describe(assessment) | {
+            "weeks_ending": {end: value for end, value in weeks.items() if value is not None}
+        }
 
     def read_diagnosis(self, metric: str) -> Table:
         """The rival causes for a metric that your dossier does not diagnose, even if it has not got worse."""
@@ -59,7 +60,7 @@ class LookupTools:
         diagnosed = (one.weeks for one in self._dossier.advice.diagnoses.values() if one.source == kind)
         weeks = next(diagnosed, None) or Weeks(WINDOW_WEEKS, self._activity.yesterday)
         self._check_known(kind, 7 * weeks.length + WINDOW_DAYS)
-        return breakdowns.responders(self._items(kind), self._activity, weeks)
+        return breakdowns.responders(self._activity.items_of(kind), self._activity, weeks)
 
     def who_blocks(
         self,
@@ -95,7 +96,7 @@ class LookupTools:
         diagnosis = self._diagnosis(metric)
         if not (diagnosis.source and diagnosis.weeks and diagnosis.items):
             raise ToolError(f"No issue or pull request can be named for {metric}. who_blocks lists the open ones.")
-        return breakdowns.behind(diagnosis, self._items(diagnosis.source), self._activity, diagnosis.weeks)
+        return breakdowns.behind(diagnosis, self._activity.items_of(diagnosis.source), self._activity, diagnosis.weeks)
 
     def ci_jobs(self) -> Table:
         """The CI jobs that cost most in the last 28 days, with their runs and failures."""
@@ -142,9 +143,6 @@ class LookupTools:
         return dossier.advice.diagnoses.get(name) or diagnose(
             dossier.problem(name), self._activity, dossier.queue or (), dossier.series, {}
         )
-
-    def _items(self, source: Source) -> Items:
-        return self._activity.pulls if source == "pulls" else self._activity.issues
 
     def _check_known(self, source: Source, days: int) -> None:
         """Days that were never collected would read as days on which nothing happened."""

@@ -56,7 +56,7 @@ def diagnose(
     if lead.source not in ("pulls", "issues"):
         return Diagnosis(problem.name, first)
     source: Source = "pulls" if lead.source == "pulls" else "issues"
-    items, is_wait = getattr(activity, source), any(assessment.lateness for assessment in problem.assessments)
+    items, is_wait = activity.items_of(source), any(assessment.lateness for assessment in problem.assessments)
     if not activity.covers(source, 7 * weeks.length + 28) or activity.lacks_open(source):
         return Diagnosis(problem.name, first)
     if is_wait:

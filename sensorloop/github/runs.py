@@ -14,7 +14,7 @@ from sensorloop.github.errors import GitHubError
 from sensorloop.github.jobs import JobReader, ListedRun
 from sensorloop.github.run_listing import RunListing
 from sensorloop.github.status import Overview
-from sensorloop.workflows import is_named_for_sensorloop, own_steps
+from sensorloop.workflows import is_named_for_sensorloop, is_own_workflow
 
 log = logging.getLogger(__name__)
 
@@ -106,9 +106,7 @@ class RunReader:
             if entry["path"].endswith((".yml", ".yaml")) and entry["mode"] != _LINK_MODE
             if (blob := entry["object"]) and blob.get("text") and not blob["isTruncated"]
         }
-        own = {
-            path for path, text in self.workflows.items() if is_named_for_sensorloop(path) or any(own_steps(path, text))
-        }
+        own = {path for path, text in self.workflows.items() if is_own_workflow(path, text)}
         own |= {self._github.settings.workflow_path} - {""}
         cache.own_workflows = own | (cache.own_workflows - self.workflows.keys())
         log.info("sensorloop's own workflows: %s", sorted(cache.own_workflows))

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from sensorloop.activity.cache import Cache, StoredStatus
 from sensorloop.activity.items import Item, PullStatus
-from sensorloop.activity.queue import Blocker, QueueEntry, Reason
+from sensorloop.activity.queue import ONE_CLICK, Blocker, QueueEntry
 from sensorloop.github.client import GitHub
 from sensorloop.github.limits import PageSize
 from sensorloop.github.parsing import moment
@@ -85,6 +85,6 @@ class StatusReader:
         if not (stored := self._stored(pull)):
             return timedelta.max if self._now - pull.updated_at < _NEW_FOR else _NEVER_READ, pull.updated_at
         weight = _ON_A_MAINTAINER if stored.reason.blocker is Blocker.MAINTAINER else 1
-        if stored.reason in (Reason.MERGE, Reason.APPROVE_CHECKS):
+        if stored.reason in ONE_CLICK:
             weight = _ONE_CLICK_AWAY
         return (self._now - stored.read_at) * weight, pull.updated_at

@@ -11,13 +11,13 @@ from sensorloop.activity.days import DAY, days_ending, span, week_ends
 from sensorloop.ledger.tasks import Task
 from sensorloop.trends.alarms import Alarm
 from sensorloop.trends.assessment import Assessment
+from sensorloop.trends.figures import HOURS_SHOWN_AS_DAYS
 from sensorloop.trends.metric import SHARE, Metric, Values
 from sensorloop.trends.windows import WINDOW, known, weekly_medians, window
 
 WEEKS = 26
 _ROUND_STEPS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 _LOWEST_TOPS = {SHARE: 0.25, "%": 25}
-_HOURS_DRAWN_AS_DAYS = 72
 
 
 def weekly_tallies(reviews: Reviews, last: date) -> dict[date, Tally]:
@@ -69,7 +69,7 @@ class Plot:
         # A level's line ends at today's figure, and a seven-day figure is already its week's.
         weeks = weekly_medians(values, ends) if metric.shape == "daily" else _weeks_last(values, ends)
         drawn = [0, usual or 0, *known(list(weeks.values()))]
-        scale = 24 if metric.unit == "hours" and max(drawn) >= _HOURS_DRAWN_AS_DAYS else 1
+        scale = 24 if metric.unit == "hours" and max(drawn) >= HOURS_SHOWN_AS_DAYS else 1
         low, high = -round_up(-min(drawn)) + 0, round_up(max(drawn) / scale) * scale
         high = max(min(high, metric.ceiling or high), _LOWEST_TOPS.get(metric.unit, 0), *drawn)
         return cls(

@@ -11,12 +11,13 @@ from sensorloop.remedies.remedy import NotOffered, Remedy
 from sensorloop.remedies.triage_rules import RulesFile, by_adding
 from sensorloop.text import listed
 
+UNOWNED = ("responder-left", "newcomers", "passed-over")  # the causes that routing can mend
 _LARGEST_POOL, _FULL_LOAD = 5, 5
 _FEWEST_RESPONSES = 2  # in four weeks: one stray comment is no offer to help
 
 
 def remedy(diagnosis: Diagnosis, activity: Activity, file: Callable[[], RulesFile]) -> Remedy | NotOffered | None:
-    if not (diagnosis.is_about_waits and any(map(diagnosis.supports, ("responder-left", "newcomers", "passed-over")))):
+    if not (diagnosis.is_about_waits and any(map(diagnosis.supports, UNOWNED))):
         return None
     is_pull = diagnosis.source == "pulls"
     name = "backup-reviewers" if is_pull else "backup-responders"
@@ -37,7 +38,7 @@ def remedy(diagnosis: Diagnosis, activity: Activity, file: Callable[[], RulesFil
 
 def pool_for(diagnosis: Diagnosis, activity: Activity) -> list[str]:
     """Empty if routing cannot help: asking the only maintainer for what they already see is just another ping."""
-    responders = responders_of(activity.pulls if diagnosis.source == "pulls" else activity.issues, activity)
+    responders = responders_of(activity.items_of(diagnosis.source), activity)
     last, away = activity.yesterday, gone(responders, diagnosis.weeks) if diagnosis.weeks else []
     loads = Counter(login for status in activity.statuses.values() for login in status.reviewers)
     recent = {

@@ -15,7 +15,7 @@ from sensorloop.remedies.publishing import check_does_not_publish
 from sensorloop.remedies.remedy import NotOffered, Remedy
 from sensorloop.remedies.workflow_file import LeftAlone, WorkflowFile
 from sensorloop.text import count, listed
-from sensorloop.workflows import is_named_for_sensorloop, own_steps
+from sensorloop.workflows import is_own_workflow
 
 log = logging.getLogger(__name__)
 
@@ -85,7 +85,7 @@ def _editable(path: str, workflows: Mapping[str, str]) -> WorkflowFile:
     if path not in workflows:
         raise LeftAlone("is not a file on the default branch")
     file = WorkflowFile(path, workflows[path])
-    if is_named_for_sensorloop(path) or any(own_steps(path, file.text)):
+    if is_own_workflow(path, file.text):
         raise LeftAlone("runs sensorloop, which never edits its own workflow")
     check_does_not_publish(file, workflows)
     return file

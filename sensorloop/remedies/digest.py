@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from sensorloop.activity.history import Activity
 from sensorloop.diagnosis.causes import Diagnosis
-from sensorloop.remedies.backup_responders import pool_for
+from sensorloop.remedies.backup_responders import UNOWNED, pool_for
 from sensorloop.remedies.remedy import NotOffered, Remedy
 from sensorloop.remedies.triage_rules import RulesFile, by_adding
 
@@ -13,7 +13,7 @@ def remedy(diagnosis: Diagnosis, activity: Activity, file: Callable[[], RulesFil
     things = "pull requests" if diagnosis.source == "pulls" else "issues"
     rule: dict[str, object] = {"name": f"waiting-{diagnosis.source}", "kind": diagnosis.source, "blocker": "maintainer"}
     if diagnosis.is_about_waits:
-        is_unowned = any(map(diagnosis.supports, ("responder-left", "newcomers", "passed-over")))
+        is_unowned = any(map(diagnosis.supports, UNOWNED))
         is_overloaded = any(map(diagnosis.supports, ("more-arrived", "everyone-paused")))
         if not (not pool_for(diagnosis, activity) if is_unowned else is_overloaded):
             return None

@@ -49,7 +49,7 @@ def by_adding(
 
 
 def reach_of(rules: Rules, diagnosis: Diagnosis, activity: Activity) -> Reach:
-    items = activity.pulls if diagnosis.source == "pulls" else activity.issues
+    items = activity.items_of(diagnosis.source)
     if not diagnosis.is_about_waits:
         still_open = [item for item in items.all if item.is_open]
         return Reach(len(open_items_reached(rules, activity, still_open)), len(still_open), "open items")

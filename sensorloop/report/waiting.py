@@ -9,12 +9,11 @@ from statistics import median
 
 from sensorloop.activity.days import days_ending
 from sensorloop.activity.history import Activity, Items
-from sensorloop.activity.queue import Blocker, QueueEntry, Reason
+from sensorloop.activity.queue import ONE_CLICK, Blocker, QueueEntry
 
 MOST_ITEMS = 10
 _WEEK, _MONTH = timedelta(days=7), timedelta(days=30)
 _MOST_NEW, _MOST_CLICKS = 6, 3
-_ONE_CLICK = (Reason.MERGE, Reason.APPROVE_CHECKS)
 _FEWEST_WAITS, _TIMES_LONGER, _HOURS_THAT_MATTER = 10, 2, 24
 
 
@@ -50,7 +49,7 @@ class Overdue:
             (entry for entry in new | firsts if not entry.by_bot),
             key=lambda entry: (entry not in firsts, self.now - entry.since, entry.number),
         )
-        clicks = self._from_today([entry for entry in overdue if entry.reason in _ONE_CLICK], _MOST_CLICKS)
+        clicks = self._from_today([entry for entry in overdue if entry.reason in ONE_CLICK], _MOST_CLICKS)
         people, bots = ([entry for entry in overdue if entry.by_bot == is_bot] for is_bot in (False, True))
         # Half of the places for the new go to newcomers at most, so that the same few cannot hold the list for a month.
         led = [*[e for e in fresh if e in firsts][: _MOST_NEW // 2], *(e for e in fresh if e in new), *fresh]

@@ -9,7 +9,7 @@ from sensorloop.trends.metric import SHARE, Metric
 
 _BARS = "▁▂▃▄▅▆▇█"
 _NO_BAR = "·"
-_HOURS_SHOWN_AS_DAYS = 72
+HOURS_SHOWN_AS_DAYS = 72
 _SINGULAR = {f"{unit}s": unit for unit in ("minute", "hour", "day", "issue", "pull request")} | {"people": "person"}
 
 
@@ -24,7 +24,7 @@ def figure(value: float | None, metric: Metric) -> str:
     if value is None:
         return "no data"
     unit, is_capped = metric.unit, metric.ceiling is not None and value >= metric.ceiling
-    if unit == "hours" and value >= _HOURS_SHOWN_AS_DAYS:
+    if unit == "hours" and value >= HOURS_SHOWN_AS_DAYS:
         value, unit = value / 24, "days"
     elif unit == "hours" and 0 < value < 1:
         value, unit = round(value * 60) or value * 60, "minutes"

@@ -77,10 +77,8 @@ class Pulls:
 
     def _description(self, change: Change) -> str:
         """The run's address comes from this job's own settings, never from the proposal."""
-        settings = self._settings
-        run_url = settings.run_id and f"{settings.repo_url}/actions/runs/{settings.run_id}"
         template = markdown_templates("sensorloop.writers").get_template("description.md.j2")
-        return template.render(body=defused(change.body), run_url=run_url).strip()
+        return template.render(body=defused(change.body), run_url=self._settings.run_url).strip()
 
     def _revise(self, change: Change, number: int, asked_in: int | None) -> str:
         pull = self._writer.get("pulls.get", pull_number=number)

@@ -91,8 +91,7 @@ def _body(report: Report, writer: Writer, stamp: str, opened_with: str) -> str:
 
 def _text(template: str, report: Report, writer: Writer, **values: object) -> str:
     settings = writer.settings
-    run_url = settings.run_id and f"{settings.repo_url}/actions/runs/{settings.run_id}"
-    values |= {"report": report, "links": settings.quiet_links, "run_url": run_url}
+    values |= {"report": report, "links": settings.quiet_links, "run_url": settings.run_url}
     try:
         text = fitted(lambda most: render_to_publish(template, most=most, **values), MOST_SUMMARY_BYTES)
     except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
