@@ -16,11 +16,12 @@ from sensorloop.ledger.ledger import MOST_TASKS, Ledger
 from sensorloop.ledger.tasks import OPEN, Status
 from sensorloop.settings import Settings
 from sensorloop.state.files import ACTIVITY, FILES, MANIFEST
-from sensorloop.state.state import FORMAT, MOST_ROWS, Manifest, State
+from sensorloop.state.state import FORMAT, MOST_ROWS, Manifest, OwnMetric, State
 from sensorloop.state.store import Store
+from sensorloop.trends.metric import Metric
 from sensorloop.trends.reread import Reread
 from sensorloop.trends.series import from_csv, to_csv
-from tests.builders import START, at, day, task
+from tests.builders import START, at, day, series, task
 
 OUTCOMES = {Status.IMPROVED: "improved", Status.INCONCLUSIVE: "inconclusive", Status.NOT_IMPROVED: "not_improved"}
 
@@ -50,6 +51,18 @@ def test_the_later_copy_of_a_task_wins_either_way():
 
     assert Ledger(tasks=[old]).join(Ledger(tasks=[new])).tasks == [new]
     assert Ledger(tasks=[new]).join(Ledger(tasks=[old])).tasks == [new]
+
+
+def test_a_join_keeps_the_own_metric_values_that_only_the_older_run_has():
+    def run(on, **values):
+        own = {n: OwnMetric(digest="d", since=day(0), metric=Metric(n, n), script=f"{n}.py") for n in values}
+        return State(Manifest(collected_at=at(24 * on), own=own), values)
+
+    older, newer = run(2, todos=series(1, 2), size=series(7)), run(3, todos=series(None, 3, 4))
+
+    for joined in (older.join(newer), newer.join(older)):
+        assert joined.comparable == {"todos": series(1, 3, 4), "size": series(7)}
+        assert set(joined.manifest.own) == {"todos", "size"}
 
 
 @given(LONG_LEDGERS)

@@ -7,7 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sensorloop.activity.history import Coverage
+from sensorloop.measure.assessing import assess_metrics
+from sensorloop.measure.scripts import built_in
 from sensorloop.report.sentences import alarm_sentence, recovery_sentence
+from sensorloop.state.state import State
 from sensorloop.trends.alarms import Alarm, size_of
 from sensorloop.trends.assessment import Assessment, problems_of
 from sensorloop.trends.backtest import episodes
@@ -15,7 +19,7 @@ from sensorloop.trends.flags import assess
 from sensorloop.trends.reread import reread
 from sensorloop.trends.value_alarms import value_alarms
 from sensorloop.trends.waits import Waits
-from tests.builders import MERGED, OPEN, WAIT, day, series
+from tests.builders import MERGED, OPEN, WAIT, activity, day, event, item, series
 
 RANK = ["not_improved", "inconclusive", "improved"]
 PULLS = replace(WAIT, counts="pull request")
@@ -186,6 +190,20 @@ def test_a_larger_improvement_never_reads_worse(before, after, metric):
 def test_a_rise_that_is_over_before_it_shows_raises_no_alarm():
     assert alarms(OPEN, *[40] * 200, *[80] * 13, 80, 80)
     assert not alarms(OPEN, *[40] * 200, *[80] * 13, *[47] * 9)
+
+
+@pytest.mark.parametrize(("quick_a_day", "is_alarm"), [(1, True), (20, False)])
+def test_slow_merges_are_no_alarm_once_the_items_are_back_though_most_days_are_not(quick_a_day, is_alarm):
+    name, merges = "pr_merge_hours", [(n, 10 if n < 150 else 100) for n in range(5, 178)]
+    merges += [(n, 10) for n in (178, 179, 180)] * quick_a_day
+    pulls = (
+        item(event("merged", 24 * on), event("closed", 24 * on), number=number, opened=24 * on - hours)
+        for number, (on, hours) in enumerate(merges, 1)
+    )
+    made = activity(*pulls, now=24 * 181, coverage={"pulls": Coverage(day(0))})
+    values = series(*(built_in()[name].value(made, day(n)) for n in range(181)))
+
+    assert assess_metrics(State(series={name: values}), made, ())[name].is_alarm == is_alarm
 
 
 def test_a_return_to_the_usual_level_is_recognised():

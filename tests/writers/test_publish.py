@@ -81,6 +81,17 @@ def test_protected_paths_are_read_from_the_default_branch_as_it_is_now(sensorloo
     assert "it is listed in" in sensorloop.publish(code=1).stderr
 
 
+def test_a_revision_is_held_to_the_default_branchs_protected_paths_not_its_own(sensorloop, github, world, propose):
+    world.commit({".github/sensorloop/protected-paths.txt": "README.md\n"})
+    tip = world.commit({".github/sensorloop/protected-paths.txt": "other.md\n"}, BRANCH)
+    pull = world.open(True, author=BOT, head=BRANCH)
+    propose(on=BRANCH, revises=pull.number)
+
+    assert "it is listed in" in sensorloop.publish(env=comment_event(pull.number), code=1).stderr
+    assert world.tip(BRANCH) == tip
+    assert not github.writes
+
+
 def test_a_week_old_proposal_is_refused(sensorloop, world, propose):
     propose()
     world.now += timedelta(days=7, hours=1)
