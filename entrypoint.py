@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from sensorloop.cli import main
-from sensorloop.measure.own_scripts import Outputs, ScriptOutput
+from sensorloop.metrics.own import Outputs, ScriptOutput
 
 
 def start(task: str, job: Path) -> None:

@@ -18,10 +18,9 @@ from tempfile import TemporaryDirectory
 
 from sensorloop.activity.days import DAY
 from sensorloop.activity.queue import QueueEntry, Reason
+from sensorloop.cli.sample.history import generate, with_review_bots
+from sensorloop.cli.sample.organisation import state_of
 from sensorloop.git import Objects
-from sensorloop.sample.history import generate
-from sensorloop.sample.organisation import state_of
-from sensorloop.sample.review_bots import with_review_bots
 from sensorloop.state.store import Store
 
 NOW = datetime(2026, 6, 15, 6, tzinfo=UTC)

@@ -10,7 +10,7 @@ from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sensorloop.sample.history import generate
+from sensorloop.cli.sample.history import generate
 from tests.fakes.github import FakeGitHub
 from tests.fakes.points import Meter
 from tests.fakes.world import MAINTAINER, NOW, Thing, World

@@ -4,7 +4,7 @@
 from datetime import date
 
 from sensorloop.activity.history import Activity, Sample, ages
-from sensorloop.measure.scripts import Script, median_of
+from sensorloop.metrics.scripts import Script, median_of
 from sensorloop.trends.metric import Metric
 
 

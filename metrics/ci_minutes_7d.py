@@ -5,7 +5,7 @@ from datetime import date
 
 from sensorloop.activity.ci_usage import minutes_of
 from sensorloop.activity.history import Activity
-from sensorloop.measure.scripts import Script
+from sensorloop.metrics.scripts import Script
 from sensorloop.trends.metric import Metric
 
 

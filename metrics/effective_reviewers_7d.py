@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import date
 
 from sensorloop.activity.history import Activity
-from sensorloop.measure.scripts import Script
+from sensorloop.metrics.scripts import Script
 from sensorloop.trends.metric import Metric
 
 

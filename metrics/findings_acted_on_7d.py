@@ -4,7 +4,7 @@
 from datetime import date
 
 from sensorloop.activity.history import Activity
-from sensorloop.measure.scripts import Script
+from sensorloop.metrics.scripts import Script
 from sensorloop.trends.metric import SHARE, Metric
 
 

@@ -5,7 +5,7 @@ from datetime import date
 
 from sensorloop.activity.days import days_ending
 from sensorloop.activity.history import Activity, Sample
-from sensorloop.measure.scripts import Script, mean_of
+from sensorloop.metrics.scripts import Script, mean_of
 from sensorloop.trends.metric import SHARE, Metric
 
 

@@ -6,7 +6,7 @@ from datetime import date
 from sensorloop.activity.days import hours
 from sensorloop.activity.history import Activity, Sample
 from sensorloop.activity.waits import LONGEST
-from sensorloop.measure.scripts import Script, median_of
+from sensorloop.metrics.scripts import Script, median_of
 from sensorloop.trends.metric import Metric
 
 

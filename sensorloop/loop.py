@@ -4,20 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sensorloop.activity.acted_on import reviews_of
-from sensorloop.advice import advise
+from sensorloop.agent.day import draft
 from sensorloop.agent.dossier import Dossier
-from sensorloop.drafting.drafting import draft
-from sensorloop.drafting.erasing import erase_edited
-from sensorloop.following import follow_changes
-from sensorloop.github.comments import Trigger
-from sensorloop.measure.assessing import assess_metrics, check_muted
-from sensorloop.measure.own_scripts import ScriptOutput, find_scripts
-from sensorloop.measure.own_values import record_own
-from sensorloop.measure.recording import record_built_in
-from sensorloop.report.building import build_report
-from sensorloop.report.report import Report
+from sensorloop.changes.tracker import follow_changes
+from sensorloop.github.trigger import Trigger
+from sensorloop.metrics.assessments import assess_metrics, check_muted
+from sensorloop.metrics.own import ScriptOutput, find_scripts, record_own
+from sensorloop.metrics.series import record_built_in
+from sensorloop.problems.advice import advise
+from sensorloop.report.report import Report, build_report
 from sensorloop.repository import Progress, Repository
 from sensorloop.settings import Settings
+from sensorloop.state.erasure import erase_edited
 from sensorloop.state.state import LastRun
 from sensorloop.state.store import Store
 

@@ -5,7 +5,7 @@ import re
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from sensorloop.text import count, defused, legible, spelled_out, visible
+from sensorloop.text import count, for_display, for_publishing, spelled_out, without_invisible
 
 _SPECIAL = re.compile(
     r"""[\\`*\[\]<>|~#&$@] | (?<![^\W_])_ | _(?![^\W_])  # an underscore inside a word does nothing
@@ -18,7 +18,7 @@ def escaped(value: object) -> Markup:
     """One line of plain text, safe in a paragraph, a list item or a table cell."""
     if isinstance(value, Markup):
         return value
-    return Markup(_SPECIAL.sub(r"\\\g<0>", " ".join(legible(str(value)).split())))
+    return Markup(_SPECIAL.sub(r"\\\g<0>", " ".join(for_display(str(value)).split())))
 
 
 def fenced(text: str, language: str = "text") -> Markup:
@@ -30,7 +30,9 @@ def fenced(text: str, language: str = "text") -> Markup:
 def with_code(text: str) -> Markup:
     """One of our own messages, in which backticks mark settings. Whatever else it holds stays text."""
     parts = re.split(r"(`[\w :=+./*-]+`)", " ".join(text.split()))
-    return Markup("".join(part if n % 2 else _SPECIAL.sub(r"\\\g<0>", visible(part)) for n, part in enumerate(parts)))
+    return Markup(
+        "".join(part if n % 2 else _SPECIAL.sub(r"\\\g<0>", without_invisible(part)) for n, part in enumerate(parts))
+    )
 
 
 def _unbroken(text: str) -> Markup:
@@ -45,7 +47,7 @@ def _label(text: str) -> Markup:
 
 def published(value: object) -> Markup:
     """Escaped, and unable to mention, link or close anything."""
-    return value if isinstance(value, Markup) else Markup(defused(escaped(value)))
+    return value if isinstance(value, Markup) else Markup(for_publishing(escaped(value)))
 
 
 def markdown_templates(package: str) -> Environment:
@@ -64,7 +66,7 @@ def markdown_templates(package: str) -> Environment:
         "with_code": with_code,
         "label": _label,
         "unbroken": _unbroken,
-        "defused": published,
+        "for_publishing": published,
     }
     templates.globals["count"] = count
     return templates

@@ -9,7 +9,7 @@ from sensorloop.activity.cache import Cache
 from sensorloop.activity.history import Activity
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.git import Snapshot
-from sensorloop.triage.records import Records
+from sensorloop.triage.backlog import Records
 from sensorloop.triage.rules import Rules
 
 # Called with a stage's name and the share of it that is done.

@@ -35,13 +35,13 @@ def is_invisible(character: str) -> bool:
     return unicodedata.category(character) in ("Cc", "Cf", "Co", "Cs", "Zl", "Zp") or bool(_BLANK.match(character))
 
 
-def visible(text: str) -> str:
+def without_invisible(text: str) -> str:
     """Drop control characters and whatever else a reader cannot see."""
     return _NOT_PLAIN_ASCII.sub(lambda found: "" if is_invisible(found[0]) else found[0], text)
 
 
-def legible(text: str) -> str:
-    """As `visible`, for people: it keeps the joiners that shape an emoji or a script, which hide nothing."""
+def for_display(text: str) -> str:
+    """As `without_invisible`, for people: it keeps the joiners that shape an emoji or a script, which hide nothing."""
 
     def shown(found: re.Match[str]) -> str:
         shaped = text[found.start() - 1] if found[1] and found.start() else found[0][0]
@@ -59,7 +59,7 @@ def spelled_out(text: str) -> str:
 
 def without_hidden(text: str, *, is_file: bool = False) -> str:
     """What a reader of the rendered Markdown would see. In a source file, an unclosed comment hides nothing."""
-    shown = (_CLOSED_COMMENT if is_file else _HIDDEN_COMMENT).sub("[hidden comment removed]", visible(text))
+    shown = (_CLOSED_COMMENT if is_file else _HIDDEN_COMMENT).sub("[hidden comment removed]", without_invisible(text))
     return shown.replace("<!--", "[unclosed comment mark]")
 
 
@@ -72,9 +72,9 @@ def quoted(text: str, source: str, *, reveal: bool = False) -> str:
     return f'<untrusted source="{source}">\n{_OUR_TAG.sub("&lt;", shown)}\n</untrusted>'
 
 
-def inert(text: str) -> str:
+def for_log(text: str) -> str:
     """Text for a log, in which the Actions runner finds no workflow command in either form."""
-    return _COMMAND_AT_LINE_START.sub(r"\1: ", visible(text)).replace("##[", "## [")
+    return _COMMAND_AT_LINE_START.sub(r"\1: ", without_invisible(text)).replace("##[", "## [")
 
 
 class Secrets:
@@ -111,17 +111,17 @@ _SPLIT_REFERENCE = re.compile(rf"(?<!\S)#{_BREAK}([0-9]{{1,9}})\b")
 _TOKEN = re.compile(r"\b(?:gh[pousr]_[\w.-]{30,}|github_pat_\w{30,}|sk-ant-[\w-]{20,})|-----BEGIN [A-Z ]*PRIVATE KEY")
 
 
-def defused(text: str, own_pulls: Collection[int] = ()) -> str:
+def for_publishing(text: str, own_pulls: Collection[int] = ()) -> str:
     """Published text that pings nobody, closes no issue and loads nothing. Doing it twice changes nothing.
 
     References to `own_pulls` stay links, for text that is not a pull request's and so closes nothing.
     """
-    split = _LIVE.sub(lambda found: found[0] + _BREAK, visible(text))
+    split = _LIVE.sub(lambda found: found[0] + _BREAK, without_invisible(text))
     return _SPLIT_REFERENCE.sub(lambda found: f"#{found[1]}" if int(found[1]) in own_pulls else found[0], split)
 
 
 def check_no_secret(text: str, secrets: Secrets) -> None:
-    plain = visible(text).replace("\\", "")
+    plain = without_invisible(text).replace("\\", "")
     if secrets.found_in(plain.encode()) or _TOKEN.search(plain):
         raise SensorloopError("The text holds a token or a key, or what looks like one, so it cannot be published.")
 
@@ -132,7 +132,7 @@ def count(amount: int, noun: str) -> str:
 
 def in_a_cell(text: str) -> str:
     """Text for a spreadsheet, which would otherwise run it as a formula."""
-    shown = " ".join(visible(text).split())
+    shown = " ".join(without_invisible(text).split())
     return f"'{shown}" if unicodedata.normalize("NFKC", shown).startswith(("=", "+", "-", "@")) else shown
 
 

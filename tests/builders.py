@@ -6,7 +6,7 @@ from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Event, Item, Labelling
 from sensorloop.activity.labels import Labels
 from sensorloop.activity.people import People
-from sensorloop.ledger.tasks import Task
+from sensorloop.changes.tasks import Task
 from sensorloop.trends.metric import Metric
 
 START = datetime(2026, 3, 2, tzinfo=UTC)

@@ -13,7 +13,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from sensorloop.cli import main
-from sensorloop.sample.history import generate
+from sensorloop.cli.sample.history import generate
 from sensorloop.state.store import Store
 from tests.fakes.github import READ_TOKEN, WRITE_TOKEN, FakeGitHub
 from tests.fakes.messages import ScriptedModel, qualify_unasked
@@ -95,7 +95,7 @@ def habitually_late(world):
 @pytest.fixture
 def qualification(monkeypatch):
     """A run qualifies its critic with no request. The critic's own tests override this."""
-    monkeypatch.setattr("sensorloop.drafting.approval.qualify", qualify_unasked)
+    monkeypatch.setattr("sensorloop.critic.approver.qualify", qualify_unasked)
 
 
 @pytest.fixture

@@ -16,13 +16,13 @@ from click.testing import CliRunner
 
 from sensorloop import disk, markdown, text
 from sensorloop.activity.findings import tag_of
-from sensorloop.canary.seeds import read_seeds
 from sensorloop.cli import main, terminal
+from sensorloop.critic.review_bot import read_seeds
 from sensorloop.errors import SensorloopError
 from sensorloop.github.client import GitHub
-from sensorloop.github.comments import Trigger, read_trigger
-from sensorloop.org.registry import read_registry
-from sensorloop.remedies.workflow_file import LeftAlone, WorkflowFile
+from sensorloop.github.trigger import Trigger, read_trigger
+from sensorloop.problems.workflow_file import LeftAlone, WorkflowFile
+from sensorloop.report.org.registry import read_registry
 from sensorloop.settings import Settings
 from sensorloop.state.files import FILES
 from sensorloop.state.restore import restore
@@ -258,8 +258,8 @@ READERS = {
     "quoted": lambda odd: text.quoted(odd, "issue"),
     "revealed": lambda odd: text.quoted(odd, "issue", reveal=True),
     "file": lambda odd: text.without_hidden(odd, is_file=True),
-    "inert": text.inert,
-    "defused": text.defused,
+    "for_log": text.for_log,
+    "for_publishing": text.for_publishing,
     "secret": lambda odd: text.check_no_secret(odd, text.Secrets()),
     "shortened": lambda odd: text.shortened(odd, 200),
     "escaped": markdown.escaped,

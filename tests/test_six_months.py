@@ -4,7 +4,7 @@ import json
 import shutil
 from datetime import timedelta
 
-from sensorloop.measure.scripts import built_in
+from sensorloop.metrics.scripts import built_in
 from tests.fakes.scripts import always, investigating, verdict
 
 REVIEWS, REPLIES = "pr_wait_hours", "issue_response_hours"

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from sensorloop.activity.acted_on import Reviews
 from sensorloop.activity.history import Activity
 from sensorloop.activity.queue import QueueEntry
-from sensorloop.advice import Advice
-from sensorloop.diagnosis.breakdowns import Table
-from sensorloop.diagnosis.causes import Diagnosis
-from sensorloop.ledger.ledger import Ledger
-from sensorloop.ledger.tasks import Task
-from sensorloop.measure.scripts import built_in
+from sensorloop.agent.breakdowns import Table
+from sensorloop.changes.ledger import Ledger
+from sensorloop.changes.tasks import Task
+from sensorloop.metrics.scripts import built_in
+from sensorloop.problems.advice import Advice
+from sensorloop.problems.cause import Diagnosis
 from sensorloop.report.sentences import quiet_sentence, reread_sentence
 from sensorloop.resources import METRICS
 from sensorloop.trends.assessment import Assessment, Problem, problems_of

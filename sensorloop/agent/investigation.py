@@ -5,17 +5,17 @@ from typing import Annotated
 
 from pydantic import Field
 
-from sensorloop.agent.briefing import Brief
+from sensorloop.agent.brief import Brief
 from sensorloop.agent.dossier import Dossier
-from sensorloop.agent.replaying import checked_reach
-from sensorloop.agent.staging import Stage
+from sensorloop.agent.reach import checked_reach
+from sensorloop.agent.stage import Stage
 from sensorloop.agent.toolbox import Toolbox, ToolError
-from sensorloop.diagnosis.causes import Diagnosis
-from sensorloop.ledger.candidates import Candidate
-from sensorloop.proposal.conclusion import Cause, Conclusion, Draft, Line, Side, Text
-from sensorloop.proposal.description import WeighedCause
-from sensorloop.proposal.submission import Evidence
-from sensorloop.remedies.remedy import Remedy
+from sensorloop.changes.conclusion import Cause, Conclusion, Draft, Line, Side, Text
+from sensorloop.changes.description import WeighedCause
+from sensorloop.changes.verdicts import Evidence
+from sensorloop.problems.candidates import Candidate
+from sensorloop.problems.cause import Diagnosis
+from sensorloop.problems.remedy import Remedy
 from sensorloop.text import Secrets, check_no_secret
 from sensorloop.trends.figures import mid_sentence
 

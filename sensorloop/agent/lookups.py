@@ -10,17 +10,17 @@ from pydantic import Field
 from sensorloop.activity.days import DAY, week_ends
 from sensorloop.activity.history import Coverage, Source
 from sensorloop.activity.queue import Blocker, Reason
+from sensorloop.agent import breakdowns
+from sensorloop.agent.breakdowns import MOST_ROWS, Table
 from sensorloop.agent.dossier import Dossier, describe, recall
 from sensorloop.agent.toolbox import Tool, ToolError
-from sensorloop.diagnosis import breakdowns
-from sensorloop.diagnosis.breakdowns import MOST_ROWS, Table
-from sensorloop.diagnosis.causes import Diagnosis, Weeks
-from sensorloop.diagnosis.diagnosing import diagnose
-from sensorloop.proposal.description import diagnosis_lines
+from sensorloop.changes.description import diagnosis_lines
+from sensorloop.problems.cause import Diagnosis, Weeks
+from sensorloop.problems.diagnosis import diagnose
 from sensorloop.repository import Discussion, Repository
 from sensorloop.text import without_hidden
 from sensorloop.trends.assessment import Assessment
-from sensorloop.trends.windows import WINDOW, WINDOW_DAYS, WINDOW_WEEKS, weekly_medians
+from sensorloop.trends.metric import WINDOW, WINDOW_DAYS, WINDOW_WEEKS, weekly_medians
 
 _LONGEST_REMARK = 500
 

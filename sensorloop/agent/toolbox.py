@@ -9,9 +9,9 @@ from typing import Any, Literal, cast
 from pydantic import TypeAdapter, ValidationError
 from pydantic.json_schema import GenerateJsonSchema
 
+from sensorloop.changes.verdicts import Evidence
 from sensorloop.errors import SensorloopError, mistakes_in
 from sensorloop.model import ToolCall, ToolResult
-from sensorloop.proposal.submission import Evidence
 from sensorloop.text import Json, Secrets, quoted, without_hidden
 
 log = logging.getLogger(__name__)

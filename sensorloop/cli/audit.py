@@ -8,21 +8,20 @@ import click
 from rich import box
 from rich.table import Table
 
+from sensorloop.changes.audits import AuditLog, AuditRow
+from sensorloop.changes.verdicts import ByCritic, Submission, Verdict
 from sensorloop.cli import terminal
 from sensorloop.cli.critique import verdict_lines
 from sensorloop.cli.options import MODEL_OPTIONS, Command, with_repo, with_settings, with_token
 from sensorloop.critic.critic import Critic
 from sensorloop.critic.listing import places_in
-from sensorloop.critic.references import current_texts, with_texts
 from sensorloop.critic.stats import VerdictTotals, stats_of
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Objects
 from sensorloop.github.client import GitHub
 from sensorloop.github.repository import GitHubRepository
-from sensorloop.ledger.audits import AuditLog, AuditRow
-from sensorloop.proposal.submission import Submission
-from sensorloop.proposal.verdicts import ByCritic, Verdict
 from sensorloop.settings import Settings
+from sensorloop.state.references import current_texts, with_texts
 from sensorloop.state.restore import restore
 from sensorloop.state.store import Store
 

@@ -11,8 +11,8 @@ from rich.table import Table
 from sensorloop.cli import terminal
 from sensorloop.cli.options import with_settings
 from sensorloop.errors import SensorloopError
-from sensorloop.measure.assessing import stored_assessments
-from sensorloop.measure.scripts import built_in
+from sensorloop.metrics.assessments import stored_assessments
+from sensorloop.metrics.scripts import built_in
 from sensorloop.report.sentences import alarm_sentence
 from sensorloop.settings import Settings
 from sensorloop.state.store import Store, declared_metrics

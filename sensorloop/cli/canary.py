@@ -10,26 +10,25 @@ from pydantic import ValidationError
 from rich.markdown import Markdown
 
 from sensorloop import disk
-from sensorloop.canary.of_critic import AT_ONCE, qualify, run_canary
-from sensorloop.canary.of_review_bot import check_pull, score_bots
-from sensorloop.canary.scoring import Scorecard
-from sensorloop.canary.seeds import read_seeds, write_unmarked
+from sensorloop.changes.audits import AuditLog, CanaryResult
+from sensorloop.changes.verdicts import Suite
 from sensorloop.cli import terminal
 from sensorloop.cli.critique import committed_instructions
 from sensorloop.cli.options import MODEL_OPTIONS, with_repo, with_settings
 from sensorloop.cli.restoring import restore_option, restored
 from sensorloop.cli.terminal import progress_bars
+from sensorloop.critic.canary import AT_ONCE, qualify, run_canary
 from sensorloop.critic.critic import Critic
+from sensorloop.critic.review_bot import check_pull, read_seeds, score_bots, write_unmarked
+from sensorloop.critic.scores import Scorecard
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Objects
 from sensorloop.github.client import GitHub
 from sensorloop.github.errors import NotFound
 from sensorloop.github.repository import GitHubRepository
 from sensorloop.github.threads import line_comments
-from sensorloop.ledger.audits import AuditLog, CanaryResult
-from sensorloop.proposal.verdicts import Suite
 from sensorloop.report import files
-from sensorloop.report.texts import render
+from sensorloop.report.markdown import render
 from sensorloop.resources import own_instructions
 from sensorloop.settings import Settings
 from sensorloop.state.store import Store

@@ -4,10 +4,9 @@ from typing import BinaryIO
 
 import click
 
+from sensorloop.changes.guard import MOST_BYTES, Protection, guard
 from sensorloop.cli import terminal
 from sensorloop.git import Snapshot
-from sensorloop.proposal.guard import MOST_BYTES, guard
-from sensorloop.proposal.protected import Protection
 
 
 @click.command("check-patch")

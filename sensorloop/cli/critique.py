@@ -5,15 +5,14 @@ from pathlib import Path
 import click
 
 from sensorloop import disk
+from sensorloop.changes.audits import Failure
+from sensorloop.changes.verdicts import Submission, Verdict
 from sensorloop.cli import terminal
 from sensorloop.cli.options import MODEL_OPTIONS, with_settings
-from sensorloop.critic import material
-from sensorloop.critic.context import with_context
+from sensorloop.critic import critique as material
 from sensorloop.critic.critic import Critic
+from sensorloop.critic.critique import with_context
 from sensorloop.git import GitError, Snapshot
-from sensorloop.ledger.audits import Failure
-from sensorloop.proposal.submission import Submission
-from sensorloop.proposal.verdicts import Verdict
 from sensorloop.resources import own_instructions
 from sensorloop.settings import Settings
 from sensorloop.state.store import Store

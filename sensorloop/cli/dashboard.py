@@ -5,7 +5,7 @@ import click
 from sensorloop.activity.acted_on import COUNTED_DAYS
 from sensorloop.cli import terminal
 from sensorloop.cli.sources import OrgOptions, days_option, page_option, private_option, with_sources
-from sensorloop.org import pages
+from sensorloop.report.org import pages
 from sensorloop.settings import Settings
 
 

@@ -8,14 +8,13 @@ from sensorloop.activity.days import start_of
 from sensorloop.cli import terminal
 from sensorloop.cli.options import MODEL_OPTIONS, with_settings
 from sensorloop.cli.run import present
+from sensorloop.cli.sample.history import generate, with_review_bots
+from sensorloop.cli.sample.organisation import sample_organisation
+from sensorloop.cli.sample.repository import SampleRepository
 from sensorloop.cli.terminal import progress_bars
 from sensorloop.git import Objects
-from sensorloop.org import pages
 from sensorloop.report import files
-from sensorloop.sample.history import generate
-from sensorloop.sample.organisation import sample_organisation
-from sensorloop.sample.repository import SampleRepository
-from sensorloop.sample.review_bots import with_review_bots
+from sensorloop.report.org import pages
 from sensorloop.settings import Settings
 from sensorloop.state.store import Store
 

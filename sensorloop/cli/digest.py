@@ -6,10 +6,10 @@ import click
 
 from sensorloop.cli import terminal
 from sensorloop.cli.sources import OrgOptions, days_option, with_sources
-from sensorloop.org import chat
-from sensorloop.org.digest import DIGEST_DAYS, digest_of
-from sensorloop.org.webhook import Webhook
-from sensorloop.report.texts import render
+from sensorloop.report.markdown import render
+from sensorloop.report.org import chat
+from sensorloop.report.org.chat import Webhook
+from sensorloop.report.org.digest import DIGEST_DAYS, digest_of
 from sensorloop.settings import Settings
 
 _VARIABLE = "SENSORLOOP_WEBHOOK"

@@ -4,7 +4,7 @@ import click
 
 from sensorloop.cli import terminal
 from sensorloop.cli.sources import OrgOptions, page_option, private_option, with_sources
-from sensorloop.org import pages
+from sensorloop.report.org import pages
 from sensorloop.settings import Settings
 
 

@@ -10,7 +10,7 @@ from sensorloop.errors import SensorloopError
 from sensorloop.github.client import GitHub
 from sensorloop.github.collector import Collector
 from sensorloop.github.status import read_overview
-from sensorloop.measure.scripts import Script
+from sensorloop.metrics.scripts import Script
 from sensorloop.settings import Settings
 from sensorloop.state.store import Store
 from sensorloop.trends.series import DECIMALS, plain

@@ -4,10 +4,10 @@ import click
 
 from sensorloop.cli import terminal
 from sensorloop.cli.options import with_repo, with_settings
+from sensorloop.publish.status_issue import notify
+from sensorloop.publish.writer import Writer, check_identity
 from sensorloop.report import files
 from sensorloop.settings import Settings
-from sensorloop.writers.client import Writer, check_identity
-from sensorloop.writers.status_issue import notify
 
 
 @click.command("notify")

@@ -8,8 +8,7 @@ from sensorloop.cli import terminal
 from sensorloop.cli.options import with_settings
 from sensorloop.errors import SensorloopError
 from sensorloop.git import remote_repo
-from sensorloop.measure.own_scripts import FOLDER, Outputs, run_scripts
-from sensorloop.measure.own_values import read_output
+from sensorloop.metrics.own import FOLDER, Outputs, read_output, run_scripts
 from sensorloop.settings import Settings
 from sensorloop.trends.series import plain
 

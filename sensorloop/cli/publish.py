@@ -2,16 +2,16 @@ from pathlib import Path
 
 import click
 
+from sensorloop.changes.proposal import Proposal
 from sensorloop.cli import terminal
 from sensorloop.cli.options import with_repo, with_settings
 from sensorloop.cli.terminal import set_outputs
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Objects
-from sensorloop.github.comments import read_trigger
-from sensorloop.proposal.bundle import Proposal
+from sensorloop.github.trigger import read_trigger
+from sensorloop.publish.proposal import publish
+from sensorloop.publish.writer import Writer
 from sensorloop.settings import Settings
-from sensorloop.writers.client import Writer
-from sensorloop.writers.publish import publish
 
 
 @click.command("publish")

@@ -7,8 +7,8 @@ from sensorloop.cli.options import with_settings, with_token
 from sensorloop.cli.sources import owner_name
 from sensorloop.cli.terminal import progress_bars
 from sensorloop.errors import SensorloopError
-from sensorloop.org.gathering import Gatherer
-from sensorloop.org.registry import add_to_registry, read_registry
+from sensorloop.report.org.registry import add_to_registry, read_registry
+from sensorloop.report.org.states import StateReader
 from sensorloop.settings import Settings
 
 
@@ -23,7 +23,7 @@ def command(settings: Settings, org: str, file: Path | None) -> None:
     if file and file.exists():
         read_registry(file)  # a fault in it is reported before any request is spent
     with progress_bars() as progress:
-        found, unchecked = Gatherer(with_token(settings), progress).find(org)
+        found, unchecked = StateReader(with_token(settings), progress).find(org)
     for name, reason in unchecked.items():
         terminal.annotate("warning", f"{name} could not be checked, so it is left out. {reason}")
     if not found:

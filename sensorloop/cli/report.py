@@ -7,8 +7,8 @@ from sensorloop.activity.days import DAY
 from sensorloop.cli import terminal
 from sensorloop.cli.options import with_settings
 from sensorloop.errors import SensorloopError
+from sensorloop.report.markdown import render
 from sensorloop.report.period import Dates, Recorded, Split, period_report
-from sensorloop.report.texts import render
 from sensorloop.settings import Settings
 from sensorloop.state.store import Store
 

@@ -14,9 +14,9 @@ from sensorloop.cli.terminal import progress_bars, set_outputs
 from sensorloop.errors import SensorloopError, mistakes_in
 from sensorloop.git import Objects, remote_repo
 from sensorloop.github.client import GitHub
-from sensorloop.github.comments import read_trigger
 from sensorloop.github.repository import GitHubRepository
-from sensorloop.measure.own_scripts import Outputs, ScriptOutput, find_scripts, run_scripts
+from sensorloop.github.trigger import read_trigger
+from sensorloop.metrics.own import Outputs, ScriptOutput, find_scripts, run_scripts
 from sensorloop.report import files
 from sensorloop.report.report import Report
 from sensorloop.report.sentences import problem_sentence
@@ -49,7 +49,7 @@ def command(settings: Settings, own_metrics: Path | None, restores: bool) -> Non
         github = GitHub(settings)
         repository = GitHubRepository(github, objects)
         if trigger:
-            from sensorloop.drafting.mention import why_ignored  # it brings in the agent
+            from sensorloop.agent.mention import why_ignored  # it brings in the agent
 
             if reason := why_ignored(trigger, settings, repository):
                 terminal.say(f"Nothing was done. {reason}")

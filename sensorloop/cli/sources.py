@@ -14,10 +14,10 @@ from sensorloop.cli import terminal
 from sensorloop.cli.options import Command, with_repo, with_settings, with_token
 from sensorloop.cli.terminal import progress_bars
 from sensorloop.errors import SensorloopError
-from sensorloop.org.gathering import Gatherer, distinct, for_anyone
-from sensorloop.org.member import Member
-from sensorloop.org.organisation import MOST_DAYS, Organisation
-from sensorloop.org.registry import Registration, entry_of, read_registry
+from sensorloop.report.org.member import Member
+from sensorloop.report.org.organisation import MOST_DAYS, Organisation
+from sensorloop.report.org.registry import Registration, entry_of, read_registry
+from sensorloop.report.org.states import StateReader, distinct, for_anyone
 from sensorloop.settings import Settings
 from sensorloop.state.files import MANIFEST
 from sensorloop.state.store import Store
@@ -65,9 +65,9 @@ class OrgOptions:
     def read(self, settings: Settings, shows_private: bool, days: int = COUNTED_DAYS) -> Organisation:
         with progress_bars() as progress:
             entries, folders = self._chosen(settings)
-            gatherer = Gatherer(with_token(settings) if entries or self.org else settings, progress)
-            members = [*gatherer.from_folders(folders), *gatherer.from_entries(entries)]
-            members += gatherer.from_owner(self.org) if self.org else ()
+            reader = StateReader(with_token(settings) if entries or self.org else settings, progress)
+            members = [*reader.from_folders(folders), *reader.from_entries(entries)]
+            members += reader.from_owner(self.org) if self.org else ()
         if not (members := distinct(members)):
             raise SensorloopError(
                 f"No repository of {self.org} that this token can see runs sensorloop. Check the token's access."
@@ -80,7 +80,7 @@ class OrgOptions:
             members = for_anyone(members, leave_out_private=self.public_only)
         if not members:
             raise SensorloopError("All of these repositories are private, so `--public-only` leaves none.")
-        organisation = Organisation(members, gatherer.now, days=days)
+        organisation = Organisation(members, reader.now, days=days)
         _report_unreadable(organisation)
         return organisation
 

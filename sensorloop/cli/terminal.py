@@ -10,7 +10,7 @@ from secrets import token_hex
 from typing import TYPE_CHECKING, TextIO
 
 from sensorloop import disk
-from sensorloop.text import Secrets, inert, legible, visible
+from sensorloop.text import Secrets, for_display, for_log, without_invisible
 
 if TYPE_CHECKING:  # rich is imported where it draws: most commands in a workflow print only plain lines
     from rich.console import Console, RenderableType
@@ -54,9 +54,11 @@ def console(file: TextIO) -> "Console":
 def say(text: str, *, err: bool = False) -> None:
     """Plain lines, never wrapped. Use it for JSON too."""
     redacted = _secrets.redact(text)
-    safe = inert(redacted)
+    safe = for_log(redacted)
     # Joiners stay only where no command is near, since the runner may read past one.
-    print(legible(redacted) if safe == visible(redacted) else safe, file=sys.stderr if err else sys.stdout)
+    print(
+        for_display(redacted) if safe == without_invisible(redacted) else safe, file=sys.stderr if err else sys.stdout
+    )
 
 
 def show(*renderables: "RenderableType") -> None:
@@ -67,7 +69,7 @@ def show(*renderables: "RenderableType") -> None:
     for renderable in renderables:
         for line in screen.render_lines(renderable, pad=False):
             plain = "".join(segment.text for segment in line)
-            if screen.is_terminal and inert(_secrets.redact(plain)) == plain:
+            if screen.is_terminal and for_log(_secrets.redact(plain)) == plain:
                 screen.print(Segments([*line, Segment.line()]), end="")
             else:
                 say(plain.rstrip())
@@ -76,7 +78,7 @@ def show(*renderables: "RenderableType") -> None:
 def annotate(level: str, message: str) -> None:
     """A warning or error: an annotation in Actions, a line on stderr elsewhere."""
     if is_in_actions():
-        escaped = inert(_secrets.redact(message)).replace("%", "%25").replace("\n", "%0A")
+        escaped = for_log(_secrets.redact(message)).replace("%", "%25").replace("\n", "%0A")
         print(f"::{level} title=sensorloop::{escaped}", file=sys.stderr)
     else:
         say(f"{level.title()}: {message}", err=True)

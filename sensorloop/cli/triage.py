@@ -9,15 +9,15 @@ from sensorloop.errors import SensorloopError
 from sensorloop.github.owner import access_of
 from sensorloop.github.status import read_overview
 from sensorloop.github.triage import is_machine, read_backlog, read_rules
+from sensorloop.publish.triage import carry_out
+from sensorloop.publish.writer import Writer, check_identity
 from sensorloop.settings import Settings
 from sensorloop.text import count
-from sensorloop.triage.loading import MOST_BYTES, load_rules
 from sensorloop.triage.plan import Plan, plan
 from sensorloop.triage.preview import idle_facts
 from sensorloop.triage.rules import PATH, Rules
+from sensorloop.triage.rules_file import MOST_BYTES, load_rules
 from sensorloop.triage.runner import permissions_needed, spelled
-from sensorloop.writers.client import Writer, check_identity
-from sensorloop.writers.triage import carry_out
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 

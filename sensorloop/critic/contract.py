@@ -6,9 +6,8 @@ from functools import cache
 import yaml
 from pydantic import BaseModel
 
+from sensorloop.changes.verdicts import KINDS, SCHEMA_VERSION, Contract, Submission, SubmissionKind, Suite
 from sensorloop.critic.listing import listing
-from sensorloop.proposal.submission import KINDS, Submission, SubmissionKind
-from sensorloop.proposal.verdicts import SCHEMA_VERSION, Contract, Suite
 from sensorloop.resources import PROMPTS, prompt
 
 PROMPT_VERSION = 2

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from unidiff.errors import UnidiffParseError
 from unidiff.patch import PatchSet
 
-from sensorloop.proposal.submission import Submission
-from sensorloop.proposal.verdicts import place
+from sensorloop.changes.verdicts import Submission, place
 
 _READ = re.compile(r'read_file\(.*?"path": ("[^"\\]*")')
 

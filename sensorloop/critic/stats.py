@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel, Field
 
-from sensorloop.ledger.audits import AuditLog, AuditRow, Failure
-from sensorloop.proposal.verdicts import ByCritic
+from sensorloop.changes.audits import AuditLog, AuditRow, Failure
+from sensorloop.changes.verdicts import ByCritic
 
 K = TypeVar("K")
 Judged = Sequence[AuditRow | Failure]

@@ -20,9 +20,8 @@ from gql.transport.httpx import HTTPXTransport
 from graphql import DocumentNode, parse, separate_operations
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
-from sensorloop.github.errors import NotFound, RateLimited, Unavailable
+from sensorloop.github.errors import NotFound, RateLimited, Unavailable, error_of, sent_at
 from sensorloop.github.limits import Budget, PageSize
-from sensorloop.github.replies import error_of, sent_at
 from sensorloop.settings import Settings
 from sensorloop.text import Json
 

@@ -19,8 +19,7 @@ from sensorloop.github.client import GitHub
 from sensorloop.github.errors import BudgetSpent, Forbidden, GitHubError, NotFound
 from sensorloop.github.items import ItemReader
 from sensorloop.github.runs import RunReader
-from sensorloop.github.status import Overview
-from sensorloop.github.status_rotation import StatusReader
+from sensorloop.github.status import Overview, StatusReader
 from sensorloop.github.threads import PullReader, ThreadReader
 from sensorloop.repository import Collected, Progress
 

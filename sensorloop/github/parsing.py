@@ -9,7 +9,7 @@ from typing import Literal
 
 from sensorloop.activity.items import APP_SUFFIX, DELETED, Association, Event, EventKind, Item, Labelling, bot_branch_of
 from sensorloop.github.client import present
-from sensorloop.github.comments import MEMBERS
+from sensorloop.github.trigger import MEMBERS
 from sensorloop.text import Json
 
 _KINDS: dict[str, EventKind] = {

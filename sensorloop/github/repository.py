@@ -16,7 +16,7 @@ from sensorloop.github.parsing import login_of, moment
 from sensorloop.github.status import Overview, read_overview
 from sensorloop.github.triage_records import read_preview_records
 from sensorloop.repository import Access, Collected, Commit, Discussion, Post, Progress, Remark
-from sensorloop.triage.records import Records
+from sensorloop.triage.backlog import Records
 from sensorloop.triage.rules import Rules
 
 

@@ -20,9 +20,9 @@ from sensorloop.github.parsing import events_of, item_of, login_of, moment
 from sensorloop.github.status import Overview, ask_again_for_conflicts, status_of
 from sensorloop.github.triage_records import logins, read_digests, read_labels, read_requests, records_of
 from sensorloop.text import Json
-from sensorloop.triage.loading import MOST_BYTES, load_rules, rules_path
-from sensorloop.triage.records import ItemKind, ListedItem, Record, Records, kind_of
+from sensorloop.triage.backlog import ItemKind, ListedItem, Record, Records, kind_of
 from sensorloop.triage.rules import Rules
+from sensorloop.triage.rules_file import MOST_BYTES, load_rules, rules_path
 from sensorloop.triage.runner import permissions_needed, spelled
 from sensorloop.triage.shortlist import shortlist
 

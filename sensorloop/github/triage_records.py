@@ -11,9 +11,7 @@ from sensorloop.github.errors import NotFound, Refused
 from sensorloop.github.limits import PageSize
 from sensorloop.github.parsing import login_of, moment
 from sensorloop.text import Json
-from sensorloop.triage.kinds.digest import listed_in
-from sensorloop.triage.preview import preview_order
-from sensorloop.triage.records import (
+from sensorloop.triage.backlog import (
     ChangeKind,
     ItemChange,
     ListedItem,
@@ -24,6 +22,8 @@ from sensorloop.triage.records import (
     Records,
     label_key,
 )
+from sensorloop.triage.kinds.digest import listed_in
+from sensorloop.triage.preview import preview_order
 from sensorloop.triage.rules import Rules
 from sensorloop.triage.steps import marked
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from sensorloop import disk
+from sensorloop.changes import proposal as bundle
+from sensorloop.changes.tasks import Status
 from sensorloop.errors import SensorloopError, mistakes_in
-from sensorloop.ledger.tasks import Status
-from sensorloop.proposal import bundle
+from sensorloop.report.markdown import fitted, render
 from sensorloop.report.report import Report
-from sensorloop.report.texts import fitted, render
 from sensorloop.settings import TRANSCRIPTS
-from sensorloop.text import Secrets, defused
+from sensorloop.text import Secrets, for_publishing
 
 SUMMARY, REPORT, PROPOSAL, HAND_OVER = "summary.md", "report.json", "proposal", "handover"
 MOST_SUMMARY_BYTES = 16_000
@@ -72,7 +72,7 @@ def outputs(report: Report, secrets: Secrets) -> dict[str, str]:
         {
             "metric": escalation.metric.name,
             "title": escalation.title,
-            "body": defused(
+            "body": for_publishing(
                 render("escalation.md.j2", escalation=escalation, links=""),
                 own_pulls=[attempt.task.pull for attempt in escalation.attempts if attempt.task.pull],
             ),

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from sensorloop.ledger.ledger import entry_id
-from sensorloop.ledger.tasks import Status
+from sensorloop.changes.ledger import entry_id
+from sensorloop.changes.tasks import Status
 from sensorloop.report.report import Followed, Report
 from sensorloop.trends.assessment import Assessment
 

@@ -1,24 +1,32 @@
 """One run's report. `report.json` is this model, and the summary is a view of it."""
 
-from datetime import date
+import re
+import shlex
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
 from functools import cached_property
 
 from pydantic import AwareDatetime, BaseModel
 
 from sensorloop.activity.acted_on import Reviews, Share
 from sensorloop.activity.ci_usage import Waste
+from sensorloop.activity.days import DAY, week_ends
 from sensorloop.activity.queue import QueueEntry
-from sensorloop.diagnosis.causes import Diagnosis
-from sensorloop.ledger.drafted import Drafted, Ending
-from sensorloop.ledger.fates import Proposals
-from sensorloop.ledger.ledger import LONGEST_PAUSE
-from sensorloop.ledger.tasks import OPEN, Status, Task
-from sensorloop.remedies.remedy import NotOffered
-from sensorloop.report.waiting import NewcomersWait, Overdue
+from sensorloop.changes.ledger import LONGEST_PAUSE, Proposals
+from sensorloop.changes.tasks import OPEN, Status, Task
+from sensorloop.problems.advice import Advice
+from sensorloop.problems.cause import Diagnosis
+from sensorloop.problems.remedy import NotOffered
+from sensorloop.report.waiting import NewcomersWait, Overdue, newcomers_waits
+from sensorloop.repository import Collected
+from sensorloop.settings import Settings
+from sensorloop.state.drafted import Drafted, Ending
 from sensorloop.state.state import State
 from sensorloop.trends.assessment import Assessment, Problem, problems_of
 from sensorloop.trends.figures import share
-from sensorloop.trends.metric import Metric
+from sensorloop.trends.metric import WINDOW, WINDOW_DAYS, WINDOW_WEEKS, Metric, weekly_medians
+from sensorloop.trends.reread import due_on
+from sensorloop.trends.series import Series
 from sensorloop.trends.value_alarms import still_matters
 
 
@@ -189,3 +197,89 @@ class Report(BaseModel):
 
     def having(self, *statuses: Status | str) -> list[Followed]:
         return [entry for entry in self.followed if entry.task.status in statuses]
+
+
+CHART_WEEKS = 16
+_NEWS_FOR = timedelta(days=14)
+# Two windows and the week that the first value needs.
+_RETENTION_NEEDED_DAYS = 2 * WINDOW_DAYS + 7
+
+
+def build_report(
+    state: State,
+    collected: Collected,
+    advice: Advice,
+    drafted: Drafted,
+    gaps: Sequence[str],
+    requests: int,
+    settings: Settings,
+) -> Report:
+    activity, ledger, series = collected.activity, state.ledger, state.comparable
+    assessments = state.last_run.assessments if state.last_run else []
+    metrics = {assessment.metric.name: assessment.metric for assessment in assessments}
+
+    def followed(task: Task) -> Followed:
+        return _followed(task, metrics.get(task.metric, Metric(task.metric, task.metric)), series)
+
+    notes = list(collected.notes)
+    if settings.retention_days < _RETENTION_NEEDED_DAYS:
+        notes.append(
+            f"This repository keeps artifacts and runs for {settings.retention_days} days, so a pause that long loses "
+            "the state, and eight weeks of CI cannot be rebuilt. Set 90 under Settings > Actions > General."
+        )
+    return Report(
+        repo=settings.repo,
+        repo_url=settings.repo_url,
+        now=activity.now,
+        out="" if settings.run_id else shlex.quote(str(settings.out)),
+        enable_prs=settings.enable_prs,
+        target_days=settings.target_days,
+        rows=[_row(assessment, series, activity.yesterday) for assessment in assessments],
+        queue=collected.queue,
+        is_queue_partial=activity.lacks_open("pulls") or activity.lacks_open("issues"),
+        ci_waste=activity.ci_waste,
+        newcomers=newcomers_waits(activity),
+        diagnoses=list(advice.diagnoses.values()),
+        not_offered=list(advice.not_offered),
+        drafted=drafted,
+        followed=[followed(t) for t in ledger.tasks if t.status in OPEN or _is_news(t, activity.now.date())],
+        escalations=[
+            Escalation(metric=followed(task).metric, attempts=list(map(followed, ledger.strikes(task.metric))))
+            for task in ledger.having(Status.ESCALATED)
+        ],
+        gaps=[*(c.gap for c in activity.coverage.values() if c.is_forbidden), *gaps],
+        delays=_each_sentence_once(c.gap for c in activity.coverage.values() if not (c.is_unused or c.is_forbidden)),
+        unused=[source for source, coverage in activity.coverage.items() if coverage.is_unused],
+        acted_on=ActedOn.of(state),
+        notes=notes,
+        guessed_bots=sorted(activity.people.guessed),
+        requests=requests,
+    )
+
+
+def _each_sentence_once(gaps: Iterable[str]) -> list[str]:
+    """Sources often stop for the same reason, which is given after the last of them."""
+    sentences = [re.split(r"(?<=\.) ", gap) for gap in gaps if gap]
+    return [
+        " ".join(each for each in gap if not any(each in later for later in sentences[index:]))
+        for index, gap in enumerate(sentences, 1)
+    ]
+
+
+def _row(assessment: Assessment, series: Series, last: date) -> Row:
+    return Row(assessment=assessment, chart=_chart(assessment.metric, week_ends(last, CHART_WEEKS), series))
+
+
+def _is_news(task: Task, today: date) -> bool:
+    return bool(task.pull or task.merged_on) and today - task.since < _NEWS_FOR
+
+
+def _followed(task: Task, metric: Metric, series: Series) -> Followed:
+    if not (merged := task.merged_on):
+        return Followed(task=task, metric=metric)
+    ends = [*week_ends(merged - DAY, WINDOW_WEEKS), *week_ends(merged + WINDOW, WINDOW_WEEKS)]
+    return Followed(task=task, metric=metric, reread_on=due_on(merged), around_merge=_chart(metric, ends, series))
+
+
+def _chart(metric: Metric, ends: Iterable[date], series: Series) -> Chart:
+    return Chart(metric=metric, weeks=weekly_medians(series.get(metric.name, {}), ends))

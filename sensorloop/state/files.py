@@ -14,9 +14,9 @@ from typing import TypeVar
 from pydantic import BaseModel, PositiveInt, TypeAdapter, ValidationError
 
 from sensorloop.activity.cache import Cache
+from sensorloop.changes.audits import AuditLog
+from sensorloop.changes.ledger import Ledger
 from sensorloop.errors import SensorloopError, mistakes_in
-from sensorloop.ledger.audits import AuditLog
-from sensorloop.ledger.ledger import Ledger
 from sensorloop.state.state import FORMAT, LastRun, Manifest, State
 from sensorloop.trends.series import Series, from_csv
 

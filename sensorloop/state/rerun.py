@@ -13,11 +13,11 @@ from typing import Self, TypeVar
 
 from pydantic import BaseModel
 
+from sensorloop.changes.audits import AuditLog
+from sensorloop.changes.ledger import Ledger
+from sensorloop.changes.tasks import Status
 from sensorloop.github.client import GitHub
 from sensorloop.github.errors import GitHubError, NotFound
-from sensorloop.ledger.audits import AuditLog
-from sensorloop.ledger.ledger import Ledger
-from sensorloop.ledger.tasks import Status
 from sensorloop.state.state import State
 from sensorloop.text import Secrets
 

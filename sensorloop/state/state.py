@@ -12,9 +12,9 @@ from sensorloop.activity.history import Activity, Coverage, Source
 from sensorloop.activity.labels import Labels
 from sensorloop.activity.people import People
 from sensorloop.activity.queue import QueueEntry
-from sensorloop.ledger.audits import AuditLog
-from sensorloop.ledger.ledger import Ledger
-from sensorloop.ledger.sources import without_erased
+from sensorloop.changes.audits import AuditLog
+from sensorloop.changes.ledger import Ledger
+from sensorloop.changes.sources import without_erased
 from sensorloop.repository import Collected
 from sensorloop.settings import Settings
 from sensorloop.trends.assessment import Assessment

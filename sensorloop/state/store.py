@@ -9,8 +9,8 @@ from pathlib import Path
 
 from sensorloop import disk
 from sensorloop.activity.cache import Cache
+from sensorloop.changes.audits import AuditLog
 from sensorloop.git import remote_repo
-from sensorloop.ledger.audits import AuditLog
 from sensorloop.repository import Progress
 from sensorloop.settings import Settings
 from sensorloop.state.files import (

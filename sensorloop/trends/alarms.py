@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from sensorloop.trends.windows import WINDOW_DAYS
+from sensorloop.trends.metric import WINDOW_DAYS
 
 # Added to a count before it is ranked, so that going from 1 to 4 is not the worst news of the day.
 _SMALL_COUNT = 10

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from sensorloop.trends.alarms import Alarm, Lateness
 from sensorloop.trends.flags import Trend
-from sensorloop.trends.metric import Metric
-from sensorloop.trends.windows import WINDOW_DAYS
+from sensorloop.trends.metric import WINDOW_DAYS, Metric
 
 BAD_SHARE, _FEWEST_LATE = 0.25, 3  # of the last 13 weeks' waits
 

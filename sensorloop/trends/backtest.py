@@ -10,10 +10,9 @@ from sensorloop.activity.days import DAY, YEAR, span
 from sensorloop.errors import SensorloopError
 from sensorloop.trends.alarms import Alarm
 from sensorloop.trends.flags import Flag, flag
-from sensorloop.trends.metric import Metric, Values
+from sensorloop.trends.metric import WINDOW, Metric, Values
 from sensorloop.trends.reread import Outcome, compare
 from sensorloop.trends.waits import Waits
-from sensorloop.trends.windows import WINDOW
 
 _LONGEST_GAP_YEARS = 10
 _MOST_DAYS = 1_000_000

@@ -7,10 +7,8 @@ from typing import Literal
 
 from sensorloop.activity.days import DAY
 from sensorloop.trends.alarms import Lateness
-from sensorloop.trends.evidence import is_beyond_earlier_swings, is_clearly_better
-from sensorloop.trends.flags import flag, is_much_worse
-from sensorloop.trends.metric import Metric, Values
-from sensorloop.trends.windows import WINDOW, Window, known, level, one_a_week, usual_level, window
+from sensorloop.trends.flags import flag, is_beyond_earlier_swings, is_clearly_better, is_much_worse
+from sensorloop.trends.metric import WINDOW, Metric, Values, Window, known, level, one_a_week, usual_level, window
 
 Outcome = Literal["improved", "inconclusive", "not_improved"]
 AgainstUsual = Literal["short", "returned", "beyond"]

@@ -6,14 +6,15 @@ from statistics import fmean, median
 
 from sensorloop.activity.days import DAY, span
 from sensorloop.trends.alarms import Alarm, size_of
-from sensorloop.trends.evidence import is_clearly_worse
-from sensorloop.trends.flags import THRESHOLD, is_much_worse
-from sensorloop.trends.metric import SHARE, Metric, Values
-from sensorloop.trends.windows import (
+from sensorloop.trends.flags import THRESHOLD, is_clearly_worse, is_much_worse
+from sensorloop.trends.metric import (
     FEW_VALUES,
     LONG_DAYS,
+    SHARE,
     WINDOW_DAYS,
     YEAR_DAYS,
+    Metric,
+    Values,
     Window,
     known,
     level,

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from sensorloop.activity.days import DAY
 from sensorloop.trends.alarms import Alarm, Lateness, size_of
+from sensorloop.trends.metric import LONG_DAYS, WINDOW_DAYS
 from sensorloop.trends.reread import Outcome
-from sensorloop.trends.windows import LONG_DAYS, WINDOW_DAYS
 
 # A wait earns a mark at each of these hours that finds it unanswered. All of a day's waits have got there so many
 # days after it.

@@ -7,8 +7,8 @@ from textwrap import indent
 import yaml
 
 from sensorloop.errors import SensorloopError
-from sensorloop.triage.loading import load_rules
 from sensorloop.triage.rules import PATH
+from sensorloop.triage.rules_file import load_rules
 
 _BOM = "\ufeff"
 _BY_HAND = f"The layout of {PATH} cannot be kept with one more rule. Write each rule as a `- name:` block."

@@ -9,9 +9,8 @@ from collections.abc import Iterable, Iterator
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Item
 from sensorloop.text import count
-from sensorloop.triage.backlog import Backlog, OpenItem
+from sensorloop.triage.backlog import Backlog, OpenItem, Record, kind_of
 from sensorloop.triage.plan import Plan
-from sensorloop.triage.records import Record, kind_of
 from sensorloop.triage.rule import Rule
 from sensorloop.triage.rules import PATH, Rules
 from sensorloop.triage.runner import Runner, permissions_needed, spelled

@@ -15,8 +15,7 @@ from sensorloop.activity.items import Item
 from sensorloop.activity.labels import says_author
 from sensorloop.activity.people import People
 from sensorloop.activity.queue import Blocker, Reason
-from sensorloop.triage.backlog import Backlog, OpenItem
-from sensorloop.triage.records import ItemKind, Needs, kind_of, label_key
+from sensorloop.triage.backlog import Backlog, ItemKind, Needs, OpenItem, kind_of, label_key
 from sensorloop.triage.steps import Step
 
 Role = Literal["member", "outsider", "bot"]

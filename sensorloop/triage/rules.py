@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self, get_args
 from pydantic import Field, model_validator
 
 from sensorloop.triage import kinds
-from sensorloop.triage.records import ItemKind, Needs
+from sensorloop.triage.backlog import ItemKind, Needs
 from sensorloop.triage.rule import Keys, Label, Rule
 
 PATH = ".github/triage.yml"

@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 from zlib import crc32
 
 from sensorloop.activity.days import DAY
-from sensorloop.triage.records import ListedItem, kind_of
+from sensorloop.triage.backlog import ListedItem, kind_of
 from sensorloop.triage.rules import Rules
 
 _LATELY = 3 * DAY  # so that a run or two may be missed

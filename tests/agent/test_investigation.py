@@ -7,9 +7,9 @@ from datetime import timedelta
 import pytest
 
 from sensorloop.agent.investigation import weighed
-from sensorloop.diagnosis.causes import Diagnosis, RivalCause
-from sensorloop.proposal.conclusion import Cause, without_ids
-from sensorloop.sample.history import CI_WORKFLOW, generate
+from sensorloop.changes.conclusion import Cause, without_ids
+from sensorloop.cli.sample.history import CI_WORKFLOW, generate
+from sensorloop.problems.cause import Diagnosis, RivalCause
 from sensorloop.triage.rules import PATH
 from sensorloop.triage.runner import WORKFLOW
 from tests.fakes.events import comment_event
@@ -202,7 +202,7 @@ def test_the_agents_own_causes_replace_the_diagnosiss_and_a_rise_that_is_over_ex
 
 def test_a_change_needs_two_causes_weighed(sensorloop, habitually_late, model, monkeypatch):
     only = RivalCause("authors", "Authors left", "supported", "Counted.")
-    monkeypatch.setattr("sensorloop.advice.diagnose", lambda problem, *_: Diagnosis(problem.name, (only,)))
+    monkeypatch.setattr("sensorloop.problems.advice.diagnose", lambda problem, *_: Diagnosis(problem.name, (only,)))
     writing = call("write_file", path="a.md", content="a\n")
     model.agent = [turn(writing, conclusion("pr_wait_hours", causes=[])), turn(conclusion("pr_wait_hours"))]
     sensorloop.run()

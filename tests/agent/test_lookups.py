@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from sensorloop.sample.history import generate
+from sensorloop.cli.sample.history import generate
 from tests.fakes.events import comment_event
 from tests.fakes.messages import call, turn
 from tests.fakes.org import Threads

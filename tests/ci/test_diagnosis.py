@@ -5,7 +5,7 @@ import random
 import pytest
 
 from sensorloop.activity.days import start_of
-from sensorloop.diagnosis.ci import commits_wanted, diagnose_ci
+from sensorloop.problems.causes.ci import commits_wanted, diagnose_ci
 from sensorloop.repository import Commit
 from tests.ci.builders import CI, NIGHTLY, ago, daily, duplicated, job, run, superseded, with_runs
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sensorloop.activity.runs import with_attempts
-from sensorloop.measure.scripts import built_in
+from sensorloop.metrics.scripts import built_in
 from tests.ci.builders import CI, NIGHTLY, ago, daily, duplicated, hanging, job, run, superseded, with_runs
 
 

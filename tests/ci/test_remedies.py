@@ -9,8 +9,8 @@ import jsonschema
 import pytest
 import yaml
 
-from sensorloop.remedies.ci import ci_remedies
-from sensorloop.remedies.remedy import Remedy
+from sensorloop.problems.remedies.ci import ci_remedies
+from sensorloop.problems.remedy import Remedy
 from tests.ci.builders import CI, NIGHTLY, daily, duplicated, hanging, job, run, superseded, with_runs
 
 JOBS = "jobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: cargo build --release\n"

@@ -1,6 +1,6 @@
 """Scripted critics with known faults."""
 
-from sensorloop.canary.cases import cases
+from sensorloop.critic.cases import cases
 from tests.fakes.messages import error, right_answer, seeded_case, text, turn
 from tests.fakes.scripts import always, verdict
 

@@ -2,10 +2,10 @@
 
 from random import Random
 
-from sensorloop.canary.cases import cases
-from sensorloop.canary.of_critic import ask, card_of
+from sensorloop.changes.verdicts import ByCritic, Finding, Verdict
+from sensorloop.critic.canary import ask, card_of
+from sensorloop.critic.cases import cases
 from sensorloop.critic.critic import Judgement
-from sensorloop.proposal.verdicts import ByCritic, Finding, Verdict
 from tests.fakes.world import NOW
 
 APPROVAL = Judgement(Verdict(findings=[], summary="", verdict="GO", confidence="high"))

@@ -5,10 +5,9 @@ from datetime import timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sensorloop.ledger import audits
-from sensorloop.ledger.audits import AuditLog, AuditRow, CanaryResult
-from sensorloop.proposal.submission import Submission
-from sensorloop.proposal.verdicts import ByCritic, Verdict
+from sensorloop.changes import audits
+from sensorloop.changes.audits import AuditLog, AuditRow, CanaryResult
+from sensorloop.changes.verdicts import ByCritic, Submission, Verdict
 from tests.fakes.world import NOW
 
 

@@ -1,9 +1,9 @@
 import json
 import threading
 
-from sensorloop.canary.cases import cases
-from sensorloop.canary.of_critic import run_canary
-from sensorloop.ledger.audits import AuditLog
+from sensorloop.changes.audits import AuditLog
+from sensorloop.critic.canary import run_canary
+from sensorloop.critic.cases import cases
 from sensorloop.state.store import Store
 from tests.critic.critics import APPROVES_ALL, DOWN, JUNK, QUALIFYING, SUBTLE_BLOCKER, names, right_except
 from tests.fakes.artifacts import upload

@@ -9,8 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sensorloop.critic.context import MOST_CHARACTERS, _around, with_context
-from sensorloop.critic.material import staged
+from sensorloop.critic.critique import MOST_CHARACTERS, _around, staged, with_context
 from tests.critic.critics import APPROVES_ALL, DOWN, JUNK
 from tests.fakes.artifacts import upload
 from tests.fakes.scripts import verdict

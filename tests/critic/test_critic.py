@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sensorloop.changes.audits import AuditLog
+from sensorloop.changes.verdicts import Evidence, Submission
 from sensorloop.critic.contract import checklist, contract
 from sensorloop.critic.listing import listing
-from sensorloop.ledger.audits import AuditLog
-from sensorloop.proposal.submission import Evidence, Submission
 from tests.fakes.messages import KEY, error, text, turn
 from tests.fakes.scripts import always, verdict
 from tests.fakes.world import NOW

@@ -4,8 +4,8 @@ from itertools import product
 
 import pytest
 
-from sensorloop.canary.cases import cases
-from sensorloop.canary.of_critic import ask
+from sensorloop.critic.canary import ask
+from sensorloop.critic.cases import cases
 from sensorloop.critic.critic import Judgement
 from tests.critic.critics import QUALIFYING, names
 from tests.critic.simulation import (

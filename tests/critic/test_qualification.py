@@ -2,9 +2,9 @@
 
 import pytest
 
-from sensorloop.canary.of_critic import qualify, run_canary
+from sensorloop.changes.audits import AuditLog
+from sensorloop.critic.canary import qualify, run_canary
 from sensorloop.critic.critic import Critic
-from sensorloop.ledger.audits import AuditLog
 from sensorloop.settings import Settings
 from tests.critic.critics import APPROVES_ALL, DOWN, JUNK, QUALIFYING, REJECTS_ALL, SUBTLE_BLOCKER, names, right_except
 from tests.fakes.events import comment_event

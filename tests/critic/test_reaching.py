@@ -4,10 +4,9 @@ import json
 
 import pytest
 
+from sensorloop.changes.verdicts import Submission
 from sensorloop.critic.critic import Critic
-from sensorloop.local_servers import fills_a_context
-from sensorloop.model import Model, ModelError
-from sensorloop.proposal.submission import Submission
+from sensorloop.model import Model, ModelError, fills_a_context
 from sensorloop.settings import Settings
 from tests.critic.critics import JUNK
 from tests.fakes.messages import call, error, turn

@@ -5,12 +5,12 @@ import json
 from functools import cache
 from types import SimpleNamespace
 
-from sensorloop.canary.cases import cases
-from sensorloop.canary.of_critic import qualify
+from sensorloop.changes.verdicts import Verdict
+from sensorloop.critic.canary import qualify
+from sensorloop.critic.cases import cases
 from sensorloop.critic.contract import message_for
 from sensorloop.critic.critic import Judgement
-from sensorloop.local_servers import fills_a_context
-from sensorloop.proposal.verdicts import Verdict
+from sensorloop.model import fills_a_context
 from tests.fakes.http import Response, Server
 
 KEY = "key-for-the-scripted-model"

@@ -2,13 +2,12 @@ import subprocess
 
 import pytest
 
+from sensorloop.changes.guard import PatchRefused, Protection, guard
+from sensorloop.changes.patches import diff, presence, with_file
 from sensorloop.errors import SensorloopError
 from sensorloop.git import GitError, Objects
 from sensorloop.github.client import GitHub
 from sensorloop.github.repository import GitHubRepository
-from sensorloop.proposal.guard import PatchRefused, guard
-from sensorloop.proposal.patches import diff, presence, with_file
-from sensorloop.proposal.protected import Protection
 from sensorloop.settings import Settings
 from sensorloop.workflows import workflow_files
 from tests.fakes.github import READ_TOKEN

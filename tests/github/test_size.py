@@ -6,7 +6,8 @@ from datetime import timedelta
 import pytest
 
 from sensorloop.activity.cache import Cache
-from sensorloop.github import roll_call, status_rotation
+from sensorloop.github import roll_call
+from sensorloop.github import status as status_rotation
 from sensorloop.state.state import State
 from tests.fakes.http import Response
 from tests.fakes.points import Meter

@@ -8,10 +8,10 @@ from html import unescape
 from sensorloop.activity.acted_on import Count, Reviews, Tally, total
 from sensorloop.activity.history import Coverage
 from sensorloop.activity.queue import QueueEntry, Reason
-from sensorloop.ledger.audits import CanaryResult, Score
-from sensorloop.ledger.tasks import Status, Task
-from sensorloop.org.member import Member
-from sensorloop.org.organisation import Organisation
+from sensorloop.changes.audits import CanaryResult, Score
+from sensorloop.changes.tasks import Status, Task
+from sensorloop.report.org.member import Member
+from sensorloop.report.org.organisation import Organisation
 from sensorloop.state.state import LastRun, Manifest, State
 from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.flags import assess

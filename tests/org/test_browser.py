@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from sensorloop.org import chat, pages
-from sensorloop.org.digest import digest_of
+from sensorloop.report.org import chat, pages
+from sensorloop.report.org.digest import digest_of
 from tests.org.builders import MARKUP, organisation, reviews, state, troubled
 
 pytestmark = pytest.mark.browser

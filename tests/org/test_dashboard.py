@@ -5,9 +5,9 @@ import pytest
 
 from sensorloop.activity.history import Coverage
 from sensorloop.activity.queue import Reason
-from sensorloop.ledger.audits import Score
-from sensorloop.ledger.tasks import Status
-from sensorloop.org import charts, pages
+from sensorloop.changes.audits import Score
+from sensorloop.changes.tasks import Status
+from sensorloop.report.org import charts, pages
 from sensorloop.trends.alarms import Alarm, Lateness
 from sensorloop.trends.assessment import Figures
 from sensorloop.trends.metric import SHARE, Metric

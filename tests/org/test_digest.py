@@ -5,9 +5,9 @@ from html import unescape
 import cmarkgfm
 import pytest
 
-from sensorloop.org import chat
-from sensorloop.org.digest import digest_of
-from sensorloop.report.texts import render
+from sensorloop.report.markdown import render
+from sensorloop.report.org import chat
+from sensorloop.report.org.digest import digest_of
 from tests.org.builders import MARKUP, backlog, issue, organisation, pull, reviews, state, troubled
 
 

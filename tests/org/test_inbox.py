@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sensorloop.activity.queue import Reason
-from sensorloop.org import inbox, pages
-from sensorloop.org.digest import digest_of
-from sensorloop.org.inbox import Inbox
-from sensorloop.text import is_invisible, legible, visible
+from sensorloop.report.org import inbox, pages
+from sensorloop.report.org.digest import digest_of
+from sensorloop.report.org.inbox import Inbox
+from sensorloop.text import for_display, is_invisible, without_invisible
 from tests.org.builders import backlog, issue, organisation, pull, state, text_of
 
 
@@ -85,8 +85,8 @@ def test_a_long_title_is_cut_between_whole_characters(name, offset):
 
 @given(st.text("a \u200b\u200c\u200d\ufe0f\u202e\u20e3\U000e0067é👩"))
 def test_a_kept_joiner_can_hide_nothing(text):
-    shown = legible(text)
+    shown = for_display(text)
 
-    assert visible(shown) == visible(text)
+    assert without_invisible(shown) == without_invisible(text)
     assert not re.search("[\u200b\u202e\U000e0067]|[a ][\u200c\u200d]", shown)
     assert not any(all(map(is_invisible, shown[n : n + 3])) for n in range(len(shown) - 2))

@@ -5,14 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sensorloop.activity.acted_on import Reviews, Tally, total
-from sensorloop.ledger.fates import Proposals
-from sensorloop.ledger.ledger import Ledger
-from sensorloop.ledger.tasks import Status
-from sensorloop.measure.figures import of_values
-from sensorloop.org.plots import Plot
-from sensorloop.proposal.verdicts import Contract
+from sensorloop.changes.ledger import Ledger, Proposals
+from sensorloop.changes.tasks import Status
+from sensorloop.changes.verdicts import Contract
+from sensorloop.metrics.figures import of_values
+from sensorloop.report.markdown import render
+from sensorloop.report.org.charts import Plot
 from sensorloop.report.report import ActedOn
-from sensorloop.report.texts import render
 from sensorloop.trends.figures import percent
 from sensorloop.trends.flags import assess
 from sensorloop.trends.metric import Metric

@@ -1,7 +1,7 @@
 import pytest
 
 from sensorloop.errors import SensorloopError
-from sensorloop.org.registry import MOST_REPOSITORIES, Registration, add_to_registry, read_registry
+from sensorloop.report.org.registry import MOST_REPOSITORIES, Registration, add_to_registry, read_registry
 
 
 @pytest.fixture

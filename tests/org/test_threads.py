@@ -8,7 +8,7 @@ from sensorloop.activity.cache import Cache
 from sensorloop.github.client import GitHub
 from sensorloop.github.collector import Collector
 from sensorloop.github.status import read_overview
-from sensorloop.measure.scripts import built_in
+from sensorloop.metrics.scripts import built_in
 from sensorloop.settings import Settings
 from tests.fakes.org import LINTER, Threads
 from tests.fakes.rest import refusal

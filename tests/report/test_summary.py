@@ -7,8 +7,8 @@ import pytest
 
 from sensorloop.trends.figures import change, figure, sparkline
 from tests.builders import OPEN, WAIT
+from tests.changes.test_text import rendered
 from tests.fakes.scripts import investigating
-from tests.proposal.test_text import rendered
 
 MARKUP = "[/x] | <script>a</script> ![b](https://example.com/c.png) `\n::error::d ##[error]e"
 

@@ -8,14 +8,14 @@ from datetime import timedelta
 
 import pytest
 
-from sensorloop.ledger.audits import AuditLog, CanaryResult
-from sensorloop.ledger.ledger import Decision, Ledger
-from sensorloop.ledger.sources import Sources
-from sensorloop.ledger.tasks import Status
-from sensorloop.proposal.verdicts import Contract
+from sensorloop.changes.audits import AuditLog, CanaryResult
+from sensorloop.changes.ledger import Decision, Ledger
+from sensorloop.changes.sources import Sources
+from sensorloop.changes.tasks import Status
+from sensorloop.changes.verdicts import Contract
 from sensorloop.state.rerun import Additions
 from sensorloop.state.store import Store
-from sensorloop.text import Secrets, inert
+from sensorloop.text import Secrets
 from tests.builders import task
 from tests.fakes.artifacts import WORKFLOW, end_attempt, start_run, upload
 from tests.fakes.github import READ_TOKEN
@@ -220,7 +220,7 @@ def test_a_copy_qualifies_no_critic_and_brings_no_patch(sensorloop, world, attem
 def test_outside_text_in_the_log_is_no_copy(sensorloop, world, attempt):
     copy = Additions(ledger=Ledger(tasks=[task(Status.FINDING)]), audits=AuditLog())
     line, of_another_run = (copy.as_line(run, Secrets()) for run in (attempt.id, "7"))
-    end_attempt(world, attempt.entry, f"{inert(line)}\nA title {line}\n{of_another_run}")
+    end_attempt(world, attempt.entry, f"{for_log(line)}\nA title {line}\n{of_another_run}")
 
     attempt("run")
 

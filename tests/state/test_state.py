@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sensorloop.activity.queue import Reason
-from sensorloop.ledger.ledger import MOST_TASKS, Ledger
-from sensorloop.ledger.tasks import OPEN, Status
+from sensorloop.changes.ledger import MOST_TASKS, Ledger
+from sensorloop.changes.tasks import OPEN, Status
 from sensorloop.settings import Settings
 from sensorloop.state.files import ACTIVITY, FILES, MANIFEST
 from sensorloop.state.state import FORMAT, MOST_ROWS, Manifest, OwnMetric, State

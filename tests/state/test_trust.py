@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
+from sensorloop.changes.ledger import Decision
 from sensorloop.github.client import GitHub
-from sensorloop.ledger.ledger import Decision
 from sensorloop.settings import Settings
 from sensorloop.state.restore import restore
 from sensorloop.state.state import State

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sensorloop.activity.history import Coverage
-from sensorloop.measure.assessing import assess_metrics
-from sensorloop.measure.scripts import built_in
+from sensorloop.metrics.assessments import assess_metrics
+from sensorloop.metrics.scripts import built_in
 from sensorloop.report.sentences import alarm_sentence, recovery_sentence
 from sensorloop.state.state import State
 from sensorloop.trends.alarms import Alarm, size_of

@@ -6,8 +6,7 @@ from contextlib import suppress
 import pytest
 
 from sensorloop.errors import SensorloopError
-from sensorloop.measure.own_scripts import ScriptOutput
-from sensorloop.measure.own_values import read_output
+from sensorloop.metrics.own import ScriptOutput, read_output
 from sensorloop.trends.series import from_csv, to_csv, waits_from_csv
 
 PIECES = [*',\n\r"\0 =#-+.eT:Z\ufeff\x85İ٣', "nan", "inf", "1e999", "9" * 400, "0001-01-01", "9999", "+23:59", "worse="]

@@ -1,6 +1,6 @@
 import pytest
 
-from sensorloop.triage.records import OWN_LABEL
+from sensorloop.triage.backlog import OWN_LABEL
 from tests.fakes.world import BOT
 
 LABEL = {"do": "label", "kind": "both", "label": "picked"}

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sensorloop.errors import SensorloopError
-from sensorloop.triage.loading import load_rules
 from sensorloop.triage.rules import ACTIONS, Rules, json_schema
+from sensorloop.triage.rules_file import load_rules
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = (ROOT / "examples/triage.yml").read_text()

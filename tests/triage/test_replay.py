@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from sensorloop.triage.replay import late_items_reached, open_items_reached
+from sensorloop.triage.plan import late_items_reached, open_items_reached
 from sensorloop.triage.rules import Rules
 from tests.builders import activity, event, item, labelled
 

@@ -6,8 +6,8 @@ import yaml
 from sensorloop.cli.triage import command
 from sensorloop.git import Objects
 from sensorloop.settings import Settings, name_of_variable
-from sensorloop.triage.loading import load_rules
 from sensorloop.triage.preview import runner_facts
+from sensorloop.triage.rules_file import load_rules
 from sensorloop.triage.runner import find_runner, permissions_needed, workflow_for
 
 ROOT = Path(__file__).parents[2]

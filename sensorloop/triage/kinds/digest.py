@@ -6,9 +6,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from sensorloop.text import count, defused
-from sensorloop.triage.backlog import Backlog
-from sensorloop.triage.records import ItemKind, Needs, kind_of
+from sensorloop.text import count, for_publishing
+from sensorloop.triage.backlog import Backlog, ItemKind, Needs, kind_of
 from sensorloop.triage.rule import Rule
 from sensorloop.triage.steps import Step, Write, marker, render
 
@@ -46,7 +45,7 @@ class Digest(Rule):
         )
         listed = ("at least " if unread else "") + count(len(selected), "item")
         if issue is None and rows:
-            write = Write("open-issue", body, defused(self.title))
+            write = Write("open-issue", body, for_publishing(self.title))
             yield Step(self.name, None, f"open the digest, with {listed}", (write,), listed=rows)
         elif issue is None:
             yield Step(self.name, None, "nothing to list")

@@ -5,8 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from sensorloop.triage.backlog import Backlog, OpenItem
-from sensorloop.triage.records import OWN_LABEL, ItemKind, Needs, kind_of, label_key
+from sensorloop.triage.backlog import OWN_LABEL, Backlog, ItemKind, Needs, OpenItem, kind_of, label_key
 from sensorloop.triage.rule import Label, Mistake, Rule
 from sensorloop.triage.steps import Step, Write
 

@@ -12,8 +12,7 @@ from sensorloop.activity.days import DAY
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import DELETED, Item
 from sensorloop.activity.queue import Reason
-from sensorloop.triage.backlog import Backlog, OpenItem
-from sensorloop.triage.records import ItemChange, ItemKind, Needs, label_key
+from sensorloop.triage.backlog import Backlog, ItemChange, ItemKind, Needs, OpenItem, label_key
 from sensorloop.triage.rule import Label, Mistake, PastWait, Rule
 from sensorloop.triage.steps import Step, Write, marked, marker, render
 

@@ -12,8 +12,7 @@ from sensorloop.activity.items import Item, plain
 from sensorloop.activity.people import People
 from sensorloop.activity.queue import Blocker
 from sensorloop.text import count
-from sensorloop.triage.backlog import Backlog, OpenItem
-from sensorloop.triage.records import ItemKind, Needs, kind_of
+from sensorloop.triage.backlog import Backlog, ItemKind, Needs, OpenItem, kind_of
 from sensorloop.triage.rule import PastWait, Rule, as_list
 from sensorloop.triage.steps import Step, Write
 

@@ -1,1 +1,0 @@
-"""Tests a critic, or a review bot, on seeded cases whose right verdict is known."""

@@ -1,0 +1,143 @@
+"""The tasks and decisions, and what follows from them."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from pydantic import BaseModel
+
+from sensorloop.changes.tasks import OPEN, Status, Task
+
+MOST_TASKS = 50
+MOST_DECISIONS = 20
+STRIKES_TO_ESCALATE = 2
+LONGEST_PAUSE = timedelta(days=28)
+
+
+def entry_id(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:8]
+
+
+class Decision(BaseModel):
+    """How one use of the agent ended."""
+
+    id: str
+    at: datetime
+    outcome: str
+    metric: str = ""
+    text: str = ""
+    other_findings: list[str] = []
+
+
+class Ledger(BaseModel):
+    tasks: list[Task] = []  # oldest first
+    decisions: list[Decision] = []
+    forgotten_until: date = date.min  # pull requests finished by then were cut, and are not taken up again
+
+    def of(self, metric: str) -> list[Task]:
+        return [task for task in self.tasks if task.metric == metric]
+
+    def having(self, *statuses: Status) -> list[Task]:
+        return [task for task in self.tasks if task.status in statuses]
+
+    def add(self, task: Task) -> None:
+        self.tasks = sorted([*(t for t in self.tasks if t.id != task.id), task], key=lambda t: (t.created_at, t.id))
+
+    def attempts(self, metric: str) -> list[Task]:
+        """The changes that were read again, in the order of their merges."""
+        return sorted((task for task in self.of(metric) if task.reread), key=lambda task: (task.merged_on, task.id))
+
+    def strikes(self, metric: str) -> list[Task]:
+        """The agent's changes that did not help, since the last that did or a person's resumption."""
+        strikes: list[Task] = []
+        for task in self.attempts(metric):
+            if task.status is Status.IMPROVED or task.is_resumed:
+                strikes = []
+            elif not (task.is_excused or task.by_person or (task.reread and task.reread.is_back_to_usual)):
+                # Two changes in one window were measured together, and make one strike.
+                strikes = [*(strike for strike in strikes if strike.id not in task.overlaps), task]
+        return strikes
+
+    def join(self, other: "Ledger") -> "Ledger":
+        tasks = sorted((*other.tasks, *self.tasks), key=lambda task: task.changed_at)
+        decisions = {decision.id: decision for decision in (*other.decisions, *self.decisions)}
+        return Ledger(
+            tasks=sorted({task.id: task for task in tasks}.values(), key=lambda task: (task.created_at, task.id)),
+            decisions=sorted(decisions.values(), key=lambda decision: (decision.at, decision.id)),
+            forgotten_until=max(self.forgotten_until, other.forgotten_until),
+        )
+
+    def trim(self, today: date) -> None:
+        """Never cuts an open task, a strike, or a task that still pauses its metric."""
+        self.decisions = self.decisions[-MOST_DECISIONS:]
+        needed = {task.id for metric in {task.metric for task in self.tasks} for task in self._needed(metric)}
+        spare = [t for t in self.tasks if t.id not in needed and today - t.since > LONGEST_PAUSE]
+        # Published tasks go last, and in the order of their merges, so a cleared strike goes before what cleared it.
+        spare.sort(key=lambda task: (bool(task.pull or task.merged_on), task.merged_on or task.since, task.id))
+        for task in spare[: max(0, len(self.tasks) - MOST_TASKS)]:
+            self.tasks.remove(task)
+            if task.pull:
+                self.forgotten_until = max(self.forgotten_until, task.merged_on or task.since)
+
+    def _needed(self, metric: str) -> Iterable[Task]:
+        yield from (task for task in self.of(metric) if task.status in OPEN)
+        yield from self.strikes(metric)
+        yield from self.attempts(metric)[-1:]
+
+
+OUTCOMES = (Status.IMPROVED, Status.INCONCLUSIVE, Status.NOT_IMPROVED, Status.REVERTED, Status.WATCHING)
+_NOT_MERGED = {Status.DECLINED: "declined", Status.STALE: "stale", Status.PROPOSED: "open", Status.HANDED_OVER: "open"}
+
+
+def outcome_of(task: Task) -> Status:
+    """Of a merged change. An escalation is what followed from its outcome."""
+    return Status[task.reread.outcome.upper()] if task.reread else task.status
+
+
+@dataclass(frozen=True)
+class Fates:
+    merged: int
+    declined: int
+    stale: int
+    open: int
+    outcomes: dict[Status, int]  # of the merged, in the order of OUTCOMES
+
+    @classmethod
+    def of(cls, tasks: Sequence[Task]) -> "Fates":
+        outcomes = Counter(outcome_of(task) for task in tasks if task.merged_on)
+        rest = Counter(_NOT_MERGED[task.status] for task in tasks if not task.merged_on)
+        counted = {outcome: outcomes[outcome] for outcome in OUTCOMES}
+        return cls(outcomes.total(), rest["declined"], rest["stale"], rest["open"], counted)
+
+    @property
+    def total(self) -> int:
+        return self.merged + self.declined + self.stale + self.open
+
+
+@dataclass(frozen=True)
+class Proposals:
+    overall: Fates
+    by_metric: dict[str, Fates]
+    by_blocker: dict[str, Fates]
+    is_cut: bool  # a ledger has dropped its oldest proposals
+
+    @classmethod
+    def of(cls, ledgers: Sequence[Ledger]) -> "Proposals":
+        """Only what reached a person counts: not a finding, a rejected patch or a person's own change."""
+        ours = (task for ledger in ledgers for task in ledger.tasks if not task.by_person)
+        tasks = [task for task in ours if task.merged_on or task.status in _NOT_MERGED]
+        return cls(
+            Fates.of(tasks),
+            _grouped(tasks, lambda task: task.metric),
+            _grouped(tasks, lambda task: task.blocker or "unknown"),
+            any(ledger.forgotten_until > date.min for ledger in ledgers),
+        )
+
+
+def _grouped(tasks: Iterable[Task], key: Callable[[Task], str]) -> dict[str, Fates]:
+    groups = defaultdict(list)
+    for task in tasks:
+        groups[key(task)].append(task)
+    return {name: Fates.of(groups[name]) for name in sorted(groups, key=lambda name: (-len(groups[name]), name))}

@@ -1,0 +1,68 @@
+"""Applies a patch to a temporary index. What it changes is git's answer, never a reading of its text."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sensorloop.changes.proposal import ChangedFile
+from sensorloop.git import GitError, Snapshot
+
+ABSENT = "000000"
+Presence = Literal["applied", "absent", "unclear"]
+
+
+@dataclass(frozen=True)
+class Applied:
+    before: Snapshot
+    after: Snapshot  # a tree, not a commit
+    files: tuple[ChangedFile, ...]
+
+
+def apply(base: Snapshot, patch: bytes) -> Applied:
+    with base.index() as index:
+        base.objects.git("apply", "--cached", "--whitespace=nowarn", stdin=patch, env=index)
+        result = Snapshot(base.objects, base.objects.git("write-tree", "--missing-ok", env=index).decode().strip())
+    return Applied(base, result, changed_files(base, result))
+
+
+def with_file(base: Snapshot, path: str, mode: str, content: str) -> Snapshot:
+    """A tree with one file added, replaced or, with the mode ABSENT, removed."""
+    objects = base.objects
+    oid = objects.git("hash-object", "-w", "--stdin", stdin=content.encode()).decode().strip()
+    with base.index() as index:
+        if mode == ABSENT:
+            objects.git("update-index", "-z", "--index-info", stdin=f"0 {oid}\t{path}\0".encode(), env=index)
+        else:
+            objects.git("update-index", "--add", "--cacheinfo", mode, oid, path, env=index)
+        return Snapshot(objects, objects.git("write-tree", "--missing-ok", env=index).decode().strip())
+
+
+def changed_files(before: Snapshot, after: Snapshot) -> tuple[ChangedFile, ...]:
+    """A rename is listed as a deletion and an addition, so that both of its paths are judged."""
+    raw = before.objects.git("diff-tree", "-r", "-z", "--no-renames", "--no-abbrev", before.commit, after.commit)
+    fields = raw.decode(errors="replace").split("\0")[:-1]
+    rows = ((about.split(), path) for about, path in zip(fields[::2], fields[1::2], strict=True))
+    return tuple(ChangedFile(path=path, mode=about[1], oid=about[3]) for about, path in rows)
+
+
+def diff(before: Snapshot, after: Snapshot) -> str:
+    return before.objects.git("diff-tree", "-p", "--no-renames", before.commit, after.commit).decode(errors="replace")
+
+
+def paths_in(base: Snapshot, patch: str) -> list[str]:
+    rows = base.objects.git("apply", "--numstat", "-z", stdin=patch.encode()).decode().split("\0")[:-1]
+    return [row.split("\t", 2)[2] for row in rows]
+
+
+def presence(head: Snapshot, patch: str) -> Presence:
+    """Whether a patch's content is in a commit. Lines near it may have changed since."""
+
+    def fits(*options: str) -> bool:
+        try:
+            with head.index() as index:
+                head.objects.git("apply", "--cached", "--check", *options, stdin=patch.encode(), env=index)
+        except GitError:
+            return False
+        return True
+
+    forwards, backwards = fits(), fits("--reverse", "--ignore-whitespace", "-C1")
+    return "unclear" if forwards == backwards else "absent" if forwards else "applied"

@@ -1,0 +1,117 @@
+"""A task is one attempt on one metric. Its whole life is the table below."""
+
+import re
+from datetime import date, datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from sensorloop.activity.items import BOT_BRANCHES
+from sensorloop.changes.conclusion import Side
+from sensorloop.changes.proposal import Proposal
+from sensorloop.changes.ready import Reach
+from sensorloop.trends.metric import NAME_PATTERN
+from sensorloop.trends.reread import Reread
+
+METRIC_LABEL = "sensorloop:"
+RESUME_LABEL = "sensorloop:resume"
+
+
+class Status(StrEnum):
+    FINDING = "finding"  # no change followed
+    REJECTED = "rejected"  # by the critic
+    HANDED_OVER = "handed over"
+    WITHDRAWN = "withdrawn"  # a suggestion that stopped applying
+    UNPUBLISHED = "unpublished"  # approved, and no pull request has been seen yet
+    PROPOSED = "proposed"
+    STALE = "stale"
+    DECLINED = "declined"
+    WATCHING = "under watch"
+    REVERTED = "reverted"
+    IMPROVED = "improved"
+    INCONCLUSIVE = "inconclusive"
+    NOT_IMPROVED = "not improved"
+    ESCALATED = "escalated"
+
+
+_PULL_STATES = {Status.PROPOSED, Status.STALE, Status.DECLINED, Status.WATCHING}
+NEXT: dict[Status, set[Status]] = {
+    Status.FINDING: _PULL_STATES,  # a lapsed proposal's branch can still become a pull request
+    Status.REJECTED: set(),
+    Status.HANDED_OVER: {Status.WATCHING, Status.FINDING, Status.WITHDRAWN},
+    Status.WITHDRAWN: set(),
+    Status.UNPUBLISHED: _PULL_STATES | {Status.FINDING},
+    Status.PROPOSED: _PULL_STATES,
+    Status.STALE: _PULL_STATES,
+    Status.DECLINED: _PULL_STATES,
+    Status.WATCHING: {Status.IMPROVED, Status.INCONCLUSIVE, Status.NOT_IMPROVED, Status.REVERTED},
+    Status.REVERTED: set(),
+    Status.IMPROVED: set(),
+    Status.INCONCLUSIVE: {Status.ESCALATED},
+    Status.NOT_IMPROVED: {Status.ESCALATED},
+    Status.ESCALATED: {Status.INCONCLUSIVE, Status.NOT_IMPROVED},
+}
+OPEN = {Status.HANDED_OVER, Status.UNPUBLISHED, Status.PROPOSED, Status.STALE, Status.WATCHING, Status.ESCALATED}
+
+
+class Task(BaseModel):
+    id: str
+    metric: str
+    status: Status
+    created_at: datetime
+    since: date  # when it reached its status
+    changed_at: datetime  # when a run last changed it: the later of two copies wins
+    by_person: bool = False
+    blocker: Side | None = None
+    title: str = ""
+    finding: str = ""
+    reason: str = ""  # why it was rejected, or lapsed
+    record_only: bool = False
+    patch: str = ""
+    facts: str = ""  # what a handed-over patch adds to a workflow
+    remedy: str = ""  # the name of the remedy that it is, or began as
+    reach: Reach | None = None
+    is_suggestion: bool = False  # made by code alone, and judged by no critic
+    proposal: Proposal | None = None  # kept while unpublished, to be offered again
+    branch: str = ""
+    pull: int | None = None
+    merged_on: date | None = None
+    seen_on_default: bool = False
+    reread: Reread | None = None
+    overlaps: list[str] = []  # other tasks whose merges fall in the same window
+    is_excused: bool = False  # its re-read is no strike: the days were lost with the state
+    postponed_since: date | None = None  # the first run at which its re-read was due and its days were missing
+    is_resumed: bool = False
+
+    @property
+    def is_offer(self) -> bool:
+        """A suggestion that nobody has applied."""
+        return self.is_suggestion and self.merged_on is None
+
+    def move(self, status: Status, now: datetime, since: date | None = None) -> None:
+        if status is self.status:
+            return
+        if status not in NEXT[self.status]:
+            raise ValueError(f"task {self.id} cannot go from {self.status} to {status}")
+        self.status, self.since, self.changed_at, self.proposal = status, since or now.date(), now, None
+        if status not in OPEN and status is not Status.DECLINED:
+            self.patch = ""
+
+
+class Branch(NamedTuple):
+    """A bot branch's name holds what the ledger needs, so a task outlives the state and any edit of its description."""
+
+    metric: str
+    blocker: str
+    slug: str
+    task: str
+
+    def __str__(self) -> str:
+        return f"{BOT_BRANCHES}{self.metric}/{self.blocker}/{self.slug}-{self.task}"
+
+    @classmethod
+    def parse(cls, name: str) -> "Branch | None":
+        pattern = rf"{BOT_BRANCHES}({NAME_PATTERN})/(author|maintainer|system)/([a-z0-9-]+)-([0-9a-f]{{8}})"
+        found = re.fullmatch(pattern, name)
+        return cls(*found.groups()) if found else None

@@ -1,0 +1,84 @@
+"""The generated history, read as the loop reads GitHub."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cached_property
+
+from sensorloop.activity.cache import Cache
+from sensorloop.activity.days import DAY
+from sensorloop.activity.history import Activity, Coverage, Source
+from sensorloop.activity.items import PullStatus
+from sensorloop.activity.people import People
+from sensorloop.activity.queue import queue_of
+from sensorloop.cli.sample.history import CI_DAYS, DAYS, MAINTAINERS, History, title_of
+from sensorloop.errors import SensorloopError
+from sensorloop.git import Objects, Snapshot
+from sensorloop.repository import Access, Collected, Commit, Discussion, Post, Progress, Remark
+from sensorloop.triage.backlog import Record, Records
+from sensorloop.triage.rules import Rules
+
+_FILES = {
+    "README.md": "# Sample\n\nA generated repository.\n",
+    "CONTRIBUTING.md": "# Contributing\n\nOpen a pull request. A code owner will review it.\n",
+    ".github/CODEOWNERS": f"* @{MAINTAINERS[0]} @{MAINTAINERS[1]}\n",
+    ".github/workflows/ci.yml": (
+        "name: CI\non: pull_request\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: make test\n"
+    ),
+    ".github/workflows/sensorloop.yml": (
+        "name: sensorloop\non:\n  schedule: [{ cron: 17 5 * * * }]\njobs:\n  run:\n    runs-on: ubuntu-latest\n"
+        "    steps:\n      - uses: sample/sensorloop@v1\n"
+    ),
+}
+_WORKFLOWS = {path: text for path, text in _FILES.items() if path.startswith(".github/workflows/")}
+
+
+class SampleRepository:
+    requests = 0
+    has_commit = True
+
+    def __init__(self, history: History, objects: Objects) -> None:
+        self._history, self._objects = history, objects
+        self._items = {item.number: item for item in history.items}
+
+    def collect(self, cache: Cache, progress: Progress) -> Collected:
+        now = self._history.now
+        year = Coverage(now.date() - DAY * (DAYS - 27))
+        coverage: dict[Source, Coverage] = {"issues": year, "pulls": year}
+        coverage["runs"] = Coverage(now.date() - DAY * (CI_DAYS - 7))
+        coverage |= {"threads": year} if self._history.findings else {}
+        items = self._items
+        statuses = {n: PullStatus(item.created_at, item.created_at) for n, item in items.items() if item.is_pr}
+        people, findings = People.of(items.values(), now, (), ()), self._history.findings
+        activity = Activity(now, items, self._history.runs, people, coverage, findings, statuses, workflows=_WORKFLOWS)
+        return Collected(activity, queue_of(activity))
+
+    def discussion(self, number: int) -> Discussion:
+        if not (item := self._items.get(number)):
+            raise SensorloopError(f"The sample has no number {number}.")
+        remarks = [Remark(event.actor, event.at, event.review_state) for event in item.events if event.is_remark]
+        return Discussion(title_of(number), [Remark(item.author, item.created_at, ""), *remarks])
+
+    def posts(self, ids: Sequence[str]) -> dict[str, Post]:
+        return {}  # nothing of the sample has an id, so nothing is asked for
+
+    def commits(self, path: str, since: datetime) -> list[Commit]:
+        return []  # its files are as old as the repository
+
+    def files(self) -> Snapshot:
+        return self._head
+
+    def pull_files(self, number: int) -> tuple[Snapshot, Snapshot]:
+        raise SensorloopError("The sample's pull requests have no files.")
+
+    def access(self, login: str) -> Access:
+        return "write" if login in MAINTAINERS else "none"
+
+    def triage_records(self, rules: Rules, activity: Activity, bot_login: str) -> Records:
+        return Records(dict.fromkeys(self._items, Record()))
+
+    @cached_property
+    def _head(self) -> Snapshot:
+        files = "".join(f"M 100644 inline {path}\ndata {len(text)}\n{text}\n" for path, text in _FILES.items())
+        stream = f"commit refs/heads/main\ncommitter sample <> 0 +0000\ndata 0\n{files}"
+        self._objects.git("fast-import", "--quiet", stdin=stream.encode())
+        return self._objects.snapshot("refs/heads/main")

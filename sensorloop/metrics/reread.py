@@ -1,0 +1,70 @@
+"""Reads a metric again after a merge, in a way that hiding items cannot pass for improvement."""
+
+from dataclasses import replace
+from datetime import date
+
+from sensorloop.activity.days import DAY, span
+from sensorloop.activity.history import Activity, Coverage
+from sensorloop.activity.queue import without_bots_closes
+from sensorloop.metrics.figures import samples_in
+from sensorloop.metrics.scripts import Script, built_in, median_of
+from sensorloop.trends.alarms import Lateness
+from sensorloop.trends.assessment import Assessment
+from sensorloop.trends.flags import THRESHOLD
+from sensorloop.trends.metric import WINDOW, WINDOW_DAYS, YEAR_DAYS, Values
+from sensorloop.trends.reread import AgainstUsual, Reread, against_usual, reread
+from sensorloop.trends.waits import Waits
+
+
+def is_comparable(assessment: Assessment, values: Values, activity: Activity, merged_on: date) -> bool:
+    """False while a later run may still collect some of the days that the re-read needs."""
+    script = built_in().get(assessment.metric.name)
+    coverage = activity.coverage.get(script.source, Coverage()) if script else Coverage()
+    if not (assessment.is_current and script and coverage.gap):
+        return assessment.is_current
+    first = script.first_day(activity) if _is_of_items(script) else min(values, default=None)
+    return first is not None and first <= merged_on - (DAY * YEAR_DAYS if script.waits else WINDOW)
+
+
+def reread_of(assessment: Assessment, values: Values, activity: Activity, merged_on: date) -> Reread:
+    script = built_in().get(assessment.metric.name)
+    if script and _is_of_items(script):
+        result = _of_items(script, without_bots_closes(activity), merged_on)
+    else:
+        result = reread(assessment.metric, values, merged_on)
+    had_alarm = any(alarm.stood_on(merged_on) for alarm in assessment.alarms)
+    return replace(result, was_flagged=result.was_flagged or had_alarm)
+
+
+def _is_of_items(script: Script) -> bool:
+    return script.source in ("issues", "pulls")
+
+
+def _of_items(script: Script, activity: Activity, merged_on: date) -> Reread:
+    first = max(script.first_day(activity) or activity.now.date(), merged_on - DAY * YEAR_DAYS)
+    days = span(first, merged_on + WINDOW)
+    values = {day: value for day in days if (value := script.value(activity, day)) is not None}
+    result = reread(script.metric, values, merged_on)
+    if script.metric.shape == "daily":
+        periods = (merged_on - DAY, WINDOW_DAYS), (merged_on + WINDOW, WINDOW_DAYS)
+        before, after = (median_of(samples_in(script, activity, *period)) for period in periods)
+        usual = median_of(samples_in(script, activity, merged_on - DAY, max(0, (merged_on - first).days)))
+        if result.has_data or script.waits:
+            result = replace(result, before=before, after=after, usual=usual)
+            result = replace(result, against_usual=against_usual(script.metric, usual, after))
+    waits = script.waits_in(activity)
+    return _of_waits(result, waits, merged_on, script.metric.shape == "daily") if waits else result
+
+
+def _of_waits(result: Reread, waits: Waits, merged_on: date, is_median: bool) -> Reread:
+    outcome, (before, after) = waits.outcome(merged_on), waits.around(merged_on)
+    if outcome is None:
+        return Reread("inconclusive", None, None)
+    if not is_median:
+        result = replace(result, before=before.share, after=after.share, usual=after.usual_share)
+    return replace(result, outcome=outcome, against_usual=_against_usual(after), late_before=before, late_after=after)
+
+
+def _against_usual(lateness: Lateness) -> AgainstUsual:
+    excess, margin = lateness.late - lateness.usually, max(1, THRESHOLD * lateness.usually)
+    return "short" if excess > margin else "beyond" if -excess > margin else "returned"

@@ -1,1 +1,0 @@
-"""What passes between the two jobs, and the guard that both run."""

@@ -1,0 +1,109 @@
+"""With no model: from a history to a patch, its application and its re-read."""
+
+import subprocess
+from datetime import timedelta
+
+import pytest
+import yaml
+
+from sensorloop.cli.sample.history import generate
+from tests.fakes.world import NOW
+
+DAY, HOUR = timedelta(days=1), timedelta(hours=1)
+
+
+def project(world, away, days=range(-100, 0)):
+    """The main reviewer takes two pull requests in three. While they are away, those wait nine days."""
+    for day in days:
+        opened, is_mains = NOW + day * DAY, day % 3
+        hours, by = (5, "maintainer-1") if is_mains else (5, f"maintainer-{2 + day % 2}")
+        hours, by = (220, "maintainer-2") if is_mains and day in away else (hours, by)
+        pull = world.open(True, opened, f"contributor-{day}")
+        pull.add("review", opened + hours * HOUR, by, "APPROVED").add("merged", opened + (hours + 1) * HOUR, by)
+
+
+def applied(sensorloop, world, tmp_path):
+    """The files as the summary's own command leaves them."""
+    (patch,) = (sensorloop.out / "handover").iterdir()
+    assert f"handover/{patch.name}" in sensorloop.summary
+    for command in (["clone", "-q", world.folder, tmp_path / "c"], ["-C", tmp_path / "c", "apply", "--index", patch]):
+        subprocess.run(["git", *command], check=True)
+    names = subprocess.check_output(["git", "-C", tmp_path / "c", "diff", "--cached", "--name-only"], text=True)
+    return {name: (tmp_path / "c" / name).read_text() for name in names.split()}
+
+
+@pytest.fixture
+def reviewer_left(sensorloop, world):
+    project(world, away=range(-35, 3), days=range(-100, 40))
+    sensorloop.run("--enable-prs")
+
+
+def test_a_reviewer_who_left_leads_to_a_valid_rule_that_leaves_them_out(reviewer_left, sensorloop, world, tmp_path):
+    files = applied(sensorloop, world, tmp_path)
+
+    assert yaml.safe_load(files[".github/triage.yml"])["rules"][0]["pool"] == ["maintainer-2", "maintainer-3"]
+    assert "sensorloop/triage@" in files[".github/workflows/sensorloop-triage.yml"]
+    sensorloop("triage", "--check", tmp_path / "c/.github/triage.yml")
+    for words in (
+        "**A regular responder left or is away.** maintainer-1",
+        "no critic has judged it",
+        "it would have acted on",
+    ):
+        assert words in sensorloop.summary
+    assert not (sensorloop.out / "proposal").exists()
+
+
+def test_it_stays_on_offer_unchanged_until_it_is_muted(reviewer_left, sensorloop, world):
+    (offer,) = sensorloop.state.ledger.tasks
+    world.now += DAY
+    sensorloop.run()
+    assert sensorloop.state.ledger.tasks == [offer]
+
+    sensorloop.run("--mute-metrics", "pr_wait_hours,pr_merge_hours")
+    assert [task.status for task in sensorloop.state.ledger.tasks] == ["withdrawn"]
+    assert not (sensorloop.out / "handover").exists()
+
+
+def test_once_applied_even_with_edits_it_is_read_again_beside_its_reach(reviewer_left, sensorloop, world, tmp_path):
+    world.now += 2 * DAY
+    world.commit({path: text.replace("OWNER", "acme") for path, text in applied(sensorloop, world, tmp_path).items()})
+    sensorloop.run()
+    assert "under watch until" in sensorloop.summary
+
+    world.now += 33 * DAY
+    sensorloop.run()
+
+    assert sensorloop.state.ledger.tasks[0].reread.late_after.late == 0
+    assert "It was expected to reach" in sensorloop.summary
+
+
+def test_a_lull_that_is_over_gets_no_patch_and_is_told_why(sensorloop, world):
+    project(world, away=range(-40, -18), days=range(-200, 0))
+    sensorloop.run()
+
+    assert not (sensorloop.out / "handover").exists()
+    assert "**It is over.** In the last two weeks 0 of" in sensorloop.summary
+
+
+def test_with_nobody_else_to_ask_the_remedy_is_a_digest(sensorloop, world, tmp_path):
+    for day in range(-100, 0):
+        pull = world.open(True, NOW + day * DAY, f"contributor-{day}")
+        if day < -30:
+            pull.add("review", pull.created_at + HOUR).add("merged", pull.created_at + 2 * HOUR)
+    sensorloop.run()
+
+    assert "do: digest" in applied(sensorloop, world, tmp_path)[".github/triage.yml"]
+
+
+def test_superseded_runs_lead_to_a_workflow_patch_that_applies(sensorloop, world, tmp_path):
+    path = ".github/workflows/ci.yml"
+    world.commit(
+        {path: "# Ours\non: pull_request\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: make\n"}
+    )
+    world.runs = generate(NOW, pulls_a_day=0, runs_a_day=3, quick_fixes=0.7).runs
+    sensorloop.run()
+
+    text = applied(sensorloop, world, tmp_path)[path]
+    assert text.startswith("# Ours\n")
+    assert "cancel-in-progress" in text
+    assert "it would have saved" in sensorloop.summary
