@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from sensorloop.activity.acted_on import reviews_of
-from sensorloop.agent.day import draft
 from sensorloop.agent.dossier import Dossier
+from sensorloop.changes.suggestion import with_suggestion
 from sensorloop.changes.tracker import follow_changes
 from sensorloop.github.trigger import Trigger
 from sensorloop.metrics.assessments import assess_metrics, check_muted
 from sensorloop.metrics.own import ScriptOutput, find_scripts, record_own
+from sensorloop.metrics.reread import reread_after
+from sensorloop.metrics.scripts import built_in
 from sensorloop.metrics.series import record_built_in
-from sensorloop.problems.advice import advise
+from sensorloop.problems.advice import diagnose_problems, find_remedies
 from sensorloop.report.report import Report, build_report
 from sensorloop.repository import Progress, Repository
 from sensorloop.settings import Settings
+from sensorloop.state.drafted import Drafted, Ending
 from sensorloop.state.erasure import erase_edited
 from sensorloop.state.state import LastRun
 from sensorloop.state.store import Store
@@ -30,29 +34,44 @@ def run(
 ) -> Report:
     stored = store.load(settings.repo)
 
+    # Collect, and work out who blocks each open item.
     with store.checkpoints(stored.cache, progress) as progress:
         collected = repository.collect(stored.cache, progress)
     activity = collected.activity
 
+    # Metrics and alarms.
     recorded, script_gaps = record_own(record_built_in(stored, activity), own_outputs, activity.yesterday)
     series = recorded.comparable
     assessments = assess_metrics(recorded, activity, settings.mute_metrics)
     reviews = reviews_of(activity, settings.exemption_labels)
 
-    followed = follow_changes(recorded.ledger, collected, assessments, series, repository, settings)
-
-    checked, text_gaps = erase_edited(recorded.audits, followed.ledger, activity, repository)
+    # Re-read merged changes.
+    reread, metrics = partial(reread_after, assessments, series, activity), {*built_in(), *series}
+    ledger, change_gaps = follow_changes(recorded.ledger, collected, assessments, reread, metrics, repository, settings)
+    audits, text_gaps = erase_edited(recorded.audits, ledger, activity, repository)
 
     # The day's numbers survive whatever the model does.
     last_run = LastRun.of(collected, assessments.values(), reviews, settings)
-    measured = store.save(replace(recorded, ledger=followed.ledger, audits=checked, last_run=last_run))
+    measured = store.save(replace(recorded, ledger=ledger, audits=audits, last_run=last_run))
     mute_gaps = check_muted(measured, settings.mute_metrics, bool(own_outputs or find_scripts(settings.workspace)))
 
-    advice = advise(assessments, series, measured.ledger, collected, repository, settings)
+    # Causes and remedies: one file each, in problems/causes/ and problems/remedies/.
+    ledger, audits = measured.ledger, measured.audits
+    diagnoses = diagnose_problems(assessments, series, ledger, collected, repository)
+    advice = find_remedies(diagnoses, assessments, series, ledger, collected, repository, settings)
+    if not (trigger or collected.is_blind):
+        ledger = with_suggestion(ledger, advice.remedies, repository, settings, activity.now)
 
-    dossier = Dossier(activity, collected.queue, series, assessments, reviews, measured.ledger, advice)
-    drafted, ledger, audits = draft(dossier, measured.audits, repository, settings, trigger)
+    # The agent drafts and the critic judges. What it approves goes to job 2, which is publish/.
+    drafted = Drafted(ending=Ending.NO_MODEL, candidates=advice.top_tier)
+    if settings.has_model:
+        from sensorloop.agent.draft import draft  # these two are a tenth of all imports
+        from sensorloop.critic.approver import Approver
+
+        dossier = Dossier(activity, collected.queue, series, assessments, reviews, ledger, advice)
+        critic = Approver(settings, repository, audits, activity.now)
+        drafted, ledger, audits = draft(dossier, critic, repository, settings, trigger)
+
     state = store.save(replace(measured, ledger=ledger, audits=audits), with_cache=False)
-
-    gaps = [*script_gaps, *followed.gaps, *text_gaps, *mute_gaps]
+    gaps = [*script_gaps, *change_gaps, *text_gaps, *mute_gaps]
     return build_report(state, collected, advice, drafted, gaps, repository.requests, settings)

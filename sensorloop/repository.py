@@ -1,7 +1,7 @@
 """What the loop may read of a repository. GitHub provides it, and so does the demo's sample."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple, Protocol
 
@@ -21,7 +21,12 @@ Access = Literal["none", "triage", "write"]
 class Collected:
     activity: Activity
     queue: list[QueueEntry] | None  # None if the open pull requests could not be read
-    notes: Sequence[str] = ()
+    notes: Sequence[str] = field(default=(), kw_only=True)
+
+    @property
+    def is_blind(self) -> bool:
+        """Without all the open pull requests, a merge, a label or an open draft of ours could be missed."""
+        return self.queue is None or self.activity.lacks_open("pulls")
 
 
 class Remark(NamedTuple):

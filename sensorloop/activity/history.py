@@ -138,7 +138,7 @@ def _overnight(spans: Iterable[tuple[Item, datetime, datetime]]) -> list[tuple[I
 
 @dataclass(frozen=True)
 class Coverage:
-    """The days for which a source is complete: from `first` to yesterday. `gap` says what is missing, and why."""
+    """The days for which a source is complete: from `first` to yesterday. `gap` says what is missing."""
 
     first: date | None = None
     gap: str = ""
@@ -146,6 +146,11 @@ class Coverage:
     is_forbidden: bool = False  # only a person can close the gap
     is_whole: bool = False  # nothing happened before `first`
     lacks_open_items: bool = False  # some that have long been quiet are unread, so what is open cannot be counted
+    cause: str = ""  # of the gap; several sources often share one
+
+    @property
+    def why(self) -> str:
+        return f"{self.gap} {self.cause}".strip()
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ from sensorloop.agent.breakdowns import Table
 from sensorloop.agent.dossier import Dossier, describe, recall
 from sensorloop.agent.toolbox import Toolbox, as_text
 from sensorloop.changes.description import diagnosis_lines
+from sensorloop.changes.ready import ReadyChange
 from sensorloop.changes.tasks import Status, Task
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Snapshot
 from sensorloop.problems.cause import Diagnosis
-from sensorloop.problems.remedy import Remedy
 from sensorloop.report.sentences import problem_sentence
 from sensorloop.repository import Discussion
 from sensorloop.text import count, without_hidden
@@ -32,7 +32,7 @@ class Brief:
 
     text: str
     figures: list[str]  # the ids of the parts that the critic sees with any change, cited or not
-    remedies: dict[str, Remedy]  # by id
+    remedies: dict[str, ReadyChange]  # by id
 
 
 def brief_on(
@@ -70,7 +70,7 @@ def _items_named(diagnosis: Diagnosis) -> list[str]:
     return [f"{count(len(diagnosis.items), 'item')} made the change. The heaviest: {numbers}."] if numbers else []
 
 
-def _offer(remedy: Remedy, files: Snapshot) -> list[str]:
+def _offer(remedy: ReadyChange, files: Snapshot) -> list[str]:
     """The runner's workflow is long and always the same, so it is only named."""
     changes = (
         line

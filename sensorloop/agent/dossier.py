@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sensorloop.activity.acted_on import Reviews
-from sensorloop.activity.history import Activity
-from sensorloop.activity.queue import QueueEntry
 from sensorloop.agent.breakdowns import Table
 from sensorloop.changes.ledger import Ledger
 from sensorloop.changes.tasks import Task
@@ -14,6 +12,7 @@ from sensorloop.metrics.scripts import built_in
 from sensorloop.problems.advice import Advice
 from sensorloop.problems.cause import Diagnosis
 from sensorloop.report.sentences import quiet_sentence, reread_sentence
+from sensorloop.repository import Collected
 from sensorloop.resources import METRICS
 from sensorloop.trends.assessment import Assessment, Problem, problems_of
 from sensorloop.trends.figures import cell
@@ -22,19 +21,12 @@ from sensorloop.trends.series import Series
 
 
 @dataclass(frozen=True)
-class Dossier:
-    activity: Activity
-    queue: list[QueueEntry] | None  # None if the open items could not be read
+class Dossier(Collected):
     series: Series
     assessments: Mapping[str, Assessment]
     reviews: Reviews | None
     ledger: Ledger
     advice: Advice
-
-    @property
-    def is_blind(self) -> bool:
-        """Without all open pull requests, an open draft of ours could be missed."""
-        return self.queue is None or self.activity.lacks_open("pulls")
 
     def problem(self, name: str) -> Problem:
         return next(problem for problem in problems_of(self.assessments.values()) if problem.name == name)

@@ -14,7 +14,7 @@ from sensorloop.agent.stage import Stage
 from sensorloop.changes.audits import AuditLog
 from sensorloop.changes.description import Description, diagnosis_lines
 from sensorloop.changes.guard import PatchRefused, Protection, guard
-from sensorloop.changes.ledger import Ledger
+from sensorloop.changes.ledger import Ledger, in_the_way
 from sensorloop.changes.proposal import LONGEST_AGE, Change, Content
 from sensorloop.changes.tasks import Branch, Status, Task
 from sensorloop.changes.verdicts import Submission
@@ -22,11 +22,11 @@ from sensorloop.critic.approver import Approver, sealed
 from sensorloop.errors import SensorloopError
 from sensorloop.github.trigger import Trigger
 from sensorloop.model import Model
-from sensorloop.problems.candidates import Candidate, in_the_way
+from sensorloop.problems.candidates import Candidate
 from sensorloop.report.sentences import problem_sentence
 from sensorloop.repository import Repository
 from sensorloop.settings import Settings
-from sensorloop.state.drafted import Drafted, Drafting, Ending, with_entries
+from sensorloop.state.drafted import Drafted, Ending, with_entries
 from sensorloop.state.erasure import entries_in, findings_read, texts_read, with_sources
 from sensorloop.text import for_publishing
 from sensorloop.trends.reread import due_on
@@ -85,11 +85,11 @@ def _investigate(
     settings, activity = agent.settings, dossier.activity
     stage = Stage(repository.files(), repository, activity, settings, may_hand_over=True)
     conclusion, evidence = agent.investigate(candidates, dossier, stage)
-    draft = Drafted(
+    finding = Drafted(
         ending=Ending.FINDING, conclusion=conclusion, diff=stage.patch, facts=stage.facts, evidence=evidence
     )
     if not (conclusion.change and stage.applied):
-        return draft
+        return finding
 
     problem = dossier.assessments[conclusion.metric].metric.problem
     diagnosis, shown_by = dossier.diagnosis(problem), next(one.metric for one in candidates if one.problem == problem)
@@ -113,7 +113,7 @@ def _investigate(
         facts=stage.facts,
     )
     ending = Ending.HANDED_OVER if stage.is_hand_over else Ending.PROPOSED if settings.enable_prs else Ending.RECORDED
-    drafted = approver.judged(draft, submission, ending)
+    drafted = approver.judged(finding, submission, ending)
     if drafted.ending is not Ending.PROPOSED:
         return drafted
 
@@ -132,13 +132,13 @@ def _investigate(
 log = logging.getLogger(__name__)
 
 
-def draft_with_model(
-    dossier: Dossier, audits: AuditLog, repository: Repository, settings: Settings, trigger: Trigger | None
-) -> Drafting:
-    now, ledger = dossier.activity.now, dossier.ledger
+def draft(
+    dossier: Dossier, approver: Approver, repository: Repository, settings: Settings, trigger: Trigger | None
+) -> tuple[Drafted, Ledger, AuditLog]:
+    now, ledger, audits = dossier.activity.now, dossier.ledger, approver.audits.model_copy()
     chosen, paused = ([], []) if trigger else (dossier.advice.top_tier[:MOST_PROBLEMS], list(dossier.advice.paused))
     about = {"candidates": chosen, "paused": paused, "asked_on": trigger.issue if trigger else None}
-    model, approver = Model(settings.model, settings), Approver(settings, repository, audits, now)
+    model = Model(settings.model, settings)
     agent = Agent(model, repository)
     try:
         if trigger:
@@ -156,8 +156,8 @@ def draft_with_model(
     drafted = drafted.model_copy(update=about | {"qualification": approver.qualification, "usage": usage})
     after = with_entries(ledger, drafted, now, settings.run_id, record_only=not settings.enable_prs)
     if not (written := sorted(entries_in(approver.audits, after).keys() - entries_in(audits, ledger))):
-        return Drafting(drafted, after, approver.audits)
+        return drafted, after, approver.audits
     shown = [*model.sent, *approver.shown]
     texts = texts_read(agent.discussions, shown, dossier.activity, trigger)
     earlier = findings_read(ledger, audits.sources, shown)
-    return Drafting(drafted, after, with_sources(approver.audits, now, written, after.tasks, texts, earlier))
+    return drafted, after, with_sources(approver.audits, now, written, after.tasks, texts, earlier)

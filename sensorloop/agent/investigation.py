@@ -10,12 +10,12 @@ from sensorloop.agent.dossier import Dossier
 from sensorloop.agent.reach import checked_reach
 from sensorloop.agent.stage import Stage
 from sensorloop.agent.toolbox import Toolbox, ToolError
-from sensorloop.changes.conclusion import Cause, Conclusion, Draft, Line, Side, Text
+from sensorloop.changes.conclusion import Cause, Conclusion, Draft, Line, Text
 from sensorloop.changes.description import WeighedCause
+from sensorloop.changes.ready import ReadyChange, Side
 from sensorloop.changes.verdicts import Evidence
 from sensorloop.problems.candidates import Candidate
 from sensorloop.problems.cause import Diagnosis
-from sensorloop.problems.remedy import Remedy
 from sensorloop.text import Secrets, check_no_secret
 from sensorloop.trends.figures import mid_sentence
 
@@ -91,8 +91,7 @@ class Investigation:
             _check_grounds(weighed(self._dossier.diagnosis(candidate.problem), causes), blocker, remedy)
         stage.check_complete()
         conclusion = Conclusion(
-            # A remedy for CI saves minutes, whichever of the problem's metrics showed it.
-            metric=remedy.problem if remedy and remedy.blocker == "system" else candidate.metric,
+            metric=remedy.metric if remedy else candidate.metric,
             finding=finding,
             causes=list(causes),
             blocker=blocker,
@@ -112,14 +111,14 @@ class Investigation:
                 return candidate
         raise ToolError(f"Today's candidates are: {', '.join(candidate.metric for candidate in self._briefs)}.")
 
-    def _remedy(self, name: str) -> Remedy:
+    def _remedy(self, name: str) -> ReadyChange:
         if name not in self._remedies:
             offered = ", ".join(f"{name} ({remedy.name})" for name, remedy in self._remedies.items())
             raise ToolError(f"Give the id of one of these remedies: {offered}.")
         return self._remedies[name]
 
 
-def _check_grounds(causes: Sequence[WeighedCause], blocker: Side, remedy: Remedy | None) -> None:
+def _check_grounds(causes: Sequence[WeighedCause], blocker: Side, remedy: ReadyChange | None) -> None:
     """Code chose a remedy by its cause, and replayed it."""
     if blocker == "nobody" or not (remedy or any(cause.verdict == "supported" for cause in causes)):
         raise ToolError("A change needs a blocker and a supported cause. Without them, change nothing.")

@@ -149,4 +149,4 @@ class LookupTools:
         coverage = self._activity.coverage.get(source, Coverage())
         if not self._activity.covers(source, days):
             since = f"They start on {coverage.first}." if coverage.first else ""
-            raise ToolError(f"There are not {days} whole days of {source}. {since} {coverage.gap}".strip())
+            raise ToolError(f"There are not {days} whole days of {source}. {since} {coverage.why}".strip())

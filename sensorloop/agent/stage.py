@@ -12,8 +12,8 @@ from sensorloop.agent.toolbox import MOST_CHARACTERS, Tool, ToolError
 from sensorloop.changes.guard import Protection, examine
 from sensorloop.changes.handover import check_hand_over, powers_added
 from sensorloop.changes.patches import ABSENT, Applied, diff, with_file
+from sensorloop.changes.ready import ReadyChange
 from sensorloop.git import GitError, Snapshot
-from sensorloop.problems.remedy import Remedy
 from sensorloop.repository import Repository
 from sensorloop.settings import Settings
 from sensorloop.text import check_no_secret, without_hidden, without_invisible
@@ -35,7 +35,7 @@ class Stage:
         self.patch = ""
         self.facts = ""  # what code knows of the change: what a workflow gains, and what a triage rule would do
         self.is_hand_over = False
-        self.remedy: Remedy | None = None  # the one that the change began as
+        self.remedy: ReadyChange | None = None  # the one that the change began as
 
     @property
     def has_runner(self) -> bool:
@@ -45,11 +45,11 @@ class Stage:
     def new_rules(self) -> Rules:
         return self._rules.new_in(self.applied) if self.applied else Rules.none()
 
-    def holds(self, remedy: Remedy) -> bool:
+    def holds(self, remedy: ReadyChange) -> bool:
         """Whether the change is that remedy, unaltered."""
         return self._staged.commit == self._tree_of(remedy).commit
 
-    def start_from(self, remedy: Remedy) -> str:
+    def start_from(self, remedy: ReadyChange) -> str:
         staged = self._stage(self._tree_of(remedy))
         self.remedy = remedy
         return staged
@@ -129,7 +129,7 @@ class Stage:
     def _put(self, path: str, mode: str, content: str) -> str:
         return self._stage(_with(self._staged, path, mode, content))
 
-    def _tree_of(self, remedy: Remedy) -> Snapshot:
+    def _tree_of(self, remedy: ReadyChange) -> Snapshot:
         tree, entries = self.base, self.base.entries
         for path, text in remedy.files.items():
             tree = _with(tree, path, entries[path].mode if path in entries else "100644", text)

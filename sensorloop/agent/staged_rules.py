@@ -81,7 +81,7 @@ class StagedRules:
         for kind in sorted(rules.kinds):
             coverage = self._activity.coverage.get(kind)
             if coverage is None or coverage.first is None:
-                raise ToolError(f"There are no {kind} to preview a rule on. {coverage.gap if coverage else ''}".strip())
+                raise ToolError(f"There are no {kind} to preview a rule on. {coverage.why if coverage else ''}".strip())
         login = _login(runner)
         if (rules, login) not in self._previews:
             settings = self._settings.model_copy(update={"bot_login": login})

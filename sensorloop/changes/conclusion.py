@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from sensorloop.changes.ready import Reach
+from sensorloop.changes.ready import Reach, Side
 from sensorloop.text import without_invisible
 
 _ID = r"(?:\b[Rr]esults? )?`?(?<![\w/.-])r\d{1,3}(?![\w/-]|\.\w)`?"
@@ -24,7 +24,6 @@ def without_ids(text: str) -> str:
     return _NAMED.sub(in_words, _ASIDE.sub("", text))
 
 
-Side = Literal["author", "maintainer", "system", "nobody"]
 Text = Annotated[str, AfterValidator(without_invisible), AfterValidator(without_ids), Field(min_length=1)]
 Line = Annotated[Text, Field(max_length=400)]
 

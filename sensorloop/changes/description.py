@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Protocol
 
-from sensorloop.changes.conclusion import Side, without_ids
-from sensorloop.changes.ready import Reach
+from sensorloop.changes.conclusion import without_ids
+from sensorloop.changes.ready import Reach, Side
 from sensorloop.changes.verdicts import Verdict
 from sensorloop.markdown import markdown_templates
 

@@ -13,6 +13,7 @@ from sensorloop.changes.tasks import OPEN, Status, Task
 MOST_TASKS = 50
 MOST_DECISIONS = 20
 STRIKES_TO_ESCALATE = 2
+NO_CHANGE = (Status.FINDING, Status.REJECTED, Status.WITHDRAWN)
 LONGEST_PAUSE = timedelta(days=28)
 
 
@@ -141,3 +142,13 @@ def _grouped(tasks: Iterable[Task], key: Callable[[Task], str]) -> dict[str, Fat
     for task in tasks:
         groups[key(task)].append(task)
     return {name: Fates.of(groups[name]) for name in sorted(groups, key=lambda name: (-len(groups[name]), name))}
+
+
+def in_the_way(ledger: Ledger, today: date, enable_prs: bool) -> Task | None:
+    """The task that rules out any new change: there is one a day, and one bot pull request at a time."""
+    for task in reversed(ledger.tasks):
+        is_todays_change = task.created_at.date() == today and task.status not in NO_CHANGE
+        is_pending = task.status is Status.PROPOSED or (task.status is Status.UNPUBLISHED and enable_prs)
+        if not (task.by_person or task.is_offer) and (is_pending or is_todays_change):
+            return task
+    return None

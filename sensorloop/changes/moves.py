@@ -7,10 +7,10 @@ from typing import NamedTuple, cast
 
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Item
-from sensorloop.changes.conclusion import Side
 from sensorloop.changes.ledger import STRIKES_TO_ESCALATE, Ledger, entry_id
 from sensorloop.changes.patches import Presence
 from sensorloop.changes.proposal import STALE_AFTER
+from sensorloop.changes.ready import Side
 from sensorloop.changes.tasks import METRIC_LABEL, NEXT, RESUME_LABEL, Branch, Status, Task
 from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.metric import WINDOW

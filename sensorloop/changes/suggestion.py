@@ -1,18 +1,17 @@
 """With no model, the best remedy is handed over as a patch. No critic has judged it, so it is never published."""
 
 import logging
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from sensorloop.changes.guard import Protection, examine
 from sensorloop.changes.handover import check_hand_over, powers_added
-from sensorloop.changes.ledger import Ledger, entry_id
+from sensorloop.changes.ledger import Ledger, entry_id, in_the_way
 from sensorloop.changes.patches import diff, presence, with_file
+from sensorloop.changes.ready import ReadyChange
 from sensorloop.changes.tasks import Status, Task
 from sensorloop.errors import SensorloopError
-from sensorloop.git import Snapshot
-from sensorloop.problems.advice import Advice
-from sensorloop.problems.candidates import Candidate, in_the_way
-from sensorloop.problems.remedy import Remedy
+from sensorloop.git import GitError, Snapshot
 from sensorloop.repository import Repository
 from sensorloop.settings import Settings
 from sensorloop.triage.runner import UNKNOWN_SOURCE
@@ -24,38 +23,44 @@ _KEPT_AS_IT_IS = timedelta(days=14)
 
 
 def with_suggestion(
-    stored: Ledger, advice: Advice, repository: Repository, settings: Settings, now: datetime
+    ledger: Ledger, ready: Sequence[ReadyChange], repository: Repository, settings: Settings, now: datetime
 ) -> Ledger:
     """One is on offer at a time. It gives way only to a problem of a higher tier, or to the agent."""
-    ledger, by_problem = stored.model_copy(deep=True), {each.problem: each for each in advice.candidates}
+    try:
+        return _offered(ledger.model_copy(deep=True), ready, repository, settings, now)
+    except GitError:  # the files cannot be read today, so the offer stays as it is
+        return ledger
+
+
+def _offered(
+    ledger: Ledger, ready: Sequence[ReadyChange], repository: Repository, settings: Settings, now: datetime
+) -> Ledger:
     is_off = settings.has_model or in_the_way(ledger, now.date(), settings.enable_prs)
-    remedies = [] if is_off else [(remedy, by_problem[remedy.problem]) for remedy in advice.remedies]
-    best = [pair for pair in remedies if pair[1].tier is remedies[0][1].tier]
+    remedies = [] if is_off else ready
+    best = [remedy for remedy in remedies if remedy.rank == remedies[0].rank]
     kept = None
     for task in (task for task in ledger.having(Status.HANDED_OVER) if task.is_offer):
-        same = next((pair for pair in best if pair[0].name == task.remedy), None)
-        if kept is None and same and (kept := _renewed(task, *same, repository.files(), settings, now)):
+        same = next((remedy for remedy in best if remedy.name == task.remedy), None)
+        if kept is None and same and (kept := _renewed(task, same, repository.files(), settings, now)):
             ledger.add(kept)
         else:
             task.reason = "It stopped applying, or a more pressing one took its place."
             task.move(Status.WITHDRAWN, now)
     if kept is None:
-        tasks = (_task(*pair, repository.files(), settings, now) for pair in remedies)
+        tasks = (_task(remedy, repository.files(), settings, now) for remedy in remedies)
         if new := next(filter(None, tasks), None):
             ledger.add(new)
     return ledger
 
 
-def _renewed(
-    task: Task, remedy: Remedy, candidate: Candidate, head: Snapshot, settings: Settings, now: datetime
-) -> Task | None:
+def _renewed(task: Task, remedy: ReadyChange, head: Snapshot, settings: Settings, now: datetime) -> Task | None:
     if now - task.changed_at < _KEPT_AS_IT_IS and presence(head, task.patch) == "absent":
         return task
-    fresh = _task(remedy, candidate, head, settings, now)
+    fresh = _task(remedy, head, settings, now)
     return fresh and fresh.model_copy(update={"id": task.id, "created_at": task.created_at, "since": task.since})
 
 
-def _task(remedy: Remedy, candidate: Candidate, head: Snapshot, settings: Settings, now: datetime) -> Task | None:
+def _task(remedy: ReadyChange, head: Snapshot, settings: Settings, now: datetime) -> Task | None:
     tree = head
     try:
         for path, text in remedy.files.items():
@@ -71,7 +76,7 @@ def _task(remedy: Remedy, candidate: Candidate, head: Snapshot, settings: Settin
         facts.append("No workflow here uses sensorloop, so there was no pin to copy. Fill in OWNER once it is applied.")
     return Task(
         id=entry_id(now, remedy.name, patch),
-        metric=remedy.problem if remedy.blocker == "system" else candidate.metric,
+        metric=remedy.metric,
         status=Status.HANDED_OVER,
         created_at=now,
         since=now.date(),

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from sensorloop.activity.items import BOT_BRANCHES
-from sensorloop.changes.conclusion import Side
 from sensorloop.changes.proposal import Proposal
-from sensorloop.changes.ready import Reach
+from sensorloop.changes.ready import Reach, Side
 from sensorloop.trends.metric import NAME_PATTERN
 from sensorloop.trends.reread import Reread
 

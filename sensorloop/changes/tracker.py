@@ -2,24 +2,19 @@
 
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import date
-from functools import partial
 from typing import NamedTuple
 
-from sensorloop.activity.history import Activity
 from sensorloop.changes.ledger import Ledger
 from sensorloop.changes.moves import Sighting, escalate, follow_files, follow_pull_requests, misspelt_labels, read_again
 from sensorloop.changes.patches import paths_in, presence
 from sensorloop.changes.tasks import Status, Task
 from sensorloop.errors import SensorloopError
-from sensorloop.metrics.reread import is_comparable, reread_of
-from sensorloop.metrics.scripts import built_in
 from sensorloop.repository import Collected, Repository
 from sensorloop.settings import Settings
 from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.reread import Reread
-from sensorloop.trends.series import Series
 from sensorloop.triage.rules_file import rules_path
 
 log = logging.getLogger(__name__)
@@ -34,12 +29,13 @@ def follow_changes(
     stored: Ledger,
     collected: Collected,
     assessments: Mapping[str, Assessment],
-    series: Series,
+    reread: Callable[[str, date], Reread | None],
+    metrics: Collection[str],
     repository: Repository,
     settings: Settings,
 ) -> FollowedUp:
-    if collected.queue is None or collected.activity.lacks_open("pulls"):
-        return FollowedUp(stored, [])  # without all the open pull requests, a merge or a label could be missed
+    if collected.is_blind:
+        return FollowedUp(stored, [])
     ledger, activity, gaps = stored.model_copy(deep=True), collected.activity, []
     follow_pull_requests(ledger, activity, assessments, settings.bot_login)
     try:
@@ -47,23 +43,13 @@ def follow_changes(
         follow_files(ledger, {task.id: _look_for(task, repository) for task in patches}, activity.now)
     except SensorloopError as error:
         gaps.append(f"Applied and reverted patches could not be looked for. {error}")
-    read_again(ledger, partial(_reread, assessments, series, activity), activity.now)
+    read_again(ledger, reread, activity.now)
     muted = {*map(str.lower, settings.mute_metrics), *(name for name, found in assessments.items() if found.is_muted)}
     escalate(ledger, activity.items, activity.now, settings.try_again, muted)
-    gaps += misspelt_labels(activity, {*built_in(), *series})
+    gaps += misspelt_labels(activity, metrics)
     for task in (task for task in ledger.tasks if task not in stored.tasks):
         log.info("task %s on %s is now %s", task.id, task.metric, task.status)
     return FollowedUp(ledger, gaps)
-
-
-def _reread(
-    assessments: Mapping[str, Assessment], series: Series, activity: Activity, metric: str, merged_on: date
-) -> Reread | None:
-    assessment, values = assessments.get(metric), series.get(metric, {})
-    if assessment is None or not is_comparable(assessment, values, activity, merged_on):
-        log.info("the re-read of %s waits: the days around %s cannot be compared yet", metric, merged_on)
-        return None
-    return reread_of(assessment, values, activity, merged_on)
 
 
 def _look_for(task: Task, repository: Repository) -> Sighting:

@@ -28,7 +28,7 @@ def print_yesterday(script: Script) -> None:
         sys.exit(1)
     name, coverage = script.metric.name, activity.coverage.get(script.source, Coverage(is_unused=True))
     if (script.first_day(activity) or date.max) > activity.yesterday:
-        terminal.say(f"{name} has no value for yesterday. {coverage.gap}", err=True)
+        terminal.say(f"{name} has no value for yesterday. {coverage.why}", err=True)
         sys.exit(0 if coverage.is_unused else 1)
     if (value := script.value(activity, activity.yesterday)) is None:
         terminal.say(f"{name} has no value for yesterday: {script.when_empty}.", err=True)

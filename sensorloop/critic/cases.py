@@ -10,9 +10,8 @@ from typing import Any, Literal
 import yaml
 from pydantic import BaseModel
 
-from sensorloop.changes.conclusion import Side
 from sensorloop.changes.description import Description, diagnosis_lines
-from sensorloop.changes.ready import Reach
+from sensorloop.changes.ready import Reach, Side
 from sensorloop.changes.verdicts import Evidence, Submission, Suite
 from sensorloop.problems.cause import Support
 from sensorloop.resources import PROMPTS

@@ -11,13 +11,12 @@ from typing import Literal, NamedTuple
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.days import DAY, start_of
 from sensorloop.activity.history import Activity, Coverage, Source
-from sensorloop.activity.labels import Labels
-from sensorloop.activity.people import People
 from sensorloop.activity.queue import queue_of
 from sensorloop.activity.waits import LONGEST
 from sensorloop.github.client import GitHub
 from sensorloop.github.errors import BudgetSpent, Forbidden, GitHubError, NotFound
 from sensorloop.github.items import ItemReader
+from sensorloop.github.parsing import labels_of, people_of
 from sensorloop.github.runs import RunReader
 from sensorloop.github.status import Overview, StatusReader
 from sensorloop.github.threads import PullReader, ThreadReader
@@ -131,33 +130,31 @@ class Collector:
 
     def _collected(self) -> Collected:
         settings, items = self._github.settings, self._cache.issues.items | self._cache.pulls.items
-        people = People.of(items.values(), self._now, (*settings.ignore_users, *self._publisher()), settings.not_bots)
+        people = people_of(items.values(), self._now, settings)
         coverage = {source: self._item_coverage(source) for source in self._readers}
         coverage["runs"] = self._run_coverage()
         if (findings := self._threads.findings) or "threads" in self._errors:
             coverage["threads"] = self._thread_coverage(coverage["pulls"], self._threads.newest_missing())
-        forbidden = [source for source in coverage if isinstance(self._errors.get(source), Forbidden)]
-        coverage |= {source: replace(coverage[source], is_forbidden=True) for source in forbidden}
+        for source, found in coverage.items():
+            if isinstance(error := self._errors.get(source), Forbidden):
+                coverage[source] = replace(found, is_forbidden=True)
+            elif error:
+                coverage[source] = replace(found, cause=str(error))
         statuses = self._statuses.statuses()
-        labels = Labels(settings.author_labels, settings.approved_labels, settings.merged_labels)
+        labels = labels_of(settings)
         runs, is_private = self._cache.runs.others_runs(), self._overview.is_private
         ci = self._overview.default_branch, self._runs.workflows or {}, self._cache.runs.others_totals()
         activity = Activity(self._now, items, runs, people, coverage, findings, statuses, labels, is_private, *ci)
         queue = queue_of(activity) if self._readers["pulls"].is_current else None
         self._statuses.remember(queue or ())
         log.info("collected %d items and %d runs: %s", len(items), len(runs), coverage)
-        return Collected(activity, queue, list(self._notes()))
-
-    def _publisher(self) -> list[str]:
-        """With a personal token our own comments come from a user, and must still not count as answers."""
-        login = self._github.settings.bot_login
-        return [login] if login in People() else []
+        return Collected(activity, queue, notes=list(self._notes()))
 
     def _gap(self, part: Part) -> str:
         name, permission, _ = _PARTS[part]
         if isinstance(error := self._errors.get(part), Forbidden):
             return f"{name} cannot be read. Add `{permission}: read` to the job's permissions."
-        return f"{name} are incomplete. {error}" if error else ""
+        return f"{name} are incomplete." if error else ""
 
     def _item_coverage(self, source: Source) -> Coverage:
         reader, gap = self._readers[source], self._gap(source)
@@ -199,7 +196,8 @@ class Collector:
         if self._readers["pulls"].is_current:
             yield from self._statuses.notes()
         if "statuses" in self._errors and not self._ran_out("statuses"):
-            yield self._gap("statuses")
+            error = self._errors["statuses"]
+            yield self._gap("statuses") + ("" if isinstance(error, Forbidden) else f" {error}")
         if not self._errors.keys() & {"pulls", "threads"}:
             seen = {finding.bot for findings in self._threads.findings.values() for finding in findings}
             for login in self._threads.bots.absent_from(seen):

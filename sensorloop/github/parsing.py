@@ -2,14 +2,17 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import datetime
 from typing import Literal
 
 from sensorloop.activity.items import APP_SUFFIX, DELETED, Association, Event, EventKind, Item, Labelling, bot_branch_of
+from sensorloop.activity.labels import Labels
+from sensorloop.activity.people import People
 from sensorloop.github.client import present
 from sensorloop.github.trigger import MEMBERS
+from sensorloop.settings import Settings
 from sensorloop.text import Json
 
 _KINDS: dict[str, EventKind] = {
@@ -100,3 +103,13 @@ def _with_missing_events(item: Item, node: Json) -> Item:
     elif not node["closed"] and item.closed_at:
         missing = Event("reopened", item.closed_at, item.author)
     return replace(item, events=tuple(sorted((*item.events, missing), key=lambda e: e.at))) if missing else item
+
+
+def people_of(items: Collection[Item], now: datetime, settings: Settings) -> People:
+    """With a personal token our own comments come from a user, and must still not count as answers."""
+    own = [settings.bot_login] if settings.bot_login in People() else []
+    return People.of(items, now, (*settings.ignore_users, *own), settings.not_bots)
+
+
+def labels_of(settings: Settings) -> Labels:
+    return Labels(settings.author_labels, settings.approved_labels, settings.merged_labels)

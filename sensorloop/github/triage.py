@@ -10,13 +10,12 @@ from itertools import islice, takewhile
 from sensorloop.activity.days import YEAR
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Item, plain
-from sensorloop.activity.labels import Labels
 from sensorloop.activity.people import People
 from sensorloop.errors import SensorloopError
 from sensorloop.github.client import GitHub, present
 from sensorloop.github.errors import BudgetSpent, Forbidden, NotFound
 from sensorloop.github.limits import PageSize
-from sensorloop.github.parsing import events_of, item_of, login_of, moment
+from sensorloop.github.parsing import events_of, item_of, labels_of, login_of, moment, people_of
 from sensorloop.github.status import Overview, ask_again_for_conflicts, status_of
 from sensorloop.github.triage_records import logins, read_digests, read_labels, read_requests, records_of
 from sensorloop.text import Json
@@ -87,13 +86,12 @@ def read_backlog(github: GitHub, overview: Overview, rules: Rules) -> tuple[Acti
     log.info("read %d of %d open items, and %d closed ones", len(records), len(listings), len(closed))
 
     by_number = {item.number: item for item in (*closed, *items)}
-    own = [settings.bot_login] if settings.bot_login in People() else []  # a personal token writes as a user
     activity = Activity(
         now,
         by_number,
-        people=People.of(by_number.values(), now, (*settings.ignore_users, *own), settings.not_bots),
+        people=people_of(by_number.values(), now, settings),
         statuses={node["number"]: status_of(node, overview, now) for node in pulls},
-        labels=Labels(settings.author_labels, settings.approved_labels, settings.merged_labels),
+        labels=labels_of(settings),
         is_private=overview.is_private,
     )
     unread = [listing for listing in listings if listing.number not in by_number]

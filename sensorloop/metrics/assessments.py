@@ -73,7 +73,7 @@ def _built_in(script: Script, values: Values, waits: Waits | None, activity: Act
     trend, is_current = assess(metric, values, day), first is not None and first <= day
     if first is None or not is_current:
         why = (
-            activity.coverage[script.source].gap
+            activity.coverage[script.source].why
             or "There is not yet a whole day to measure, or a whole week of CI runs."
         )
         stale = of_values(metric, trend, values, max(values, default=day))
@@ -131,7 +131,7 @@ def _why_missing(script: Script, trend: Trend, coverage: Coverage, day: date) ->
     is_sparse = trend.days_now < FEWEST_VALUES and coverage.first <= day - WINDOW
     if coverage.first > day - 2 * WINDOW and not is_sparse:
         return (
-            f"The data starts on {coverage.first}, and a comparison needs five to eight weeks. {coverage.gap}".strip()
+            f"The data starts on {coverage.first}, and a comparison needs five to eight weeks. {coverage.why}".strip()
         )
     return f"{_too_few(trend)} On the other days {script.when_empty}."
 

@@ -1,5 +1,7 @@
 """Reads a metric again after a merge, in a way that hiding items cannot pass for improvement."""
 
+import logging
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 
@@ -13,7 +15,10 @@ from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.flags import THRESHOLD
 from sensorloop.trends.metric import WINDOW, WINDOW_DAYS, YEAR_DAYS, Values
 from sensorloop.trends.reread import AgainstUsual, Reread, against_usual, reread
+from sensorloop.trends.series import Series
 from sensorloop.trends.waits import Waits
+
+log = logging.getLogger(__name__)
 
 
 def is_comparable(assessment: Assessment, values: Values, activity: Activity, merged_on: date) -> bool:
@@ -68,3 +73,13 @@ def _of_waits(result: Reread, waits: Waits, merged_on: date, is_median: bool) ->
 def _against_usual(lateness: Lateness) -> AgainstUsual:
     excess, margin = lateness.late - lateness.usually, max(1, THRESHOLD * lateness.usually)
     return "short" if excess > margin else "beyond" if -excess > margin else "returned"
+
+
+def reread_after(
+    assessments: Mapping[str, Assessment], series: Series, activity: Activity, metric: str, merged_on: date
+) -> Reread | None:
+    assessment, values = assessments.get(metric), series.get(metric, {})
+    if assessment is None or not is_comparable(assessment, values, activity, merged_on):
+        log.info("the re-read of %s waits: the days around %s cannot be compared yet", metric, merged_on)
+        return None
+    return reread_of(assessment, values, activity, merged_on)

@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from sensorloop.activity.history import Activity
 from sensorloop.changes.ledger import Ledger
+from sensorloop.changes.ready import NotOffered, ReadyChange
 from sensorloop.changes.tasks import Status
 from sensorloop.errors import SensorloopError
 from sensorloop.problems.candidates import Candidate, Pause, Tier, candidates
@@ -16,7 +17,6 @@ from sensorloop.problems.causes.ci import commits_wanted
 from sensorloop.problems.ci_periods import Commits
 from sensorloop.problems.diagnosis import diagnose, has_waste, troubled
 from sensorloop.problems.remedies.choosing import remedies_for
-from sensorloop.problems.remedy import NotOffered, Remedy
 from sensorloop.problems.rule_remedy import RulesFile
 from sensorloop.repository import Collected, Repository
 from sensorloop.settings import Settings
@@ -34,7 +34,7 @@ class Advice:
     diagnoses: Mapping[str, Diagnosis]  # by problem, the worst first
     candidates: Sequence[Candidate]  # by tier
     paused: Sequence[Pause]
-    remedies: Sequence[Remedy]  # in the order of their candidates
+    remedies: Sequence[ReadyChange]  # in the order of their candidates
     not_offered: Sequence[NotOffered]
 
     @property
@@ -42,7 +42,21 @@ class Advice:
         return [candidate for candidate in self.candidates if candidate.tier is self.candidates[0].tier]
 
 
-def advise(
+def diagnose_problems(
+    assessments: Mapping[str, Assessment], series: Series, ledger: Ledger, collected: Collected, repository: Repository
+) -> dict[str, Diagnosis]:
+    """By problem, the worst first."""
+    activity, retried = collected.activity, [task.metric for task in ledger.having(Status.NOT_IMPROVED)]
+    return {
+        problem.name: diagnose(
+            problem, activity, collected.queue or (), series, _commits(problem, activity, repository)
+        )
+        for problem in troubled(problems_of(assessments.values()), activity, retried)
+    }
+
+
+def find_remedies(
+    diagnoses: Mapping[str, Diagnosis],
     assessments: Mapping[str, Assessment],
     series: Series,
     ledger: Ledger,
@@ -50,14 +64,8 @@ def advise(
     repository: Repository,
     settings: Settings,
 ) -> Advice:
-    activity, retried = collected.activity, [task.metric for task in ledger.having(Status.NOT_IMPROVED)]
-    problems = troubled(problems_of(assessments.values()), activity, retried)
-    diagnoses = {
-        problem.name: diagnose(
-            problem, activity, collected.queue or (), series, _commits(problem, activity, repository)
-        )
-        for problem in problems
-    }
+    activity = collected.activity
+    problems = [problem for problem in problems_of(assessments.values()) if problem.name in diagnoses]
     wasteful = [problem.name for problem in problems if has_waste(problem, activity)]
     eligible, paused = candidates(
         assessments.values(),
@@ -70,15 +78,22 @@ def advise(
     )
     log.info("candidates: %s; paused: %s", eligible, paused)
 
-    found, rules_file = list[Remedy | NotOffered](), cache(lambda: _rules_file(repository, settings))
+    found, rules_file = list[ReadyChange | NotOffered](), cache(lambda: _rules_file(repository, settings))
     for candidate in (candidate for candidate in eligible if candidate.problem in diagnoses):
         try:
             has_risen = candidate.tier is not Tier.STEADILY_BAD
-            found += remedies_for(diagnoses[candidate.problem], activity, has_risen, rules_file)
+            fitting = remedies_for(diagnoses[candidate.problem], activity, has_risen, rules_file)
+            found += (_placed(each, candidate) if isinstance(each, ReadyChange) else each for each in fitting)
         except SensorloopError as error:
             found.append(NotOffered("triage-rule", candidate.problem, str(error)))
-    remedies = [each for each in found if isinstance(each, Remedy)]
+    remedies = [each for each in found if isinstance(each, ReadyChange)]
     return Advice(diagnoses, eligible, paused, remedies, [each for each in found if isinstance(each, NotOffered)])
+
+
+def _placed(change: ReadyChange, candidate: Candidate) -> ReadyChange:
+    # A remedy for CI saves minutes, whichever of the problem's metrics showed it.
+    metric = change.problem if change.blocker == "system" else candidate.metric
+    return replace(change, metric=metric, rank=list(Tier).index(candidate.tier))
 
 
 def _commits(problem: Problem, activity: Activity, repository: Repository) -> Commits:

@@ -11,7 +11,6 @@ from sensorloop.trends.assessment import Assessment, Problem, problems_of
 
 _DAY, _WEEK = timedelta(days=1), timedelta(days=7)
 _REJECTIONS_BEFORE_A_PAUSE = 3
-NO_CHANGE = (Status.FINDING, Status.REJECTED, Status.WITHDRAWN)
 _WHILE_IT_LASTS = (Status.PROPOSED, Status.STALE, Status.WATCHING, Status.ESCALATED)
 
 
@@ -63,16 +62,6 @@ def candidates(
         else:
             eligible.append(found)
     return sorted(eligible, key=lambda candidate: list(Tier).index(candidate.tier)), paused
-
-
-def in_the_way(ledger: Ledger, today: date, enable_prs: bool) -> Task | None:
-    """The task that rules out any new change: there is one a day, and one bot pull request at a time."""
-    for task in reversed(ledger.tasks):
-        is_todays_change = task.created_at.date() == today and task.status not in NO_CHANGE
-        is_pending = task.status is Status.PROPOSED or (task.status is Status.UNPUBLISHED and enable_prs)
-        if not (task.by_person or task.is_offer) and (is_pending or is_todays_change):
-            return task
-    return None
 
 
 def _candidate(problem: Problem, tasks: list[Task], has_cause: bool, has_waste: bool) -> Candidate | None:

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 
 from sensorloop.activity.days import days_ending
 from sensorloop.activity.history import Activity
-from sensorloop.changes.conclusion import Side
-from sensorloop.changes.ready import Reach
+from sensorloop.changes.ready import NotOffered, Reach, ReadyChange, Side
 from sensorloop.errors import SensorloopError
 from sensorloop.problems.cause import Diagnosis
-from sensorloop.problems.remedy import NotOffered, Remedy
 from sensorloop.triage.editing import with_rule
 from sensorloop.triage.plan import late_items_reached, open_items_reached
 from sensorloop.triage.rules import Rules
@@ -25,7 +23,7 @@ class RulesFile:
 
 def by_adding(
     rule: Mapping[str, object], title: str, change: str, diagnosis: Diagnosis, activity: Activity, file: RulesFile
-) -> Remedy | NotOffered:
+) -> ReadyChange | NotOffered:
     name, labels = str(rule["name"]), activity.labels.author
     try:
         text = with_rule(file.text, rule, labels)
@@ -43,7 +41,7 @@ def by_adding(
             f"A triage rule would reach only {reach.reached} of {reach.of} {reach.unit}, too few to be worth one.",
         )
     blocker: Side = "author" if rule["blocker"] == "author" else "maintainer"
-    return Remedy(
+    return ReadyChange(
         name, diagnosis.problem, blocker, title, change, f"Delete the rule `{name}` from {file.path}.", files, reach
     )
 

@@ -1,6 +1,5 @@
 """One run's report. `report.json` is this model, and the summary is a view of it."""
 
-import re
 import shlex
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
@@ -13,10 +12,10 @@ from sensorloop.activity.ci_usage import Waste
 from sensorloop.activity.days import DAY, week_ends
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.changes.ledger import LONGEST_PAUSE, Proposals
+from sensorloop.changes.ready import NotOffered
 from sensorloop.changes.tasks import OPEN, Status, Task
 from sensorloop.problems.advice import Advice
 from sensorloop.problems.cause import Diagnosis
-from sensorloop.problems.remedy import NotOffered
 from sensorloop.report.waiting import NewcomersWait, Overdue, newcomers_waits
 from sensorloop.repository import Collected
 from sensorloop.settings import Settings
@@ -221,6 +220,7 @@ def build_report(
     def followed(task: Task) -> Followed:
         return _followed(task, metrics.get(task.metric, Metric(task.metric, task.metric)), series)
 
+    delayed = [c for c in activity.coverage.values() if c.gap and not (c.is_unused or c.is_forbidden)]
     notes = list(collected.notes)
     if settings.retention_days < _RETENTION_NEEDED_DAYS:
         notes.append(
@@ -248,22 +248,13 @@ def build_report(
             for task in ledger.having(Status.ESCALATED)
         ],
         gaps=[*(c.gap for c in activity.coverage.values() if c.is_forbidden), *gaps],
-        delays=_each_sentence_once(c.gap for c in activity.coverage.values() if not (c.is_unused or c.is_forbidden)),
+        delays=[*(c.gap for c in delayed), *dict.fromkeys(c.cause for c in delayed if c.cause)],
         unused=[source for source, coverage in activity.coverage.items() if coverage.is_unused],
         acted_on=ActedOn.of(state),
         notes=notes,
         guessed_bots=sorted(activity.people.guessed),
         requests=requests,
     )
-
-
-def _each_sentence_once(gaps: Iterable[str]) -> list[str]:
-    """Sources often stop for the same reason, which is given after the last of them."""
-    sentences = [re.split(r"(?<=\.) ", gap) for gap in gaps if gap]
-    return [
-        " ".join(each for each in gap if not any(each in later for later in sentences[index:]))
-        for index, gap in enumerate(sentences, 1)
-    ]
 
 
 def _row(assessment: Assessment, series: Series, last: date) -> Row:

@@ -2,11 +2,10 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
-from sensorloop.changes.audits import AuditLog, CanaryResult
+from sensorloop.changes.audits import CanaryResult
 from sensorloop.changes.conclusion import Conclusion
 from sensorloop.changes.ledger import Decision, Ledger, entry_id
 from sensorloop.changes.proposal import Proposal
@@ -65,12 +64,6 @@ class Drafted(BaseModel, frozen=True):
 
     def task_id(self, now: datetime, run_id: str) -> str:
         return entry_id(now, run_id, self.conclusion, self.diff)
-
-
-class Drafting(NamedTuple):
-    drafted: Drafted
-    ledger: Ledger
-    audits: AuditLog
 
 
 def with_entries(ledger: Ledger, drafted: Drafted, now: datetime, run_id: str, record_only: bool) -> Ledger:

@@ -36,7 +36,11 @@ _UNCHECKED = ("queue", "reviews")  # long, and dated by other people's commits
 
 
 class StateError(SensorloopError):
-    pass
+    """`cause` is for anyone who reads the state. `advice` is for its owner alone, who may be told to delete it."""
+
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(f"{cause} {advice}".strip())
+        self.cause, self.advice = cause, advice
 
 
 @dataclass(frozen=True)
@@ -86,7 +90,7 @@ class StateFiles:
             fix = f"Delete it from {self.folder}, and the next run collects it again."
         elif self.folder:
             fix = f"Mend the file, or move {self.folder} away."
-        raise StateError(f"The state's {name} is damaged ({cause}). Nothing was changed. {fix}")
+        raise StateError(f"The state's {name} is damaged ({cause}).", f"Nothing was changed. {fix}")
 
 
 class _Numbered(BaseModel):

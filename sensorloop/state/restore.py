@@ -35,9 +35,11 @@ def restore(github: GitHub, workflow: str = "", with_cache: bool = True) -> Stat
             artifacts.skip(artifact.workflow, found.manifest.includes, found.manifest.includes_until)
             state = state.join(found) if state else found
     except Forbidden:
-        raise StateError("The state cannot be restored. Add `actions: read` to the job's permissions.") from None
+        raise StateError(
+            "The state cannot be restored without `actions: read`.", "Add it to the job's permissions."
+        ) from None
     except GitHubError as error:
-        raise StateError(f"The state could not be restored, so nothing was done. {error}") from None
+        raise StateError(f"The state could not be restored. {error}", "Nothing was done.") from None
     if state:
         manifest = state.manifest
         manifest.includes = sorted(manifest.includes)[-_MOST_INCLUDED:]
@@ -61,12 +63,12 @@ def _open(github: GitHub, artifacts: StateArtifacts, artifact: Artifact, with_ca
         return StateFiles(_unpacked(artifacts.download(artifact), with_cache).get).state(with_cache)
     except _BAD_ARCHIVE as error:
         fix = "Delete it, and the next run uses the one before."
-        raise StateError(f"The state artifact of {where} is damaged ({error}). {fix}") from None
+        raise StateError(f"The state artifact of {where} is damaged ({error}).", fix) from None
     except StateError as error:
-        raise StateError(f"{error} It is the artifact of {where}") from None
+        raise StateError(f"{error.cause} It is the artifact of {where}.", error.advice) from None
     except GitHubError as error:
         fix = "Run the workflow again; if it keeps failing, delete that artifact."
-        raise StateError(f"The state artifact of {where} could not be downloaded. {error} {fix}") from None
+        raise StateError(f"The state artifact of {where} could not be downloaded. {error}", fix) from None
 
 
 def _unpacked(data: bytes, with_cache: bool) -> dict[str, bytes]:

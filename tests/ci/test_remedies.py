@@ -9,8 +9,8 @@ import jsonschema
 import pytest
 import yaml
 
+from sensorloop.changes.ready import ReadyChange
 from sensorloop.problems.remedies.ci import ci_remedies
-from sensorloop.problems.remedy import Remedy
 from tests.ci.builders import CI, NIGHTLY, daily, duplicated, hanging, job, run, superseded, with_runs
 
 JOBS = "jobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: cargo build --release\n"
@@ -154,7 +154,7 @@ def test_a_workflow_that_is_unsafe_to_edit_is_left_alone(name, text, why):
     ],
 )
 def test_building_is_not_publishing(step):
-    assert isinstance(offer("cancel-superseded", f"{PLAIN}      - {step}\n"), Remedy)
+    assert isinstance(offer("cancel-superseded", f"{PLAIN}      - {step}\n"), ReadyChange)
 
 
 @pytest.mark.parametrize(
@@ -199,7 +199,7 @@ def test_in_a_rise_a_remedy_must_reach_a_tenth_of_that(unrelated, is_offered):
 
     (found,) = ci_remedies(activity := with_runs(daily(day)), {CI: PLAIN}, has_risen=True)
 
-    assert isinstance(found, Remedy) == is_offered
+    assert isinstance(found, ReadyChange) == is_offered
     assert "under a tenth" in ci_remedies(activity, {CI: PLAIN})[0].why
 
 

@@ -206,7 +206,7 @@ def test_a_limit_that_lasts_the_hour_ends_that_source_only(github, busy, pauses)
     collected = collect(state := State())
 
     assert not pauses
-    assert "rate limit" in collected.activity.coverage["runs"].gap
+    assert "rate limit" in collected.activity.coverage["runs"].why
     assert "ci_minutes_7d" not in state.series
     assert state.series["open_prs"]
 
@@ -224,7 +224,7 @@ def test_a_large_repository_gets_its_newest_days_first_within_half_the_budget(gi
     expected, state, github.budget = series_of(), State(), 50
     github.requests.clear()
 
-    gap = collect(state).activity.coverage["pulls"].gap
+    gap = collect(state).activity.coverage["pulls"].why
 
     assert "half of the hour's API budget" in gap
     assert sum(request.path == "/graphql" for request in github.requests) <= 25

@@ -15,7 +15,7 @@ from sensorloop.changes.tasks import Status
 from sensorloop.changes.verdicts import Contract
 from sensorloop.state.rerun import Additions
 from sensorloop.state.store import Store
-from sensorloop.text import Secrets
+from sensorloop.text import Secrets, for_log
 from tests.builders import task
 from tests.fakes.artifacts import WORKFLOW, end_attempt, start_run, upload
 from tests.fakes.github import READ_TOKEN

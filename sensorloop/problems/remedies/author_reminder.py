@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from sensorloop.activity.history import Activity
+from sensorloop.changes.ready import NotOffered, ReadyChange
 from sensorloop.problems.cause import Diagnosis
 from sensorloop.problems.causes.backlog import STALLED
-from sensorloop.problems.remedy import NotOffered, Remedy
 from sensorloop.problems.rule_remedy import RulesFile, by_adding
 
 
-def remedy(diagnosis: Diagnosis, activity: Activity, file: Callable[[], RulesFile]) -> Remedy | NotOffered | None:
+def remedy(diagnosis: Diagnosis, activity: Activity, file: Callable[[], RulesFile]) -> ReadyChange | NotOffered | None:
     if not diagnosis.supports("authors"):
         return None
     is_pull = diagnosis.source == "pulls"

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from sensorloop.activity.days import DAY
 from sensorloop.activity.history import Activity
+from sensorloop.changes.ready import NotOffered, ReadyChange
 from sensorloop.problems.cause import Diagnosis
-from sensorloop.problems.remedy import NotOffered, Remedy
 from sensorloop.problems.responders import ACTIVE_DAYS, gone, responders_of
 from sensorloop.problems.rule_remedy import RulesFile, by_adding
 from sensorloop.text import listed
@@ -16,7 +16,7 @@ _LARGEST_POOL, _FULL_LOAD = 5, 5
 _FEWEST_RESPONSES = 2  # in four weeks: one stray comment is no offer to help
 
 
-def remedy(diagnosis: Diagnosis, activity: Activity, file: Callable[[], RulesFile]) -> Remedy | NotOffered | None:
+def remedy(diagnosis: Diagnosis, activity: Activity, file: Callable[[], RulesFile]) -> ReadyChange | NotOffered | None:
     if not (diagnosis.is_about_waits and any(map(diagnosis.supports, UNOWNED))):
         return None
     is_pull = diagnosis.source == "pulls"

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from sensorloop.activity.history import Activity
+from sensorloop.changes.ready import NotOffered, ReadyChange
 from sensorloop.problems.cause import Diagnosis
 from sensorloop.problems.ci_periods import MINUTES
 from sensorloop.problems.remedies import author_reminder, backup_responders, digest
 from sensorloop.problems.remedies.ci import ci_remedies
-from sensorloop.problems.remedy import NotOffered, Remedy
 from sensorloop.problems.rule_remedy import RulesFile
 
 _FOR_PEOPLE = (backup_responders.remedy, author_reminder.remedy, digest.remedy)
@@ -16,7 +16,7 @@ _PASSING = ("same-last-year", "clean-up", "fewer-arrived")
 
 def remedies_for(
     diagnosis: Diagnosis, activity: Activity, has_risen: bool, rules_file: Callable[[], RulesFile]
-) -> list[Remedy | NotOffered]:
+) -> list[ReadyChange | NotOffered]:
     """The best first. `rules_file` may have to fetch the repository, so it is called only when needed."""
     if diagnosis.problem == MINUTES:
         return ci_remedies(activity, activity.workflows, has_risen and not diagnosis.is_over)

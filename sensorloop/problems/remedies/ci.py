@@ -6,13 +6,12 @@ from collections.abc import Iterator, Mapping
 from sensorloop.activity.ci_usage import Usage
 from sensorloop.activity.history import Activity
 from sensorloop.activity.runs import workflow_name
-from sensorloop.changes.ready import Reach
+from sensorloop.changes.ready import NotOffered, Reach, ReadyChange
 from sensorloop.problems.causes.ci_cost import LEAST_STANDING_WASTE, is_standing_waste
 from sensorloop.problems.ci_periods import MINUTES, Periods
 from sensorloop.problems.deploys import check_does_not_publish
 from sensorloop.problems.remedies import bound_hung_job, cancel_superseded, drop_duplicate_push
 from sensorloop.problems.remedies.ci_recipe import CiRecipe, WorkflowEdit
-from sensorloop.problems.remedy import NotOffered, Remedy
 from sensorloop.problems.workflow_file import LeftAlone, WorkflowFile
 from sensorloop.text import count, listed
 from sensorloop.workflows import is_own_workflow
@@ -22,7 +21,9 @@ log = logging.getLogger(__name__)
 _RECIPES = (cancel_superseded.RECIPE, drop_duplicate_push.RECIPE, bound_hung_job.RECIPE)
 
 
-def ci_remedies(activity: Activity, workflows: Mapping[str, str], has_risen: bool = False) -> list[Remedy | NotOffered]:
+def ci_remedies(
+    activity: Activity, workflows: Mapping[str, str], has_risen: bool = False
+) -> list[ReadyChange | NotOffered]:
     """At most one remedy for each kind of waste, the largest first, and then what was left out.
 
     With `has_risen`, the problem is the rise in minutes. Otherwise it is each workflow's standing waste.
@@ -31,13 +32,13 @@ def ci_remedies(activity: Activity, workflows: Mapping[str, str], has_risen: boo
     rise = periods.rise_in_four_weeks if periods else 0
     found = [each for recipe in _RECIPES for each in _apply(recipe, activity, workflows, max(0, rise))]
     for each in found:
-        log.info("%s: %s", each.name, each.reach.sentence if isinstance(each, Remedy) else each.why)
-    return sorted(found, key=lambda each: -each.reach.reached if isinstance(each, Remedy) else 0)
+        log.info("%s: %s", each.name, each.reach.sentence if isinstance(each, ReadyChange) else each.why)
+    return sorted(found, key=lambda each: -each.reach.reached if isinstance(each, ReadyChange) else 0)
 
 
 def _apply(
     recipe: CiRecipe, activity: Activity, workflows: Mapping[str, str], rise: int
-) -> Iterator[Remedy | NotOffered]:
+) -> Iterator[ReadyChange | NotOffered]:
     edits: dict[str, WorkflowEdit] = {}
     for waste in (waste for waste in activity.ci_waste or () if waste.kind == recipe.kind):
         usage = activity.recent_ci[waste.workflow]
@@ -59,7 +60,7 @@ def _apply(
     details = [
         f"{workflow_name(path)}: " * (len(edits) > 1) + edit.detail for path, edit in edits.items() if edit.detail
     ]
-    yield Remedy(
+    yield ReadyChange(
         name=recipe.name,
         problem=MINUTES,
         blocker="system",

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from sensorloop.activity.history import Activity
+from sensorloop.changes.ready import NotOffered, ReadyChange
 from sensorloop.problems.cause import Diagnosis
 from sensorloop.problems.remedies.backup_responders import UNOWNED, pool_for
-from sensorloop.problems.remedy import NotOffered, Remedy
 from sensorloop.problems.rule_remedy import RulesFile, by_adding
 
 
-def remedy(diagnosis: Diagnosis, activity: Activity, file: Callable[[], RulesFile]) -> Remedy | NotOffered | None:
+def remedy(diagnosis: Diagnosis, activity: Activity, file: Callable[[], RulesFile]) -> ReadyChange | NotOffered | None:
     things = "pull requests" if diagnosis.source == "pulls" else "issues"
     rule: dict[str, object] = {"name": f"waiting-{diagnosis.source}", "kind": diagnosis.source, "blocker": "maintainer"}
     if diagnosis.is_about_waits:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -22,7 +21,6 @@ from sensorloop.state.restore import restore
 from sensorloop.state.store import Store
 
 _STAGE = "Repositories"
-_OWNERS_ADVICE = re.compile(r"\b(delet|remov|move |nothing was changed)", re.IGNORECASE)
 
 
 class StateReader:
@@ -87,7 +85,7 @@ class StateReader:
         try:
             state = restore(github, workflow, with_cache=False)
         except StateError as error:
-            return Member(name, url, is_private, _for_a_reader(error))
+            return Member(name, url, is_private, error.cause)
         return Member.of(state, name, url, is_private) if state else Member(name, url, is_private)
 
     def _loaded(self, folder: Path, label: str) -> Member:
@@ -99,7 +97,7 @@ class StateReader:
             try:
                 state = Store(folder).load(with_cache=False)
             except StateError as error:
-                problem = _for_a_reader(error).replace(f"{folder}{os.sep}", "")
+                problem = error.cause.replace(f"{folder}{os.sep}", "")
         entry = entry_of(state.manifest.repo if state else str(_salvaged(folder / MANIFEST, "repo")))
         name, url = (entry.name, f"{self._settings.server_url}/{entry.name}") if entry else (label or str(folder), "")
         if state:
@@ -139,13 +137,6 @@ def distinct(members: Iterable[Member]) -> list[Member]:
 def _latest(copies: list[Member]) -> Member:
     latest = max(copies, key=lambda member: member.last_ran.timestamp() if member.last_ran else 0)
     return replace(latest, is_private=True) if any(member.is_private for member in copies) else latest
-
-
-def _for_a_reader(error: StateError) -> str:
-    """The store words its errors for the run that owns the state. A reader must never be told to delete one."""
-    cause, *advice = re.split(r"(?<=\.) (?=[A-Z])", str(error))
-    kept = " ".join([cause, *(sentence for sentence in advice if not _OWNERS_ADVICE.search(sentence))])
-    return kept.replace(", so nothing was done", "").replace("the job's permissions", "the token's permissions")
 
 
 _WITHHELD = (
