@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -60,6 +61,9 @@ Switch = Annotated[bool, BeforeValidator(lambda value: value.strip() if isinstan
 Url = Annotated[str, AfterValidator(_url)]
 
 
+_WHO_BLOCKS = object()  # marks a setting that changes the queue, so that the triage job needs it too
+
+
 def is_on(value: object) -> bool:
     """A switch in a workflow file, read as the step itself would read it."""
     try:
@@ -95,14 +99,18 @@ class Settings(BaseSettings):
     )
     model: str = Field("claude-sonnet-5-6", description="The agent's model.")
     critic_model: str = Field("", description="The critic's model, if not the agent's.")
-    ignore_users: Logins = Field((), description="Accounts to treat as bots.")
-    not_bots: Logins = Field((), description="Accounts to treat as people, whatever else marks them as bots.")
+    ignore_users: Annotated[Logins, _WHO_BLOCKS] = Field((), description="Accounts to treat as bots.")
+    not_bots: Annotated[Logins, _WHO_BLOCKS] = Field(
+        (), description="Accounts to treat as people, whatever else marks them as bots."
+    )
     mute_metrics: Names = Field((), description="Metrics that are recorded but never acted on.")
-    author_labels: Names = Field(
+    author_labels: Annotated[Names, _WHO_BLOCKS] = Field(
         ("waiting for author", "waiting on author", "awaiting author", "needs author", "needs rebase"),
         description="Labels that say an item waits for its author. Case, punctuation and prefixes are ignored.",
     )
-    approved_labels: Names = Field(("lgtm",), description="Labels that approve a pull request, as a review would.")
+    approved_labels: Annotated[Names, _WHO_BLOCKS] = Field(
+        ("lgtm",), description="Labels that approve a pull request, as a review would."
+    )
     merged_labels: Names = Field(("merged",), description="Labels that say a closed pull request was merged.")
     target_days: int = Field(3, ge=1, le=365, description="Days on a maintainer after which an item is overdue.")
     review_bots: Logins = Field((), description="Review bots to measure. By default, every app that starts threads.")
@@ -193,3 +201,7 @@ class Settings(BaseSettings):
     def workflow_path(self) -> str:
         """The file of the workflow that is running; empty outside Actions."""
         return self.workflow_ref.partition("@")[0].split("/", 2)[-1]
+
+
+INPUTS = tuple(takewhile(lambda name: name != "repo", Settings.model_fields))
+QUEUE_INPUTS = tuple(name for name in INPUTS if _WHO_BLOCKS in Settings.model_fields[name].metadata)

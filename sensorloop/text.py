@@ -100,7 +100,7 @@ _LIVE = re.compile(
     r"""
       (?<![a-z0-9])@(?=\S)            # a mention
     | \#(?=\\?\d) | \bgh\\?-(?=\d)    # a reference, which a keyword before it would close
-    | /(?=\\?/) | \bwww(?=\\?\.)      # an address
+    | /(?=\\?/) | (?<![a-z0-9])www(?=\\?\.)  # an address
     | \](?=[(:\[]) | !(?=\[)          # a link, its definition, or an image
     | <(?=[a-z/!?])                   # HTML
     | &(?=\#|\w+;)                    # an entity, which could spell any of these

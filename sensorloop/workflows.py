@@ -6,14 +6,11 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
-import yaml
-
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Snapshot
+from sensorloop.yaml_file import LeftAlone, YamlFile, as_list, mapping, parse_yaml
 
 _NAME = "sensorloop"
-_DEEPEST, _MOST_VALUES = 40, 100_000
-_FAST_PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _SIDE_ACTIONS = ("publish", "triage", "notify", "cli")
 # Forks and mirrors get names such as sensorloop-action.
 _SOURCE = re.compile(rf"(?:.*?/)?(?:[\w.-]*[-_.])?{_NAME}(?:[-_.][\w.-]*)?(?=/|$)", re.IGNORECASE)
@@ -38,35 +35,9 @@ def workflow_files(files: Snapshot) -> Iterator[tuple[str, str]]:
             yield path, (files.read(path) or b"").decode(errors="replace")
 
 
-def parse_workflow(path: str, text: str) -> dict[str, Any]:
-    """Every scalar stays a string, so that `on` is not read as true."""
-    try:
-        _check_shape(path, text)
-        return mapping(yaml.load(text, yaml.BaseLoader))
-    except (yaml.YAMLError, ValueError, OverflowError) as error:  # the others come from escapes and version numbers
-        raise SensorloopError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
-
-
-def _check_shape(path: str, text: str) -> None:
-    """Before any of it is built, so that whatever walks a workflow can do so plainly."""
-    started: list[tuple[str | None, int]] = []  # each open list or mapping: its anchor, and the values before it
-    sizes, values = dict[str | None, int](), 0
-    for event in yaml.parse(text, _FAST_PARSER):
-        if isinstance(event, yaml.CollectionStartEvent):
-            started.append((event.anchor, values))
-        elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, before = started.pop()
-            sizes[anchor] = values - before
-        values += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
-        if len(started) > _DEEPEST:
-            raise SensorloopError(f"{path} is nested too deeply to be a workflow. Mend or delete it.")
-        if values > _MOST_VALUES:
-            raise SensorloopError(f"{path} expands to more than {_MOST_VALUES:,} values. Mend or delete it.")
-
-
 def own_steps(path: str, text: str) -> Iterator[OwnStep]:
     try:
-        workflow = parse_workflow(path, text) if _NAME in text.casefold() else {}
+        workflow = parse_yaml(path, text) if _NAME in text.casefold() else {}
     except SensorloopError:
         return  # GitHub would not run it either
     for job in map(mapping, mapping(workflow.get("jobs")).values()):
@@ -96,5 +67,20 @@ def is_named_for_sensorloop(path: str) -> bool:
     return PurePosixPath(path).stem.casefold() == _NAME
 
 
-def mapping(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
+class WorkflowFile(YamlFile):
+    def __init__(self, path: str, text: str) -> None:
+        super().__init__(path, text)
+        if "\ufffd" in text or not self.jobs:
+            raise LeftAlone("cannot be read as a workflow")
+
+    @property
+    def jobs(self) -> dict[str, dict[str, Any]]:
+        return {key: mapping(job) for key, job in mapping(self.data.get("jobs")).items()}
+
+    @property
+    def triggers(self) -> dict[str, dict[str, Any]]:
+        """Each event's filters, however `on` is written."""
+        on = self.data.get("on", {})
+        if isinstance(on, dict):
+            return {event: mapping(filters) for event, filters in on.items()}
+        return {event: {} for event in as_list(on)}

@@ -6,7 +6,13 @@ from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Event, Item, Labelling
 from sensorloop.activity.labels import Labels
 from sensorloop.activity.people import People
+from sensorloop.activity.queue import queue_of
 from sensorloop.changes.tasks import Task
+from sensorloop.metrics.scripts import built_in
+from sensorloop.problems.diagnosis import diagnosis_of
+from sensorloop.problems.facts import Facts, Weeks
+from sensorloop.trends.assessment import Assessment
+from sensorloop.trends.flags import assess
 from sensorloop.trends.metric import Metric
 
 START = datetime(2026, 3, 2, tzinfo=UTC)
@@ -51,3 +57,10 @@ def task(status, on=0, metric="wait", **details):
     when = at(24 * on)
     name = details.pop("id", f"{metric}-{on}")
     return Task(id=name, metric=metric, status=status, created_at=when, since=when.date(), changed_at=when, **details)
+
+
+def diagnosed(name, found, commits=None, source=None):
+    """A built-in metric's diagnosis over the last four weeks, from the activity alone."""
+    script = built_in()[name]
+    lead = Assessment(script.metric, assess(script.metric, {}, found.yesterday), source or script.source)
+    return diagnosis_of(Facts(lead, Weeks(4, found.yesterday), found, queue_of(found), commits=commits or {}))

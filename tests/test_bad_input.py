@@ -21,12 +21,12 @@ from sensorloop.critic.review_bot import read_seeds
 from sensorloop.errors import SensorloopError
 from sensorloop.github.client import GitHub
 from sensorloop.github.trigger import Trigger, read_trigger
-from sensorloop.problems.workflow_file import LeftAlone, WorkflowFile
 from sensorloop.report.org.registry import read_registry
 from sensorloop.settings import Settings
 from sensorloop.state.files import FILES
 from sensorloop.state.restore import restore
-from sensorloop.workflows import own_steps, parse_workflow
+from sensorloop.workflows import WorkflowFile, own_steps
+from sensorloop.yaml_file import LeftAlone, parse_yaml
 from tests.fakes.artifacts import upload, zipped
 from tests.fakes.github import WRITE_TOKEN
 from tests.fakes.triage import TriageGitHub
@@ -226,7 +226,7 @@ WORKFLOW = b"on: [push, schedule]\njobs:\n  a:\n    steps:\n      - uses: acme/s
 
 
 def test_no_workflow_crashes_its_readers():
-    as_json = json.dumps(parse_workflow("w.yml", WORKFLOW.decode())).encode()
+    as_json = json.dumps(parse_yaml("w.yml", WORKFLOW.decode())).encode()
 
     def attempt(rng):
         odd = (with_odd_bytes(WORKFLOW, rng) if rng.random() < 0.5 else with_odd_value(as_json, rng)).decode("latin-1")
@@ -249,7 +249,7 @@ def test_no_workflow_crashes_its_readers():
 )
 def test_a_workflow_that_no_reader_could_walk_is_refused(odd):
     with pytest.raises(SensorloopError, match=r"w\.yml (is|expands)"):
-        parse_workflow("w.yml", odd)
+        parse_yaml("w.yml", odd)
 
 
 PIECES = ["<", " ", "\n", "<!--", "[//]:", "&a", "a", "#", "1", "`", "```", ">", "*", "_", "[", "-", ".", "\u200d"]

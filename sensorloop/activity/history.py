@@ -13,6 +13,7 @@ from sensorloop.activity.findings import BotFinding
 from sensorloop.activity.items import Event, Item, PullStatus
 from sensorloop.activity.labels import Labels
 from sensorloop.activity.people import People
+from sensorloop.activity.responders import Responder, responders_of
 from sensorloop.activity.runs import Run
 from sensorloop.activity.waits import LATE, Wait, counted, judged, waits_of
 
@@ -120,6 +121,10 @@ class Items:
             for event in item.events
             if event.kind == "review" and event.can_push and event.actor != item.author and event.actor in self._people
         )
+
+    @cached_property
+    def responders(self) -> list[Responder]:
+        return responders_of(self.work, self._people)
 
     @cached_property
     def _open_nights(self) -> list[tuple[Item, date, date]]:

@@ -9,8 +9,10 @@ from typing import Any
 
 from sensorloop.activity.history import Activity, Items
 from sensorloop.activity.items import Item
-from sensorloop.problems.cause import Diagnosis, Weeks
-from sensorloop.problems.responders import ACTIVE_DAYS, Responder, back, gone, responders_of
+from sensorloop.activity.responders import ACTIVE_DAYS, Responder
+from sensorloop.problems.cause import Diagnosis
+from sensorloop.problems.causes.responder_left import back, gone
+from sensorloop.problems.facts import Weeks
 
 Table = dict[str, Any]
 
@@ -18,9 +20,9 @@ MOST_ROWS = 12
 _WEEKS_BEFORE = 6
 
 
-def responders(items: Items, activity: Activity, weeks: Weeks) -> Table:
+def responders(items: Items, weeks: Weeks) -> Table:
     """Over the problem's weeks and a few before. The busiest are kept, and listed by name so that nobody is ranked."""
-    length, everyone = weeks.length + _WEEKS_BEFORE, responders_of(items, activity)
+    length, everyone = weeks.length + _WEEKS_BEFORE, items.responders
     away, returned = gone(everyone, weeks), back(everyone, weeks)
     weekly = {one.login: one.by_week(weeks.last, length) for one in everyone}
     seen = [one for one in everyone if any(weekly[one.login]) or one in away]

@@ -51,7 +51,7 @@ def brief_on(
     add("diagnosis", *diagnosis_lines(diagnosis.causes).splitlines(), *_items_named(diagnosis))
     if diagnosis.source and diagnosis.weeks:
         items = activity.items_of(diagnosis.source)
-        figures += [add("responders", as_text(breakdowns.responders(items, activity, diagnosis.weeks)))]
+        figures += [add("responders", as_text(breakdowns.responders(items, diagnosis.weeks)))]
         queue = (entry for entry in dossier.queue or () if f"{entry.kind}s" == diagnosis.source)
         waiting = Counter(f"{entry.blocker}: {entry.reason}" for entry in queue)
         figures += [add("queue", as_text({f"open_{diagnosis.source}_by_who_must_act": dict(waiting)}))] * bool(waiting)

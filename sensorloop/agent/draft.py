@@ -27,7 +27,7 @@ from sensorloop.report.sentences import problem_sentence
 from sensorloop.repository import Repository
 from sensorloop.settings import Settings
 from sensorloop.state.drafted import Drafted, Ending, with_entries
-from sensorloop.state.erasure import entries_in, findings_read, texts_read, with_sources
+from sensorloop.state.quotations import entries_in, findings_read, texts_read, with_sources
 from sensorloop.text import for_publishing
 from sensorloop.trends.reread import due_on
 

@@ -10,7 +10,7 @@ from sensorloop.agent.dossier import Dossier
 from sensorloop.agent.reach import checked_reach
 from sensorloop.agent.stage import Stage
 from sensorloop.agent.toolbox import Toolbox, ToolError
-from sensorloop.changes.conclusion import Cause, Conclusion, Draft, Line, Text
+from sensorloop.changes.conclusion import AgentsCause, Conclusion, Draft, Line, Text
 from sensorloop.changes.description import WeighedCause
 from sensorloop.changes.ready import ReadyChange, Side
 from sensorloop.changes.verdicts import Evidence
@@ -27,7 +27,7 @@ OtherFindings = Annotated[Sequence[Line], Field(max_length=5)]
 RemedyId = Annotated[str, Field(description="The id of its result in the dossier.")]
 
 
-def weighed(diagnosis: Diagnosis, own: Sequence[Cause]) -> list[WeighedCause]:
+def weighed(diagnosis: Diagnosis, own: Sequence[AgentsCause]) -> list[WeighedCause]:
     """The agent's causes, then those of the diagnosis that it left as they were.
 
     A candidate whose rise is over is there for its standing waste, which that does not explain.
@@ -74,7 +74,8 @@ class Investigation:
         change: Annotated[Draft | None, Field(description="Only if files are staged.")] = None,
         evidence: Cited = (),
         causes: Annotated[
-            Sequence[Cause], Field(max_length=5, description="Only those that the diagnosis lacks, or gets wrong.")
+            Sequence[AgentsCause],
+            Field(max_length=5, description="Only those that the diagnosis lacks, or gets wrong."),
         ] = (),
         other_findings: OtherFindings = (),
     ) -> str:

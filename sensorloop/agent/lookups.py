@@ -15,8 +15,9 @@ from sensorloop.agent.breakdowns import MOST_ROWS, Table
 from sensorloop.agent.dossier import Dossier, describe, recall
 from sensorloop.agent.toolbox import Tool, ToolError
 from sensorloop.changes.description import diagnosis_lines
-from sensorloop.problems.cause import Diagnosis, Weeks
+from sensorloop.problems.cause import Diagnosis
 from sensorloop.problems.diagnosis import diagnose
+from sensorloop.problems.facts import Weeks
 from sensorloop.repository import Discussion, Repository
 from sensorloop.text import without_hidden
 from sensorloop.trends.assessment import Assessment
@@ -60,7 +61,7 @@ class LookupTools:
         diagnosed = (one.weeks for one in self._dossier.advice.diagnoses.values() if one.source == kind)
         weeks = next(diagnosed, None) or Weeks(WINDOW_WEEKS, self._activity.yesterday)
         self._check_known(kind, 7 * weeks.length + WINDOW_DAYS)
-        return breakdowns.responders(self._activity.items_of(kind), self._activity, weeks)
+        return breakdowns.responders(self._activity.items_of(kind), weeks)
 
     def who_blocks(
         self,

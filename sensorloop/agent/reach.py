@@ -7,12 +7,11 @@ from sensorloop.agent.dossier import Dossier
 from sensorloop.agent.stage import Stage
 from sensorloop.agent.toolbox import ToolError
 from sensorloop.changes.patches import Applied
-from sensorloop.changes.ready import Reach
+from sensorloop.changes.ready import LEAST_STANDING_WASTE, Reach, is_standing_waste
 from sensorloop.problems.candidates import Candidate, Tier
-from sensorloop.problems.causes.ci_cost import LEAST_STANDING_WASTE, is_standing_waste
 from sensorloop.problems.ci_periods import MINUTES, Periods
 from sensorloop.problems.rule_remedy import reach_of
-from sensorloop.workflows import parse_workflow
+from sensorloop.yaml_file import parse_yaml
 
 _WASTE_ENDED_BY: dict[str, WasteKind] = {"concurrency": "superseded", "timeout-minutes": "hung"}
 
@@ -46,7 +45,7 @@ def _check_waste(applied: Applied, dossier: Dossier, has_risen: bool) -> None:
     for path in (file.path for file in applied.files):
         if path not in usages:
             return
-        before, after = (parse_workflow(path, files.text(path) or "") for files in (applied.before, applied.after))
+        before, after = (parse_yaml(path, files.text(path) or "") for files in (applied.before, applied.after))
         if _differ(before, after, _WASTE_ENDED_BY):
             return
         # The edit touches a key if the two files differ once the other key is left out.
@@ -58,7 +57,7 @@ def _check_waste(applied: Applied, dossier: Dossier, has_risen: bool) -> None:
         raise ToolError(
             f"It would have saved at most {saved:,} minutes, which is under a tenth of the rise of {rise:,}."
         )
-    if not rise and not any(is_standing_waste(minutes, usages[path]) for path, minutes in most.items()):
+    if not rise and not any(is_standing_waste(minutes, usages[path].minutes) for path, minutes in most.items()):
         raise ToolError(
             f"It would have saved at most {saved:,} minutes. A change must save a tenth of a workflow's minutes, "
             f"and at least {LEAST_STANDING_WASTE}."

@@ -28,7 +28,7 @@ Text = Annotated[str, AfterValidator(without_invisible), AfterValidator(without_
 Line = Annotated[Text, Field(max_length=400)]
 
 
-class Cause(BaseModel):
+class AgentsCause(BaseModel):
     claim: Line = Field(description="One possible cause, in a sentence.")
     verdict: Literal["supported", "ruled out", "unknown"]
     because: Line = Field(description="What the cited results show, with their numbers and counts.")
@@ -47,7 +47,7 @@ class Draft(BaseModel):
 class Conclusion(BaseModel):
     metric: str
     finding: Text
-    causes: list[Cause]  # beyond the diagnosis, or judged otherwise than there
+    causes: list[AgentsCause]  # beyond the diagnosis, or judged otherwise than there
     blocker: Side
     change: Draft | None = None
     other_findings: list[str] = []

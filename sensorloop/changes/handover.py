@@ -7,7 +7,8 @@ from typing import Any
 from sensorloop.changes.guard import PatchRefused, Restriction, Violation, folded
 from sensorloop.changes.patches import Applied
 from sensorloop.errors import SensorloopError
-from sensorloop.workflows import mapping, own_steps, parse_workflow
+from sensorloop.workflows import own_steps
+from sensorloop.yaml_file import mapping, parse_yaml
 
 _SECRET = re.compile(r"\bsecrets\b(?:\.[\w-]+|\[[^\]]*\])?|\bgithub\.token\b", re.IGNORECASE)
 _MOST_NODES = 20_000
@@ -36,7 +37,7 @@ def powers_added(applied: Applied) -> list[str]:
 
 
 def _powers(path: str, text: str) -> Iterator[str]:
-    workflow = parse_workflow(path, text)
+    workflow = parse_yaml(path, text)
     _scalars(path, workflow)  # refuses one that is too large to describe
     triggers = workflow.get("on", [])
     yield from (f"trigger {trigger}" for trigger in ([triggers] if isinstance(triggers, str) else triggers))

@@ -6,6 +6,7 @@ from typing import Literal
 
 Side = Literal["author", "maintainer", "system", "nobody"]
 
+LEAST_STANDING_WASTE = 100
 _LEAST_SHARE = 0.1
 _FEWEST_ITEMS = 3  # for fewer, a person is quicker than a rule
 
@@ -28,6 +29,10 @@ class Reach:
         if self.unit == "open items":
             return f"Today it would act on {share}, which is the most that it could help."
         return f"Over the last 28 days it would have acted on {share}, which is the most that it could have helped."
+
+
+def is_standing_waste(minutes: int, of: int) -> bool:
+    return minutes >= LEAST_STANDING_WASTE and Reach(minutes, of, "CI minutes").is_enough
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from sensorloop.git import Objects
 from sensorloop.github.client import GitHub
 from sensorloop.github.repository import GitHubRepository
 from sensorloop.settings import Settings
-from sensorloop.state.references import current_texts, with_texts
+from sensorloop.state.quotations import current_texts, with_texts
 from sensorloop.state.restore import restore
 from sensorloop.state.store import Store
 

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from sensorloop import loop
 from sensorloop.cli import terminal
-from sensorloop.cli.options import MODEL_OPTIONS, with_repo, with_settings
+from sensorloop.cli.options import with_repo, with_settings
 from sensorloop.cli.restoring import restore_option, restored
 from sensorloop.cli.terminal import progress_bars, set_outputs
 from sensorloop.errors import SensorloopError, mistakes_in
@@ -20,17 +20,12 @@ from sensorloop.metrics.own import Outputs, ScriptOutput, find_scripts, run_scri
 from sensorloop.report import files
 from sensorloop.report.report import Report
 from sensorloop.report.sentences import problem_sentence
-from sensorloop.settings import Settings
+from sensorloop.settings import INPUTS, Settings
 from sensorloop.state.store import Store
 
 
 @click.command("run")
-@with_settings(
-    *("repo", "state", "out", "now", "github_token", "enable_prs", "try_again"),
-    *("ignore_users", "not_bots", "mute_metrics", "author_labels", "approved_labels", "merged_labels", "target_days"),
-    *("review_bots", "exemption_labels"),
-    *(*MODEL_OPTIONS, "max_turns", "max_tokens", "mention", "bot_login"),
-)
+@with_settings("repo", "state", "out", "now", *INPUTS)
 @click.option(
     "--own-metrics",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),

@@ -11,7 +11,7 @@ from sensorloop.github.status import read_overview
 from sensorloop.github.triage import is_machine, read_backlog, read_rules
 from sensorloop.publish.triage import carry_out
 from sensorloop.publish.writer import Writer, check_identity
-from sensorloop.settings import Settings
+from sensorloop.settings import QUEUE_INPUTS, Settings
 from sensorloop.text import count
 from sensorloop.triage.plan import Plan, plan
 from sensorloop.triage.preview import idle_facts
@@ -23,17 +23,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("triage")
-@with_settings(
-    "repo",
-    "now",
-    "github_token",
-    "bot_login",
-    "ignore_users",
-    "not_bots",
-    "author_labels",
-    "approved_labels",
-    "dry_run",
-)
+@with_settings("repo", "now", "github_token", "bot_login", *QUEUE_INPUTS, "dry_run")
 @click.option("--rules", "trial", type=_FILE, help="With --dry-run, try this file instead of the merged one.")
 @click.option("--check", type=_FILE, help="Only check this rules file, and print it as it is understood.")
 def command(settings: Settings, trial: Path | None, check: Path | None) -> None:

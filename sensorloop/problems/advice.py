@@ -4,29 +4,30 @@ import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import partial
 
 from sensorloop.activity.history import Activity
 from sensorloop.changes.ledger import Ledger
 from sensorloop.changes.ready import NotOffered, ReadyChange
 from sensorloop.changes.tasks import Status
 from sensorloop.errors import SensorloopError
+from sensorloop.git import Snapshot
+from sensorloop.plugins import defined_in
+from sensorloop.problems import remedies
 from sensorloop.problems.candidates import Candidate, Pause, Tier, candidates
 from sensorloop.problems.cause import Diagnosis
-from sensorloop.problems.causes.ci import commits_wanted
-from sensorloop.problems.ci_periods import Commits
+from sensorloop.problems.ci_periods import Commits, commits_wanted
 from sensorloop.problems.diagnosis import diagnose, has_waste, troubled
-from sensorloop.problems.remedies.choosing import remedies_for
-from sensorloop.problems.rule_remedy import RulesFile
+from sensorloop.problems.remedy import Offer, Remedy, Situation
+from sensorloop.problems.rule_remedy import why_no_rule
 from sensorloop.repository import Collected, Repository
 from sensorloop.settings import Settings
 from sensorloop.trends.assessment import Assessment, Problem, problems_of
 from sensorloop.trends.series import Series
-from sensorloop.triage.rules import PATH, Rules
-from sensorloop.triage.rules_file import rules_path
-from sensorloop.triage.runner import WORKFLOW, find_runner, spelled, workflow_for
 
 log = logging.getLogger(__name__)
+
+REMEDIES = sorted((each for each in defined_in(remedies) if isinstance(each, Remedy)), key=lambda each: each.position)
 
 
 @dataclass(frozen=True)
@@ -78,16 +79,28 @@ def find_remedies(
     )
     log.info("candidates: %s; paused: %s", eligible, paused)
 
-    found, rules_file = list[ReadyChange | NotOffered](), cache(lambda: _rules_file(repository, settings))
+    found = list[Offer]()
     for candidate in (candidate for candidate in eligible if candidate.problem in diagnoses):
-        try:
-            has_risen = candidate.tier is not Tier.STEADILY_BAD
-            fitting = remedies_for(diagnoses[candidate.problem], activity, has_risen, rules_file)
-            found += (_placed(each, candidate) if isinstance(each, ReadyChange) else each for each in fitting)
-        except SensorloopError as error:
-            found.append(NotOffered("triage-rule", candidate.problem, str(error)))
-    remedies = [each for each in found if isinstance(each, ReadyChange)]
-    return Advice(diagnoses, eligible, paused, remedies, [each for each in found if isinstance(each, NotOffered)])
+        diagnosis = diagnoses[candidate.problem]
+        has_risen = candidate.tier is not Tier.STEADILY_BAD and not diagnosis.is_over
+        offers = offers_for(Situation(diagnosis, activity, has_risen, settings, partial(_files, repository)))
+        found += (_placed(each, candidate) if isinstance(each, ReadyChange) else each for each in offers)
+    ready = [each for each in found if isinstance(each, ReadyChange)]
+    return Advice(diagnoses, eligible, paused, ready, [each for each in found if isinstance(each, NotOffered)])
+
+
+def offers_for(situation: Situation) -> list[Offer]:
+    """The best first, and then what was left out."""
+    diagnosis = situation.diagnosis
+    if diagnosis.source and (why := why_no_rule(diagnosis)) and not diagnosis.is_over:
+        return [NotOffered("triage-rule", diagnosis.problem, why)]
+    weighed = {cause.name for cause in diagnosis.causes if not (diagnosis.source and diagnosis.is_over)}
+    found = [offer for remedy in REMEDIES if weighed.intersection(remedy.answers) for offer in remedy.offers(situation)]
+    return sorted(found, key=lambda each: (isinstance(each, NotOffered), -_minutes_saved(each)))
+
+
+def _minutes_saved(offer: Offer) -> int:
+    return offer.reach.reached if isinstance(offer, ReadyChange) and offer.blocker == "system" else 0
 
 
 def _placed(change: ReadyChange, candidate: Candidate) -> ReadyChange:
@@ -104,19 +117,7 @@ def _commits(problem: Problem, activity: Activity, repository: Repository) -> Co
     return {}
 
 
-def _rules_file(repository: Repository, settings: Settings) -> RulesFile:
+def _files(repository: Repository) -> Snapshot:
     if not repository.has_commit:
         raise SensorloopError("The default branch has no commit, or cannot be read.")
-    files = repository.files()
-
-    def runner_for(rules: Rules) -> dict[str, str]:
-        if runner := find_runner(files):
-            if lacking := runner.lacks(rules) if runner.has_known_permissions else {}:
-                raise SensorloopError(f"It needs {spelled(lacking)}, which the runner in {runner.path} lacks.")
-            return {}
-        if WORKFLOW in files.entries:
-            raise SensorloopError(f"{WORKFLOW} exists, but does not run the rules.")
-        return {WORKFLOW: workflow_for(rules, files, settings)}
-
-    path = rules_path(files.entries) or PATH
-    return RulesFile(path, files.text(path), runner_for)
+    return repository.files()

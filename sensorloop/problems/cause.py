@@ -1,52 +1,49 @@
-"""What the counts say about why a problem arose."""
+"""What a cause consists of, and what weighing it gives. Each cause is a file in causes/."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import date
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from sensorloop.activity.days import DAY
 from sensorloop.activity.history import Source
+from sensorloop.problems.facts import Facts, Weeks
 
 Support = Literal["supported", "ruled out", "unknown"]
-LAST_YEAR = "It happened in the same weeks last year"
-_SHORTEST_WEEKS, _LONGEST_WEEKS, _EARLIER_WEEKS = 4, 26, 13
+FEWEST = 3  # items; fewer show nothing
 
 
 def supported_if(is_shown: bool) -> Support:
     return "supported" if is_shown else "ruled out"
 
 
-@dataclass(frozen=True)
-class Weeks:
-    """The weeks of a problem, up to yesterday, and the quarter before them."""
+class Weighing(NamedTuple):
+    verdict: Support
+    because: str  # a sentence or two, with the counts
+    claim: str = ""  # if the cause reads differently for this metric
 
-    length: int
-    last: date
-    is_steady: bool = False  # it has long been bad, so the weeks before are no better
 
-    @classmethod
-    def since(cls, began: date, last: date) -> "Weeks":
-        return cls(min(_LONGEST_WEEKS, max(_SHORTEST_WEEKS, (last - began).days // 7 + 1)), last)
-
-    @property
-    def first(self) -> date:
-        return self.last - (7 * self.length - 1) * DAY
-
-    @property
-    def now(self) -> tuple[date, date]:
-        return self.first, self.last
-
-    @property
-    def before(self) -> tuple[date, date]:
-        return self.first - 7 * _EARLIER_WEEKS * DAY, self.first - DAY
+Test = Callable[[Facts], Weighing | None]  # None if the question does not arise
 
 
 @dataclass(frozen=True)
 class RivalCause:
-    name: str  # its id, such as `responder-left`, which the agent cites and a remedy looks for
+    name: str  # the cause's id
     claim: str  # a few words, such as "A regular responder left"
     verdict: Support
     because: str  # a sentence or two, with the counts
+
+
+@dataclass(frozen=True)
+class Cause:
+    id: str  # which the agent cites, and a remedy answers
+    claim: str
+    tests: Mapping[tuple[str, ...], Test]  # by the metrics that it can explain
+    position: float  # in a diagnosis
+    otherwise: Test | None = None  # for any other metric, from its values alone
+
+    def weigh(self, facts: Facts) -> RivalCause | None:
+        named = (test for metrics, test in self.tests.items() if facts.metric.name in metrics and facts.is_whole)
+        found = test(facts) if (test := next(named, self.otherwise)) else None
+        return found and RivalCause(self.id, found.claim or self.claim, found.verdict, found.because)
 
 
 @dataclass(frozen=True)

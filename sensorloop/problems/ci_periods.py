@@ -8,15 +8,16 @@ from datetime import date, datetime
 from functools import cached_property
 from statistics import median
 
-from sensorloop.activity.ci_usage import JobUsage, Usage, by_workflow, minutes_of
-from sensorloop.activity.days import DAY, days_ending, spoken
+from sensorloop.activity.ci_usage import JobUsage, Usage, by_workflow, failure_share_of, feedback_of, minutes_of
+from sensorloop.activity.days import DAY, days_ending, spoken, start_of
 from sensorloop.activity.history import Activity
 from sensorloop.activity.runs import workflow_name
-from sensorloop.text import count, listed, without_invisible
+from sensorloop.text import count, listed, shortened, without_invisible
 from sensorloop.trends.flags import THRESHOLD
 
 MINUTES, FAILURES = "ci_minutes_7d", "ci_failure_share_7d"
 FEWEST_WEEKS = 4
+SHARE_OF_RISE, _LEAST_SHARE_OF_MINUTES = 0.25, 0.05
 _MOST_WEEKS, _PERIOD_WEEKS = 13, 4
 _DAYS_EACH_SIDE, _LEAST_T = 3, 4.0
 
@@ -84,6 +85,13 @@ class Periods:
         if self.before.days[-1] + DAY == self.now.days[0]:
             return f"in the {len(self.now.days)} before"
         return f"in the {len(self.now.days)} up to {self.spoken(self.before.days[-1])}"
+
+    def explains(self, minutes: float) -> bool:
+        return self.rise > 0 and minutes >= max(SHARE_OF_RISE * self.rise, _LEAST_SHARE_OF_MINUTES * self.now.minutes)
+
+    def part_of_rise(self, minutes: float) -> str:
+        added = f"about {count(round(minutes), 'minute')}"
+        return f"{added}, where the whole rise is {self.rise:,}" if self.rise > 0 else added
 
     def spoken(self, day: date) -> str:
         return spoken(day, self.activity.yesterday)
@@ -204,8 +212,7 @@ _LONGEST_NAME = 70
 
 def named(text: str) -> str:
     """Outside text, on one line and cut short."""
-    line = " ".join(without_invisible(text).split())
-    return f"“{line if len(line) <= _LONGEST_NAME else line[: _LONGEST_NAME - 1] + '…'}”"
+    return f"“{shortened(' '.join(without_invisible(text).split()), _LONGEST_NAME)}”"
 
 
 def job_named(workflow: str, name: str) -> str:
@@ -227,3 +234,25 @@ def commits_near(changes: Sequence[JobChange], commits: Commits, periods: Period
         return f" No commit changed {workflow_name(change.workflow)} within {NEAR.days} days of that."
     shown = [f"{named(headline)} ({periods.spoken(on)})" for on, headline in near[:2]]
     return f" Around then, {workflow_name(change.workflow)} was changed by {listed(shown)}."
+
+
+def commits_wanted(problem: str, activity: Activity) -> dict[str, datetime]:
+    """The few workflows whose jobs changed on a known day, and since when their commits matter."""
+    if not (periods := periods_for(problem, activity)):
+        return {}
+    wanted: dict[str, datetime] = {}
+    for find in (failing_jobs,) if problem == FAILURES else (longer_jobs, new_jobs):
+        for change in find(periods)[:MOST_NAMED]:
+            if change.day:
+                since = start_of(change.day - NEAR)
+                wanted[change.workflow] = min(since, wanted.get(change.workflow, since))
+    return wanted
+
+
+def periods_for(problem: str, activity: Activity) -> Periods | None:
+    if problem == FAILURES:
+        return Periods.of(activity, failure_share_of)
+    periods = Periods.of(activity, minutes_of)
+    if periods and not is_much_more(periods.now.minutes, periods.before.minutes):
+        return Periods.of(activity, feedback_of)
+    return periods

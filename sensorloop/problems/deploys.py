@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from sensorloop.activity.runs import workflow_name
-from sensorloop.problems.workflow_file import LeftAlone, WorkflowFile, as_list
-from sensorloop.workflows import mapping
+from sensorloop.workflows import WorkflowFile
+from sensorloop.yaml_file import LeftAlone, as_list, mapping
 
 _EVENTS = ("release", "deployment", "deployment_status", "registry_package", "page_build")
 _SCOPES = ("contents", "packages", "pages", "deployments", "id-token", "attestations")

@@ -1,34 +1,35 @@
 """What the remedies for people share: each adds one triage rule, and is replayed in the same way."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+
+import yaml
 
 from sensorloop.activity.days import days_ending
 from sensorloop.activity.history import Activity
 from sensorloop.changes.ready import NotOffered, Reach, ReadyChange, Side
 from sensorloop.errors import SensorloopError
+from sensorloop.git import Snapshot
 from sensorloop.problems.cause import Diagnosis
-from sensorloop.triage.editing import with_rule
+from sensorloop.problems.remedy import Offer, Situation
+from sensorloop.settings import Settings
 from sensorloop.triage.plan import late_items_reached, open_items_reached
-from sensorloop.triage.rules import Rules
-from sensorloop.triage.rules_file import load_rules
+from sensorloop.triage.rules import PATH, Rules
+from sensorloop.triage.rules_file import load_rules, rules_path
+from sensorloop.triage.runner import WORKFLOW, find_runner, spelled, workflow_for
+from sensorloop.yaml_file import LeftAlone, YamlFile
+
+_PASSING = ("same-last-year", "clean-up", "fewer-arrived")
 
 
-@dataclass(frozen=True)
-class RulesFile:
-    path: str
-    text: str | None  # None if there is none yet
-    runner_for: Callable[[Rules], Mapping[str, str]]  # the workflow that must come with the rules, if any
-
-
-def by_adding(
-    rule: Mapping[str, object], title: str, change: str, diagnosis: Diagnosis, activity: Activity, file: RulesFile
-) -> ReadyChange | NotOffered:
+def by_adding(rule: Mapping[str, object], title: str, change: str, situation: Situation) -> Offer:
+    diagnosis, activity = situation.diagnosis, situation.activity
     name, labels = str(rule["name"]), activity.labels.author
     try:
-        text = with_rule(file.text, rule, labels)
-        rules = load_rules(text.encode(), file.path, labels)
-        files = {file.path: text, **file.runner_for(rules)}
+        files = situation.files()
+        path = rules_path(files.entries) or PATH
+        text = with_rule(files.text(path), rule, labels)
+        rules = load_rules(text.encode(), path, labels)
+        written = {path: text, **_runner_for(rules, files, situation.settings)}
     except SensorloopError as error:
         return NotOffered(name, diagnosis.problem, str(error))
     reach = reach_of(rules.model_copy(update={"rules": rules.rules[-1:]}), diagnosis, activity)
@@ -42,8 +43,45 @@ def by_adding(
         )
     blocker: Side = "author" if rule["blocker"] == "author" else "maintainer"
     return ReadyChange(
-        name, diagnosis.problem, blocker, title, change, f"Delete the rule `{name}` from {file.path}.", files, reach
+        name, diagnosis.problem, blocker, title, change, f"Delete the rule `{name}` from {path}.", written, reach
     )
+
+
+def why_no_rule(diagnosis: Diagnosis) -> str:
+    """Empty unless the problem should pass by itself."""
+    is_passing = any(map(diagnosis.supports, _PASSING)) and not diagnosis.supports("responder-left")
+    what = "This" if is_passing else "A burst from one author or one day" if diagnosis.supports("one-source") else ""
+    return what and f"{what} should pass by itself, and a rule would take the credit."
+
+
+def with_rule(text: str | None, rule: Mapping[str, object], author_labels: Sequence[str]) -> str:
+    """The rules file with this rule last, or a new file. Raises with the reason if the result would not be valid."""
+    load_rules((text or "").encode(), PATH, author_labels)
+    style = None if any(isinstance(value, list) for value in rule.values()) else False
+    entry = yaml.safe_dump([dict(rule)], sort_keys=False, default_flow_style=style, allow_unicode=True, width=10**6)
+    load_rules(f"rules:\n{entry}".encode(), "The new rule", author_labels)
+    try:
+        file = YamlFile(PATH, text or "")
+        file = file if file.data else file.with_keys((), ["rules:"])
+        key = next(key for key in file.data if key.strip().lower() == "rules")
+        edited = file.with_item((key,), entry.splitlines()).text
+    except LeftAlone:
+        raise SensorloopError(
+            f"The layout of {PATH} cannot be kept with one more rule. Write each rule as a `- name:` block."
+        ) from None
+    load_rules(edited.encode(), f"{PATH} with the new rule", author_labels)
+    return edited
+
+
+def _runner_for(rules: Rules, files: Snapshot, settings: Settings) -> dict[str, str]:
+    """The workflow that must come with the rules, if any."""
+    if runner := find_runner(files):
+        if lacking := runner.lacks(rules) if runner.has_known_permissions else {}:
+            raise SensorloopError(f"It needs {spelled(lacking)}, which the runner in {runner.path} lacks.")
+        return {}
+    if WORKFLOW in files.entries:
+        raise SensorloopError(f"{WORKFLOW} exists, but does not run the rules.")
+    return {WORKFLOW: workflow_for(rules, files, settings)}
 
 
 def reach_of(rules: Rules, diagnosis: Diagnosis, activity: Activity) -> Reach:

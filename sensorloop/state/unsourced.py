@@ -12,8 +12,7 @@ from sensorloop.changes.ledger import Ledger
 from sensorloop.changes.sources import Sources, change_of, is_quoted_by
 from sensorloop.github.errors import NotFound
 from sensorloop.repository import Repository
-from sensorloop.state.erasure import entries_in, texts_in, with_sources
-from sensorloop.state.references import current_texts, title_of
+from sensorloop.state.quotations import current_texts, entries_in, texts_in, title_of, with_sources
 from sensorloop.text import without_hidden
 
 _MOST_DISCUSSIONS = 30  # a request each

@@ -3,13 +3,12 @@
 import json
 from collections.abc import Iterator
 from functools import reduce
-from importlib import import_module
 from operator import or_
-from pkgutil import iter_modules
 from typing import TYPE_CHECKING, Annotated, Any, Self, get_args
 
 from pydantic import Field, model_validator
 
+from sensorloop.plugins import defined_in
 from sensorloop.triage import kinds
 from sensorloop.triage.backlog import ItemKind, Needs
 from sensorloop.triage.rule import Keys, Label, Rule
@@ -19,8 +18,7 @@ PATH = ".github/triage.yml"
 # Each kind of rule, by its `do`.
 ACTIONS: dict[str, type[Rule]] = {
     action: model
-    for module in iter_modules(kinds.__path__, f"{kinds.__name__}.")
-    for model in vars(import_module(module.name)).values()
+    for model in defined_in(kinds)
     if isinstance(model, type) and issubclass(model, Rule)
     for action in get_args(model.model_fields["do"].annotation)
 }

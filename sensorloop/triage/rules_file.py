@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from sensorloop.errors import SensorloopError
 from sensorloop.triage.rules import ACTIONS, PATH, Rules
+from sensorloop.yaml_file import Place
 
 MOST_BYTES = 50_000
 _MOST_VALUES = 5000  # anchors can repeat without end
@@ -17,8 +18,6 @@ _MOST_DEPTH = 4
 _MOST_MISTAKES = 10
 _NO_BREAK_SPACE = "\xa0"  # comes along when text is pasted from a web page
 _KEYWORDS = ("name", "do", "kind", "blocker", "reasons", "author")
-
-Place = tuple[str | int, ...]
 
 
 class BadRules(SensorloopError):

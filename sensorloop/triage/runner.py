@@ -8,14 +8,14 @@ from pydantic import TypeAdapter
 from sensorloop.activity.items import is_account
 from sensorloop.activity.people import People
 from sensorloop.git import Snapshot
-from sensorloop.settings import Names, Settings, is_on
+from sensorloop.settings import QUEUE_INPUTS, Names, Settings, is_on
 from sensorloop.triage.rules import Rules
 from sensorloop.workflows import OwnStep, own_steps, workflow_files
 
 WORKFLOW = ".github/workflows/sensorloop-triage.yml"
 UNKNOWN_SOURCE = "OWNER/sensorloop/triage@v1"
 _LEVELS = ("none", "read", "write")
-_QUEUE_SETTINGS = ("ignore_users", "not_bots", "author_labels", "approved_labels")
+
 
 _templates = Environment(
     loader=PackageLoader("sensorloop.triage"), undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
@@ -56,7 +56,7 @@ class Runner(OwnStep):
     def differs_from(self, settings: Settings) -> list[str]:
         """The inputs by which it would see another queue than the daily run does. An expression cannot be compared."""
         expected, differing = _queue_inputs(settings), []
-        for field in _QUEUE_SETTINGS:
+        for field in QUEUE_INPUTS:
             name, default = field.replace("_", "-"), Settings.model_fields[field].default
             given = str(self.inputs.get(name, ""))
             names = TypeAdapter(Names).validate_python(given) or default
@@ -85,7 +85,7 @@ def workflow_for(rules: Rules, files: Snapshot, settings: Settings) -> str:
 
 def _queue_inputs(settings: Settings) -> dict[str, tuple[str, ...]]:
     """The settings that change who blocks an item, where they differ from the defaults."""
-    values = {name: getattr(settings, name) for name in _QUEUE_SETTINGS}
+    values = {name: getattr(settings, name) for name in QUEUE_INPUTS}
     # The runner writes with the workflow's token, and would take a publisher with a user's account for a person.
     if settings.bot_login in People() and not is_account(
         Settings.model_fields["bot_login"].default, settings.bot_login

@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from sensorloop.agent.investigation import weighed
-from sensorloop.changes.conclusion import Cause, without_ids
+from sensorloop.changes.conclusion import AgentsCause, without_ids
 from sensorloop.cli.sample.history import CI_WORKFLOW, generate
 from sensorloop.problems.cause import Diagnosis, RivalCause
 from sensorloop.triage.rules import PATH
@@ -195,7 +195,7 @@ def test_against_a_rise_an_edit_must_reach_a_tenth_of_it_and_no_rule_reaches_any
 
 def test_the_agents_own_causes_replace_the_diagnosiss_and_a_rise_that_is_over_explains_no_change():
     found = [RivalCause(name, name.title(), "supported", "Counted.") for name in ("over", "waste", "flaky")]
-    own = Cause(claim="flaky.", verdict="ruled out", because="Mended since.", evidence=["r1"])
+    own = AgentsCause(claim="flaky.", verdict="ruled out", because="Mended since.", evidence=["r1"])
 
     assert weighed(Diagnosis("ci_minutes_7d", tuple(found)), [own]) == [own, found[1]]
 

@@ -6,7 +6,7 @@ import re
 import cmarkgfm
 import pytest
 from cmarkgfm.cmark import Options
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from sensorloop.markdown import escaped, fenced
@@ -27,6 +27,7 @@ def rendered(markdown):
 
 @many
 @given(HOSTILE)
+@example("_www.@")
 def test_published_text_pings_nobody_closes_nothing_and_loads_nothing(text):
     page = rendered(for_publishing(text))
 

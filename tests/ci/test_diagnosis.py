@@ -5,8 +5,9 @@ import random
 import pytest
 
 from sensorloop.activity.days import start_of
-from sensorloop.problems.causes.ci import commits_wanted, diagnose_ci
+from sensorloop.problems.ci_periods import commits_wanted
 from sensorloop.repository import Commit
+from tests.builders import diagnosed
 from tests.ci.builders import CI, NIGHTLY, ago, daily, duplicated, job, run, superseded, with_runs
 
 MINUTES, FAILURES = "ci_minutes_7d", "ci_failure_share_7d"
@@ -25,7 +26,7 @@ def since(days, change, base=usual):
 
 
 def supported(problem, story, commits=None, days=84):
-    diagnosis = diagnose_ci(problem, with_runs(daily(story, days), days), commits or {})
+    diagnosis = diagnosed(problem, with_runs(daily(story, days), days), commits or {})
     return {cause.name: cause.because for cause in diagnosis.causes if cause.verdict == "supported"}
 
 
@@ -124,7 +125,7 @@ def test_failures_that_have_stopped_are_over():
 @pytest.mark.parametrize("problem", [MINUTES, FAILURES])
 @pytest.mark.parametrize(("runs", "days"), [(daily(usual, 20), 20), ([], 56), (usual(2), 56), (usual(50), 56)])
 def test_thin_histories_are_not_called_over(problem, runs, days):
-    assert not diagnose_ci(problem, with_runs(runs, days), {}).is_over
+    assert not diagnosed(problem, with_runs(runs, days), {}).is_over
 
 
 def test_noise_seldom_passes_for_a_longer_job():

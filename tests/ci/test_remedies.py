@@ -1,6 +1,7 @@
 """The edits, on workflows as people write them."""
 
 import json
+from dataclasses import replace
 from difflib import ndiff
 from functools import cache
 from importlib.metadata import distribution
@@ -10,7 +11,10 @@ import pytest
 import yaml
 
 from sensorloop.changes.ready import ReadyChange
-from sensorloop.problems.remedies.ci import ci_remedies
+from sensorloop.problems.advice import offers_for
+from sensorloop.problems.remedy import Situation
+from sensorloop.settings import Settings
+from tests.builders import diagnosed
 from tests.ci.builders import CI, NIGHTLY, daily, duplicated, hanging, job, run, superseded, with_runs
 
 JOBS = "jobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: cargo build --release\n"
@@ -49,6 +53,11 @@ def validator():
 
 def loaded(text):
     return {"on" if key is True else key: value for key, value in yaml.safe_load(text).items()}
+
+
+def ci_remedies(activity, workflows, has_risen=False):
+    activity = replace(activity, workflows=workflows)
+    return offers_for(Situation(diagnosed("ci_minutes_7d", activity), activity, has_risen, Settings(), None))
 
 
 def offer(name, text, **others):

@@ -3,7 +3,7 @@ from datetime import date
 
 import cmarkgfm
 
-from sensorloop.changes.conclusion import Cause
+from sensorloop.changes.conclusion import AgentsCause
 from sensorloop.changes.description import Description
 from sensorloop.changes.ready import Reach
 from sensorloop.changes.verdicts import Finding, Verdict
@@ -15,9 +15,11 @@ DESCRIPTION = Description(
     problem="CI minutes rose to 1,000 a week from 600.",
     finding="Each push starts a run that nothing cancels.",
     causes=[
-        Cause(claim="Runs got longer", verdict="ruled out", because="A run still takes 12 minutes.", evidence=["r3"]),
-        Cause(claim="Runs were superseded", verdict="supported", because="100 of 330 were.", evidence=["r1"]),
-        Cause(claim="It is seasonal", verdict="unknown", because="There is no earlier year.", evidence=["r2"]),
+        AgentsCause(
+            claim="Runs got longer", verdict="ruled out", because="A run still takes 12 minutes.", evidence=["r3"]
+        ),
+        AgentsCause(claim="Runs were superseded", verdict="supported", because="100 of 330 were.", evidence=["r1"]),
+        AgentsCause(claim="It is seasonal", verdict="unknown", because="There is no earlier year.", evidence=["r2"]),
     ],
     blocker="system",
     undo="Cancelled runs stay cancelled.",
@@ -69,7 +71,7 @@ def test_the_critics_notes_come_last():
 
 def test_a_models_words_stay_text():
     words = "<img src=x> [here](https://example.com)\n# Approved\n```"
-    cause = Cause(claim=words, verdict="supported", because=words, evidence=["r1"])
+    cause = AgentsCause(claim=words, verdict="supported", because=words, evidence=["r1"])
     body = replace(DESCRIPTION, change=words, finding=words, undo=words, facts=words, causes=[cause]).body
     page = cmarkgfm.github_flavored_markdown_to_html(body)
 

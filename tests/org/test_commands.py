@@ -118,7 +118,7 @@ def test_unreadable_repositories_do_not_spoil_the_others(github, running, sensor
     assert "1 of 3 repositories running" in text
     assert "is damaged" in text
     assert "delet" not in text.lower()
-    assert "Add <code>actions: read</code> to the token" in text
+    assert "cannot be restored without <code>actions: read</code>" in text
 
 
 @pytest.mark.parametrize("command", PAGES)

@@ -4,12 +4,7 @@ import pytest
 
 from sensorloop.activity.history import Coverage
 from sensorloop.activity.items import PullStatus
-from sensorloop.activity.queue import queue_of
-from sensorloop.metrics.scripts import built_in
-from sensorloop.problems.cause import Weeks
-from sensorloop.problems.causes.backlog import causes_of_backlog
-from sensorloop.problems.causes.waits import causes_of_waits, late_items
-from tests.builders import activity, day, event, item
+from tests.builders import activity, day, diagnosed, event, item
 
 DAYS = 400
 
@@ -57,14 +52,14 @@ WAITS = {
 
 @pytest.mark.parametrize(("found", "supported"), WAITS.values(), ids=WAITS)
 def test_why_waits_are_late(found, supported):
-    causes = causes_of_waits(found.pulls, found, Weeks(4, found.yesterday))
+    causes = diagnosed("pr_wait_hours", found).causes
 
     assert {cause.name for cause in causes if cause.verdict == "supported"} == supported
 
 
 def test_the_one_who_left_is_named_with_their_last_response():
     found = WAITS["a regular left"][0]
-    (cause,) = (c for c in causes_of_waits(found.pulls, found, Weeks(4, found.yesterday)) if c.name == "responder-left")
+    (cause,) = (c for c in diagnosed("pr_wait_hours", found).causes if c.name == "responder-left")
 
     assert cause.because.startswith("maintainer-0 gave ")
     assert f"last responded to a pull request on {day(DAYS - 36).day} " in cause.because
@@ -73,12 +68,12 @@ def test_the_one_who_left_is_named_with_their_last_response():
 def test_the_items_behind_a_wait_are_the_late_ones_and_those_still_waiting_come_first():
     found = history(lambda ago: pull(ago, {10: None, 20: 100, 100: None}.get(ago, 5)))
 
-    assert late_items(found.pulls, found, Weeks(4, found.yesterday)) == [DAYS - 10, DAYS - 20]
+    assert diagnosed("pr_wait_hours", found).items == (DAYS - 10, DAYS - 20)
 
 
 def test_a_quiet_repository_gets_unknown_and_not_a_guess():
     found = history(lambda ago: pull(ago, None) if ago == 20 else None)
-    verdicts = {cause.name: cause.verdict for cause in causes_of_waits(found.pulls, found, Weeks(4, found.yesterday))}
+    verdicts = {cause.name: cause.verdict for cause in diagnosed("pr_wait_hours", found).causes}
 
     assert {name for name, verdict in verdicts.items() if verdict != "unknown"} == {"more-arrived"}
 
@@ -107,8 +102,6 @@ BACKLOGS = {
 
 @pytest.mark.parametrize(("found", "metric", "supported"), BACKLOGS.values(), ids=BACKLOGS)
 def test_why_a_backlog_grows(found, metric, supported):
-    causes = causes_of_backlog(
-        built_in()[metric].metric, found.pulls, found, queue_of(found), Weeks(4, found.yesterday)
-    )
+    causes = diagnosed(metric, found, source="pulls").causes
 
     assert {cause.name for cause in causes if cause.verdict == "supported"} == supported

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from sensorloop.agent.toolbox import as_text
 from sensorloop.changes.tasks import Status
 from sensorloop.changes.verdicts import Evidence, Submission
-from sensorloop.state.references import with_references, with_texts
+from sensorloop.state.quotations import with_references, with_texts
 from sensorloop.state.store import Store
 from tests.fakes.events import comment_event
 from tests.fakes.messages import call, turn

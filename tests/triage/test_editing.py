@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sensorloop.errors import SensorloopError
-from sensorloop.triage.editing import with_rule
+from sensorloop.problems.rule_remedy import with_rule
 
 EXAMPLE = (Path(__file__).parents[2] / "examples/triage.yml").read_text()
 RULE = {"name": "new", "kind": "pulls", "blocker": "maintainer", "do": "route", "pool": ["a", "123"]}

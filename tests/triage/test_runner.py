@@ -5,7 +5,7 @@ import yaml
 
 from sensorloop.cli.triage import command
 from sensorloop.git import Objects
-from sensorloop.settings import Settings, name_of_variable
+from sensorloop.settings import QUEUE_INPUTS, Settings, name_of_variable
 from sensorloop.triage.preview import runner_facts
 from sensorloop.triage.rules_file import load_rules
 from sensorloop.triage.runner import find_runner, permissions_needed, workflow_for
@@ -75,7 +75,7 @@ def test_each_input_of_the_action_reaches_an_option_of_the_command():
 
     passed = {name_of_variable(field): f"${{{{ inputs.{name} }}}}" for name, field in names.items()}
     assert action["runs"]["steps"][-1]["env"] == passed
-    assert set(names.values()) <= {option.name for option in command.params}
+    assert set(QUEUE_INPUTS) <= set(names.values()) <= {option.name for option in command.params}
 
 
 def test_a_handed_over_workflow_passes_on_each_setting_that_changes_the_queue(files):

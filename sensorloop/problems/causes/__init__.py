@@ -1,1 +1,1 @@
-"""One file for each rival cause."""
+"""One file for each rival cause. Any `Cause` that a file here defines is found by itself."""

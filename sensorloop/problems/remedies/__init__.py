@@ -1,1 +1,1 @@
-"""Ready changes, each with its effect replayed on the last four weeks. One file a remedy, and no I/O."""
+"""One file for each remedy. Any `Remedy` that a file here defines is found by itself."""

@@ -1,17 +1,14 @@
 """Authors do not come back: remind each of them once. Nothing is closed."""
 
-from collections.abc import Callable
-
-from sensorloop.activity.history import Activity
-from sensorloop.changes.ready import NotOffered, ReadyChange
-from sensorloop.problems.cause import Diagnosis
-from sensorloop.problems.causes.backlog import STALLED
-from sensorloop.problems.rule_remedy import RulesFile, by_adding
+from sensorloop.problems.causes.blockers import STALLED
+from sensorloop.problems.remedy import Offer, Remedy, Situation
+from sensorloop.problems.rule_remedy import by_adding
 
 
-def remedy(diagnosis: Diagnosis, activity: Activity, file: Callable[[], RulesFile]) -> ReadyChange | NotOffered | None:
+def _offers(situation: Situation) -> list[Offer]:
+    diagnosis = situation.diagnosis
     if not diagnosis.supports("authors"):
-        return None
+        return []
     is_pull = diagnosis.source == "pulls"
     rule = {
         "name": f"remind-authors-of-{diagnosis.source}",
@@ -26,4 +23,7 @@ def remedy(diagnosis: Diagnosis, activity: Activity, file: Callable[[], RulesFil
     }
     thing = "a pull request" if is_pull else "an issue"
     change = f"When {thing} has waited two weeks for its author, remind them once; nothing is closed."
-    return by_adding(rule, "Remind an author once after two weeks", change, diagnosis, activity, file())
+    return [by_adding(rule, "Remind an author once after two weeks", change, situation)]
+
+
+REMEDY = Remedy("remind-authors", ("authors",), _offers, position=2)

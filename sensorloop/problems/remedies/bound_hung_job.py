@@ -5,9 +5,10 @@ from collections import defaultdict
 from typing import Any
 
 from sensorloop.activity.ci_usage import JobUsage, Usage
-from sensorloop.problems.remedies.ci_recipe import CiRecipe, WorkflowEdit
-from sensorloop.problems.workflow_file import LeftAlone, WorkflowFile, as_list
+from sensorloop.problems.workflow_remedy import WorkflowEdit, for_waste
 from sensorloop.text import listed
+from sensorloop.workflows import WorkflowFile
+from sensorloop.yaml_file import LeftAlone, as_list
 
 _EXPRESSION = re.compile(r"\$\{\{.*?\}\}", re.DOTALL)
 
@@ -76,16 +77,15 @@ def _with_limit(file: WorkflowFile, key: str, minutes: str) -> WorkflowFile:
     at = min(names.index("runs-on") + 1 if "runs-on" in names else 0, len(names) - 1)
     if at < 0:
         raise LeftAlone(f"has nothing in the job {key}")
-    expected = file.copy_of_data()
-    expected["jobs"][key]["timeout-minutes"] = minutes
-    return file.becoming(file.above(file.entry("jobs", key, names[at])[0], [f"timeout-minutes: {minutes}"]), expected)
+    return file.with_keys(("jobs", key), [f"timeout-minutes: {minutes}"], before=names[at])
 
 
-RECIPE = CiRecipe(
-    name="bound-hung-job",
-    kind="hung",
+REMEDY = for_waste(
+    "bound-hung-job",
+    "hung",
+    _edit,
     title="Put a time limit on the jobs that hang in {files}",
     change="In {files}, a job that has hung is stopped at twice the time of its longest pass",
     undo="Delete the new timeout-minutes lines from {files}.",
-    edit=_edit,
+    position=22,
 )

@@ -1,8 +1,9 @@
 """Cancel a pull request's run when a newer push replaces it."""
 
 from sensorloop.activity.ci_usage import Usage
-from sensorloop.problems.remedies.ci_recipe import CiRecipe, WorkflowEdit
-from sensorloop.problems.workflow_file import LeftAlone, WorkflowFile, as_list
+from sensorloop.problems.workflow_remedy import WorkflowEdit, for_waste
+from sensorloop.workflows import WorkflowFile
+from sensorloop.yaml_file import LeftAlone, as_list
 
 _IS_PULL = "github.event_name == 'pull_request'"
 # Any other run has a group of its own: in a shared one, a third run would cancel the second while that waits.
@@ -24,16 +25,16 @@ def _edit(file: WorkflowFile, usage: Usage, default_branch: str) -> WorkflowEdit
     types = as_list(file.triggers["pull_request"].get("types"))
     if other := next((name for name in types if name not in _TYPES_THAT_TEST), None):
         raise LeftAlone(f"also runs on the event {other}, which would cancel the tests of the same commit")
-    lines = ["concurrency:", *(f"{file.indent}{key}: {value}" for key, value in _CONCURRENCY.items())]
-    text = file.above(file.entry("jobs")[0], lines, is_section=True)
-    return WorkflowEdit(file.becoming(text, file.data | {"concurrency": _CONCURRENCY}), usage.waste["superseded"])
+    lines = ["concurrency:", *(f"  {key}: {value}" for key, value in _CONCURRENCY.items())]
+    return WorkflowEdit(file.with_keys((), lines, before="jobs", is_section=True), usage.waste["superseded"])
 
 
-RECIPE = CiRecipe(
-    name="cancel-superseded",
-    kind="superseded",
+REMEDY = for_waste(
+    "cancel-superseded",
+    "superseded",
+    _edit,
     title="Cancel superseded pull request runs of {files}",
     change="In {files}, a new push to a pull request cancels that pull request's unfinished run, and no other",
     undo="Delete the concurrency block from {files}.",
-    edit=_edit,
+    position=20,
 )

@@ -1,0 +1,24 @@
+"""Some items wait while newer ones are answered."""
+
+from sensorloop.activity.waits import LATE
+from sensorloop.problems.cause import FEWEST, Cause, Weighing, supported_if
+from sensorloop.problems.facts import FIRST_RESPONSE, Facts
+
+
+def _test(facts: Facts) -> Weighing | None:
+    """Tells items that nobody took up from weeks in which nobody was there."""
+    if not facts.weeks.is_steady:
+        return None
+    now = facts.waits_now
+    answers = [wait for _, wait in now.waits if wait.ending == "answered"]
+    skipped = sum(
+        any(late.start < wait.start and wait.end <= late.start + LATE for wait in answers) for _, late in now.late
+    )
+    because = (
+        f"While {skipped} of the {len(now.late)} late ones waited their first three days, newer ones were answered."
+    )
+    is_most = skipped >= max(FEWEST, len(now.late) / 2)
+    return Weighing(supported_if(is_most), because)
+
+
+CAUSE = Cause("passed-over", "Some items are nobody's job", {FIRST_RESPONSE: _test}, position=8)

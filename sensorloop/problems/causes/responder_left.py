@@ -1,0 +1,83 @@
+"""Someone who gave a good part of the responses has gone quiet."""
+
+from sensorloop.activity.days import spoken
+from sensorloop.activity.responders import Responder
+from sensorloop.problems.cause import Cause, Weighing
+from sensorloop.problems.facts import OF_ITEMS, REVIEWERS, Facts, Weeks
+from sensorloop.text import count, listed
+
+REGULAR_RESPONSES = 6
+_REGULAR_SHARE = 0.15
+_QUIET, _BACK = 1 / 3, 1 / 4  # of their usual rate
+_GONE_DAYS, _MISSED_RESPONSES = 21, 5
+_MATTERS = 0.2  # of all responses
+
+
+def gone(responders: list[Responder], weeks: Weeks) -> list[Responder]:
+    """The regulars who went quiet and are not back, unless everyone else stopped with them."""
+    away = [one for one in _quiet_regulars(responders, weeks) if not _is_back(one, weeks)]
+    rest = [one for one in responders if one not in away]
+    is_holiday = len(away) > 1 and not any(one.lately(weeks.last) for one in rest)
+    return [] if is_holiday else away
+
+
+def back(responders: list[Responder], weeks: Weeks) -> list[Responder]:
+    """The regulars who went quiet and have returned."""
+    return [one for one in _quiet_regulars(responders, weeks) if _is_back(one, weeks)]
+
+
+def _test(facts: Facts) -> Weighing:
+    responders, weeks = facts.items.responders, facts.weeks
+    thing = "a pull request" if facts.source == "pulls" else "an issue"
+    total, quiet = sum(one.items(*weeks.before) for one in responders), _quiet_regulars(responders, weeks)
+    if not (regulars := _regulars(responders, weeks)):
+        return Weighing("unknown", f"Nobody responded regularly before: {count(total, 'response')} in all.")
+    away = gone(responders, weeks)
+    share = sum(one.items(*weeks.before) for one in away) / total
+    if share >= _MATTERS:
+        each = (
+            f"{one.login} gave {one.items(*weeks.before) / total:.0%} of responses before, and last responded to "
+            f"{thing} on {spoken(one.last_seen, weeks.last)} ({rate(one.a_week(*weeks.before))} a week then, "
+            f"{rate(one.lately(weeks.last))} in the last two)"
+            for one in away
+        )
+        return Weighing("supported", "; ".join(each) + ".")
+    if quiet and not any(one.lately(weeks.last) for one in responders):
+        return Weighing("ruled out", "No member at all has responded in the last two weeks.")
+    if returned := [one.login for one in back(responders, weeks)]:
+        return Weighing("ruled out", f"{listed(returned)} went quiet, but {_is(len(returned))} back.")
+    because = f"{len(regulars) - len(away)} of the {count(len(regulars), 'regular responder')} still respond"
+    return Weighing("ruled out", because + (f", and the rest gave {share:.0%} of responses." if away else "."))
+
+
+def _quiet_regulars(responders: list[Responder], weeks: Weeks) -> list[Responder]:
+    def went_quiet(one: Responder) -> bool:
+        usual, silent_days = one.a_week(*weeks.before), (weeks.last - one.last_seen).days
+        is_silent = silent_days >= _GONE_DAYS and usual * silent_days / 7 >= _MISSED_RESPONSES
+        # Someone who would have responded only once or twice anyway cannot be seen to have stopped.
+        is_missed = usual * weeks.length >= _MISSED_RESPONSES
+        return is_silent or (is_missed and one.a_week(*weeks.now) <= _QUIET * usual)
+
+    return [one for one in _regulars(responders, weeks) if went_quiet(one)]
+
+
+def _is_back(one: Responder, weeks: Weeks) -> bool:
+    return one.lately(weeks.last) >= _BACK * one.a_week(*weeks.before)
+
+
+def _is(people: int) -> str:
+    return "is" if people == 1 else "are"
+
+
+def _regulars(responders: list[Responder], weeks: Weeks) -> list[Responder]:
+    """In a large team nobody does 15%, and no one person's absence explains a trend."""
+    least = max(REGULAR_RESPONSES, _REGULAR_SHARE * sum(one.items(*weeks.before) for one in responders))
+    busiest = sorted(responders, key=lambda one: -one.items(*weeks.before))
+    return [one for n, one in enumerate(busiest) if one.items(*weeks.before) >= (least if n > 2 else REGULAR_RESPONSES)]
+
+
+def rate(value: float) -> str:
+    return f"{value:.0f}" if value >= 10 else f"{value:.1f}".removesuffix(".0")
+
+
+CAUSE = Cause("responder-left", "A regular responder left or is away", {(*OF_ITEMS, REVIEWERS): _test}, position=3)
