@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from sensorloop.errors import SensorloopError
 from sensorloop.text import GIT_USER
@@ -62,6 +63,11 @@ class TreeEntry:
     @property
     def is_file(self) -> bool:
         return self.mode in ("100644", "100755")
+
+
+class RepositoryBranch(NamedTuple):
+    name: str
+    is_protected: bool
 
 
 class Objects:

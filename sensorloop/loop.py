@@ -15,6 +15,7 @@ from sensorloop.metrics.reread import reread_after
 from sensorloop.metrics.scripts import built_in
 from sensorloop.metrics.series import record_built_in
 from sensorloop.problems.advice import diagnose_problems, find_remedies
+from sensorloop.problems.ci_health import CiHealth, ci_health
 from sensorloop.report.report import Report, build_report
 from sensorloop.repository import Progress, Repository
 from sensorloop.settings import Settings
@@ -44,6 +45,7 @@ def run(
     series = recorded.comparable
     assessments = assess_metrics(recorded, activity, settings.mute_metrics)
     reviews = reviews_of(activity, settings.exemption_labels)
+    ci = ci_health(activity, settings.mute_metrics, stored.last_run.ci if stored.last_run else CiHealth())
 
     # Re-read merged changes.
     reread, metrics = partial(reread_after, assessments, series, activity), {*built_in(), *series}
@@ -51,7 +53,7 @@ def run(
     audits, text_gaps = erase_edited(recorded.audits, ledger, activity, repository)
 
     # The day's numbers survive whatever the model does.
-    last_run = LastRun.of(collected, assessments.values(), reviews, settings)
+    last_run = LastRun.of(collected, assessments.values(), reviews, ci, settings)
     measured = store.save(replace(recorded, ledger=ledger, audits=audits, last_run=last_run))
     mute_gaps = check_muted(measured, settings.mute_metrics, bool(own_outputs or find_scripts(settings.workspace)))
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Protocol
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.history import Activity
 from sensorloop.activity.queue import QueueEntry
-from sensorloop.git import Snapshot
+from sensorloop.git import RepositoryBranch, Snapshot
 from sensorloop.triage.backlog import Records
 from sensorloop.triage.rules import Rules
 
@@ -71,6 +71,8 @@ class Repository(Protocol):
 
     def files(self) -> Snapshot:
         """The head of the default branch."""
+
+    def branches(self) -> list[RepositoryBranch]: ...
 
     def pull_files(self, number: int) -> tuple[Snapshot, Snapshot]:
         """Where a pull request left the default branch, and its head."""

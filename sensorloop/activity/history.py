@@ -7,6 +7,7 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import Generic, Literal, NamedTuple, TypeVar
 
+from sensorloop.activity.ci_details import CiDetails
 from sensorloop.activity.ci_usage import WASTE_DAYS, Totals, Usage, Waste, add_up, by_workflow, waste_in
 from sensorloop.activity.days import DAY, days_ending, end_of, hours, start_of
 from sensorloop.activity.findings import BotFinding
@@ -172,10 +173,17 @@ class Activity:
     default_branch: str = "main"
     workflows: Mapping[str, str] = field(default_factory=dict)  # each file's text, by path, if there are runs
     older_ci: Totals = field(default_factory=Totals)
+    ci_details: CiDetails = field(default_factory=CiDetails)
+    busy: frozenset[str] = frozenset()  # the members who have told GitHub so
 
     @property
     def yesterday(self) -> date:
         return self.now.date() - DAY
+
+    @cached_property
+    def working_days(self) -> bool:
+        """Whether weekends are left out of the target."""
+        return False
 
     def starts_wait(self, item: Item) -> bool:
         """In a public repository, a member's issue is mostly a note to themselves."""

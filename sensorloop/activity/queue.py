@@ -76,6 +76,8 @@ class QueueEntry:
     by_newcomer: bool = False
     by_bot: bool = False
     reviewers: tuple[str, ...] = ()  # the people whose review is requested
+    ask: str | None = None  # who should take it
+    is_untaken: bool = False  # two people were asked in turn, and neither answered
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -11,7 +11,8 @@ from sensorloop.changes.tasks import Task
 from sensorloop.metrics.scripts import built_in
 from sensorloop.problems.advice import Advice
 from sensorloop.problems.cause import Diagnosis
-from sensorloop.report.sentences import quiet_sentence, reread_sentence
+from sensorloop.report.results import reread_sentence
+from sensorloop.report.sentences import quiet_sentence
 from sensorloop.repository import Collected
 from sensorloop.resources import METRICS
 from sensorloop.trends.assessment import Assessment, Problem, problems_of

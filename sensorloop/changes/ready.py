@@ -47,6 +47,7 @@ class ReadyChange:
     undo: str
     files: Mapping[str, str]  # the whole new text of each
     reach: Reach
+    why: str = ""  # the cause that it answers, with its counts
     metric: str = ""  # the one on which it is read again
     rank: int = 0  # of its problem's tier; the lowest is the most pressing
 

@@ -70,6 +70,7 @@ class Task(BaseModel):
     patch: str = ""
     facts: str = ""  # what a handed-over patch adds to a workflow
     remedy: str = ""  # the name of the remedy that it is, or began as
+    why: str = ""  # the cause that a suggestion answers, with its counts
     reach: Reach | None = None
     is_suggestion: bool = False  # made by code alone, and judged by no critic
     proposal: Proposal | None = None  # kept while unpublished, to be offered again

@@ -143,7 +143,12 @@ class Collector:
         statuses = self._statuses.statuses()
         labels = labels_of(settings)
         runs, is_private = self._cache.runs.others_runs(), self._overview.is_private
-        ci = self._overview.default_branch, self._runs.workflows or {}, self._cache.runs.others_totals()
+        ci = (
+            self._overview.default_branch,
+            self._runs.workflows or {},
+            self._cache.runs.others_totals(),
+            self._runs.details,
+        )
         activity = Activity(self._now, items, runs, people, coverage, findings, statuses, labels, is_private, *ci)
         queue = queue_of(activity) if self._readers["pulls"].is_current else None
         self._statuses.remember(queue or ())

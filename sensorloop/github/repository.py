@@ -7,7 +7,8 @@ from functools import cached_property
 
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.history import Activity
-from sensorloop.git import GitError, Objects, Snapshot
+from sensorloop.git import GitError, Objects, RepositoryBranch, Snapshot
+from sensorloop.github.branches import read_branches
 from sensorloop.github.client import GitHub, present
 from sensorloop.github.collector import Collector
 from sensorloop.github.limits import PageSize
@@ -55,6 +56,9 @@ class GitHubRepository:
 
     def files(self) -> Snapshot:
         return self._head
+
+    def branches(self) -> list[RepositoryBranch]:
+        return read_branches(self._github)
 
     def pull_files(self, number: int) -> tuple[Snapshot, Snapshot]:
         head = self._github.get("pulls.get", pull_number=number)["head"]["sha"]

@@ -8,6 +8,7 @@ from dataclasses import fields
 from datetime import date, datetime
 from operator import attrgetter
 
+from sensorloop.activity.ci_details import CiDetails
 from sensorloop.activity.days import end_of, start_of
 from sensorloop.activity.run_cache import RE_RUN_DAYS, RunCache
 from sensorloop.activity.runs import Run
@@ -125,6 +126,10 @@ class RunReader:
             if sum(map(len, self._changed.values())) >= _RUNS_BEFORE_READING_JOBS:
                 self._read_jobs()
         self._read_jobs()
+
+    @property
+    def details(self) -> CiDetails:
+        return CiDetails()
 
     def complete_from(self) -> date | None:
         """The first day from which every finished job is held. None if that is unknown, or there is no CI."""

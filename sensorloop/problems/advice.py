@@ -83,7 +83,9 @@ def find_remedies(
     for candidate in (candidate for candidate in eligible if candidate.problem in diagnoses):
         diagnosis = diagnoses[candidate.problem]
         has_risen = candidate.tier is not Tier.STEADILY_BAD and not diagnosis.is_over
-        offers = offers_for(Situation(diagnosis, activity, has_risen, settings, partial(_files, repository)))
+        offers = offers_for(
+            Situation(diagnosis, activity, has_risen, settings, partial(_files, repository), repository.branches)
+        )
         found += (_placed(each, candidate) if isinstance(each, ReadyChange) else each for each in offers)
     ready = [each for each in found if isinstance(each, ReadyChange)]
     return Advice(diagnoses, eligible, paused, ready, [each for each in found if isinstance(each, NotOffered)])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sensorloop.activity.history import Activity
 from sensorloop.changes.ready import NotOffered, ReadyChange
-from sensorloop.git import Snapshot
+from sensorloop.git import RepositoryBranch, Snapshot
 from sensorloop.problems.cause import Diagnosis
 from sensorloop.settings import Settings
 
@@ -19,6 +19,7 @@ class Situation:
     has_risen: bool  # if not, the problem is a steady loss
     settings: Settings
     files: Callable[[], Snapshot]  # the default branch's; it may have to fetch them, so call it only when needed
+    branches: Callable[[], list[RepositoryBranch]] = list  # costs a request
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from sensorloop.activity.days import hours, spoken
 from sensorloop.activity.waits import LONGEST
 from sensorloop.markdown import markdown_templates, published
 from sensorloop.report import sentences
+from sensorloop.report.results import reread_sentence
 from sensorloop.text import listed, shortened
 from sensorloop.trends import figures
 from sensorloop.trends.metric import Metric
@@ -27,9 +28,9 @@ _templates.globals |= {
         "recovery_sentence",
         "problem_sentence",
         "quiet_sentence",
-        "reread_sentence",
     )
 }
+_templates.globals["reread_sentence"] = reread_sentence
 
 
 def render(name: str, /, **values: object) -> str:

@@ -16,6 +16,7 @@ from sensorloop.changes.ready import NotOffered
 from sensorloop.changes.tasks import OPEN, Status, Task
 from sensorloop.problems.advice import Advice
 from sensorloop.problems.cause import Diagnosis
+from sensorloop.problems.ci_health import CiHealth
 from sensorloop.report.waiting import NewcomersWait, Overdue, newcomers_waits
 from sensorloop.repository import Collected
 from sensorloop.settings import Settings
@@ -92,6 +93,7 @@ class Report(BaseModel):
     queue: list[QueueEntry] | None
     is_queue_partial: bool = False  # not every open item has been read yet
     ci_waste: list[Waste] | None = None  # of the last 28 days, the largest first; None until they are read
+    ci: CiHealth = CiHealth()
     newcomers: list[NewcomersWait] = []
     diagnoses: list[Diagnosis] = []  # the worst problem first
     not_offered: list[NotOffered] = []
@@ -238,6 +240,7 @@ def build_report(
         queue=collected.queue,
         is_queue_partial=activity.lacks_open("pulls") or activity.lacks_open("issues"),
         ci_waste=activity.ci_waste,
+        ci=state.last_run.ci if state.last_run else CiHealth(),
         newcomers=newcomers_waits(activity),
         diagnoses=list(advice.diagnoses.values()),
         not_offered=list(advice.not_offered),

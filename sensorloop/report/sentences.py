@@ -1,4 +1,4 @@
-"""The one sentence for an alarm, a recovery, a quiet metric and a re-read, as plain text for any page or prompt."""
+"""The one sentence for an alarm, a recovery and a quiet metric, as plain text for any page or prompt."""
 
 from datetime import date
 
@@ -6,12 +6,9 @@ from sensorloop.activity.days import spoken
 from sensorloop.text import count
 from sensorloop.trends.alarms import Alarm, Lateness
 from sensorloop.trends.assessment import Assessment
-from sensorloop.trends.figures import cell, figure, number, percent
+from sensorloop.trends.figures import cell, number, percent
 from sensorloop.trends.metric import Metric
-from sensorloop.trends.reread import Reread
 
-_OUTCOMES = {"improved": "improved", "inconclusive": "better, but within noise", "not_improved": "not improved"}
-_AGAINST_USUAL = {"short": "still worse than", "returned": "back at", "beyond": "better than"}
 _WOULD_SHOW = {
     0.25: "a quarter of them going unanswered would show",
     0.5: "it would take half of them going unanswered to show",
@@ -23,13 +20,13 @@ _WOULD_SHOW = {
 def alarm_sentence(metric: Metric, alarm: Alarm, today: date) -> str:
     since = f"Since {spoken(alarm.since, today)}{', and easing' if alarm.is_easing else ''}."
     if late := alarm.lateness:
-        return f"{_late(late, metric)} in the last {_weeks(alarm.days)}; usually {_usually(late)} would. {since}"
+        return f"{late_words(late, metric)} in the last {_weeks(alarm.days)}; usually {_usually(late)} would. {since}"
     return f"{metric.title}: {_figure(metric, alarm)}; usually {cell(alarm.usual, metric)}. {since}"
 
 
 def recovery_sentence(metric: Metric, alarm: Alarm, today: date) -> str:
     late, began = alarm.lateness, spoken(alarm.since, today)
-    now = f"{_late(late, metric)} in the last {_weeks(alarm.days)}" if late else _figure(metric, alarm)
+    now = f"{late_words(late, metric)} in the last {_weeks(alarm.days)}" if late else _figure(metric, alarm)
     if alarm.former_usual is None:
         usual = f"{_usually(late)} would" if late else cell(alarm.usual, metric)
         return f"{metric.title}: back to usual after the alarm of {began}. Now {now}; usually {usual}."
@@ -51,7 +48,7 @@ def problem_sentence(assessment: Assessment, today: date = date.max) -> str:
     if trend.is_drifting and trend.status != "flagged":
         return f"{said}, after drifting from about {cell(trend.year_ago, metric)} a year ago."
     said += "." if figures.usual is None else f"; usually {cell(figures.usual, metric)}."
-    return f"{said} {_late(late, metric)} in the last 13 weeks." if late and late.late else said
+    return f"{said} {late_words(late, metric)} in the last 13 weeks." if late and late.late else said
 
 
 def quiet_sentence(assessment: Assessment) -> str:
@@ -70,29 +67,7 @@ def quiet_sentence(assessment: Assessment) -> str:
     return f"About {count(max(1, round(amount)), metric.counts)} a {period}; {verdict}."
 
 
-def reread_sentence(metric: Metric, result: Reread) -> str:
-    if not result.has_data:
-        return "Inconclusive, with too little data on one side of the merge."
-    said, before, after = _OUTCOMES[result.outcome].capitalize(), result.late_before, result.late_after
-    if result.outcome == "inconclusive" and result.is_back_to_usual:
-        said = "Better, though it might have recovered anyway"
-    figures = f"{figure(result.before, metric)} before, {figure(result.after, metric)} after"
-    if before and after:
-        said += f": {_late(before, metric)} before, and {after.late:,} of {after.of:,} after."
-        said += (
-            f" The median wait was {figures}."
-            if metric.shape == "daily" and None not in (result.before, result.after)
-            else ""
-        )
-        usual = "its usual level"
-    else:
-        said, usual = f"{said}: {figures}.", f"its usual {figure(result.usual, metric)}"
-    if result.against_usual and (result.outcome == "improved" or result.is_back_to_usual):
-        said += f" It is {_AGAINST_USUAL[result.against_usual]} {usual}."
-    return said
-
-
-def _late(lateness: Lateness, metric: Metric) -> str:
+def late_words(lateness: Lateness, metric: Metric) -> str:
     items = count(lateness.of, metric.counts or "item")
     return f"{lateness.late:,} of {items} waited over three days for a first response"
 

@@ -15,6 +15,7 @@ from sensorloop.activity.queue import QueueEntry
 from sensorloop.changes.audits import AuditLog
 from sensorloop.changes.ledger import Ledger
 from sensorloop.changes.sources import without_erased
+from sensorloop.problems.ci_health import CiHealth
 from sensorloop.repository import Collected
 from sensorloop.settings import Settings
 from sensorloop.trends.assessment import Assessment
@@ -69,7 +70,10 @@ class LastRun(BaseModel, validate_by_name=True, serialize_by_alias=True):
     assessments: list[Assessment] = Field(alias="readings")
     queue: list[QueueEntry] | None = Field(alias="waiting")
     target_days: int = Field(3, ge=1, le=365)
+    working_days: bool = False
+    default_branch: str = ""
     reviews: Reviews | None = None
+    ci: CiHealth = CiHealth()
     # What it takes to read the cache as that run did.
     coverage: dict[Source, Coverage] = {}
     people: People = People()
@@ -77,7 +81,12 @@ class LastRun(BaseModel, validate_by_name=True, serialize_by_alias=True):
 
     @classmethod
     def of(
-        cls, collected: Collected, assessments: Iterable[Assessment], reviews: Reviews | None, settings: Settings
+        cls,
+        collected: Collected,
+        assessments: Iterable[Assessment],
+        reviews: Reviews | None,
+        ci: CiHealth,
+        settings: Settings,
     ) -> "LastRun":
         return cls(
             ran_at=collected.activity.now,
@@ -86,7 +95,10 @@ class LastRun(BaseModel, validate_by_name=True, serialize_by_alias=True):
             assessments=list(assessments),
             queue=collected.queue,
             target_days=settings.target_days,
+            working_days=collected.activity.working_days,
+            default_branch=collected.activity.default_branch,
             reviews=reviews,
+            ci=ci,
             coverage=dict(collected.activity.coverage),
             people=collected.activity.people,
             labels=collected.activity.labels,

@@ -10,7 +10,7 @@ from sensorloop.changes.tasks import Status
 from sensorloop.metrics.assessments import assess_metrics
 from sensorloop.metrics.reread import is_comparable, reread_of
 from sensorloop.metrics.series import record_built_in
-from sensorloop.report.sentences import reread_sentence
+from sensorloop.report.results import reread_sentence
 from sensorloop.state.state import State
 from sensorloop.state.store import Store
 from sensorloop.trends.reread import Reread

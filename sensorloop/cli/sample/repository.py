@@ -12,7 +12,7 @@ from sensorloop.activity.people import People
 from sensorloop.activity.queue import queue_of
 from sensorloop.cli.sample.history import CI_DAYS, DAYS, MAINTAINERS, History, title_of
 from sensorloop.errors import SensorloopError
-from sensorloop.git import Objects, Snapshot
+from sensorloop.git import Objects, RepositoryBranch, Snapshot
 from sensorloop.repository import Access, Collected, Commit, Discussion, Post, Progress, Remark
 from sensorloop.triage.backlog import Record, Records
 from sensorloop.triage.rules import Rules
@@ -66,6 +66,9 @@ class SampleRepository:
 
     def files(self) -> Snapshot:
         return self._head
+
+    def branches(self) -> list[RepositoryBranch]:
+        return [RepositoryBranch("main", is_protected=True)]
 
     def pull_files(self, number: int) -> tuple[Snapshot, Snapshot]:
         raise SensorloopError("The sample's pull requests have no files.")
