@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 DAY = timedelta(days=1)
 YEAR = timedelta(days=365)
+SATURDAY = 5
 
 
 def start_of(day: date) -> datetime:
@@ -13,6 +14,13 @@ def start_of(day: date) -> datetime:
 def end_of(day: date) -> datetime:
     """The first moment that no longer belongs to the day."""
     return start_of(day + DAY)
+
+
+def after_working_days(start: datetime, days: int) -> datetime:
+    """When so many days have passed, on a clock that stands still on Saturdays and Sundays."""
+    monday = start_of(start.date() - start.weekday() * DAY)
+    weeks, rest = divmod(min(start - monday, SATURDAY * DAY) + days * DAY, SATURDAY * DAY)
+    return monday + 7 * weeks * DAY + rest
 
 
 def span(first: date, last: date) -> list[date]:

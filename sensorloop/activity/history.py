@@ -9,18 +9,20 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 from sensorloop.activity.ci_details import CiDetails
 from sensorloop.activity.ci_usage import WASTE_DAYS, Totals, Usage, Waste, add_up, by_workflow, waste_in
-from sensorloop.activity.days import DAY, days_ending, end_of, hours, start_of
+from sensorloop.activity.days import DAY, SATURDAY, YEAR, days_ending, end_of, hours, start_of
 from sensorloop.activity.findings import BotFinding
 from sensorloop.activity.items import Event, Item, PullStatus
 from sensorloop.activity.labels import Labels
 from sensorloop.activity.people import People
 from sensorloop.activity.responders import Responder, responders_of
+from sensorloop.activity.rounds import STALLED, Round, rounds_of
 from sensorloop.activity.runs import Run
 from sensorloop.activity.waits import LATE, Wait, counted, judged, waits_of
 
 T = TypeVar("T")
 Source = Literal["issues", "pulls", "runs", "threads"]
 AuthorType = Literal["member", "returning", "newcomer", "bot"]
+_WEEKEND_SHARE = 0.15
 
 
 class Sample(NamedTuple):
@@ -89,6 +91,15 @@ class Items:
     def lateness(self) -> Timeline[Sample]:
         """1 or 0, by the day on which it became known."""
         return Timeline((wait.start + LATE, Sample(item, wait.is_late)) for item, wait in self.judged_waits)
+
+    @cached_property
+    def rounds(self) -> list[tuple[Item, Round]]:
+        return [(item, found) for item, waits in self.waits for found in rounds_of(item, self._people, waits)]
+
+    @cached_property
+    def stalls(self) -> Timeline[Sample]:
+        """1 or 0 for each round, by the day on which it became known."""
+        return Timeline((found.start + STALLED, Sample(item, found.is_stalled)) for item, found in self.rounds)
 
     @cached_property
     def opened(self) -> Timeline[Item]:
@@ -182,8 +193,15 @@ class Activity:
 
     @cached_property
     def working_days(self) -> bool:
-        """Whether weekends are left out of the target."""
-        return False
+        """Whether weekends are left out of the target, because members seldom respond then."""
+        since, members = self.now - YEAR, self.people.members
+        days = [
+            event.at.weekday()
+            for item in self.items.values()
+            for event in item.events
+            if event.actor in members and event.actor != item.author and event.at >= since and event.is_response
+        ]
+        return sum(day >= SATURDAY for day in days) < _WEEKEND_SHARE * len(days)
 
     def starts_wait(self, item: Item) -> bool:
         """In a public repository, a member's issue is mostly a note to themselves."""

@@ -11,7 +11,7 @@ OWN_MARKER = "<!-- sensorloop:"  # starts the body of each issue and comment tha
 FOREVER = datetime.max.replace(tzinfo=UTC)
 _CHANGES_OF_STATE = frozenset(("closed", "merged", "reopened"))
 
-EventKind = Literal["comment", "review", "ready", "draft", "closed", "reopened", "merged"]
+EventKind = Literal["comment", "review", "ready", "draft", "closed", "reopened", "merged", "push"]
 Checks = Literal["fine", "unapproved", "stuck", "broken"]
 Association = Literal["member", "contributor", "stranger"]  # as GitHub shows it on what someone wrote
 
@@ -48,11 +48,25 @@ class Event(NamedTuple):
     def is_remark(self) -> bool:
         return self.kind in ("comment", "review")
 
+    @property
+    def is_response(self) -> bool:
+        """If it is another person's."""
+        return self.kind in ("comment", "review", "merged", "closed")
+
 
 class Labelling(NamedTuple):
     name: str
     at: datetime
     actor: str
+
+
+class Request(NamedTuple):
+    """A request for a person's review, or an assignment. Those of a team are left out."""
+
+    at: datetime
+    actor: str
+    person: str
+    is_removal: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +101,10 @@ class Item:
     labellings: tuple[Labelling, ...] = ()  # the last time that each of its labels was put on
     edited_at: datetime | None = None  # when its author last edited the description
     is_own: bool | None = False  # sensorloop's digest, status issue or draft; None until that has been looked up
+    requests: tuple[Request, ...] = ()
+    replies: tuple[Event, ...] = ()  # the reviews that only hold replies in threads; they are not among `events`
+    pushes: tuple[datetime, ...] = ()  # its author's
+    is_release: bool = False
 
     def first(self, *kinds: EventKind) -> Event | None:
         return next((event for event in self.events if event.kind in kinds), None)
@@ -143,6 +161,9 @@ class Item:
             labels=tuple(name for name in self.labels if self.labelled(name).at < at),
             labellings=tuple(put for put in self.labellings if put.at < at),
             edited_at=self.edited_at if self.edited_at and self.edited_at < at else None,
+            requests=tuple(request for request in self.requests if request.at < at),
+            replies=tuple(reply for reply in self.replies if reply.at < at),
+            pushes=tuple(push for push in self.pushes if push < at),
         )
 
     def labelled(self, name: str) -> Labelling:

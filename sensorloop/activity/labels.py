@@ -13,6 +13,7 @@ class Labels:
     author: tuple[str, ...] = ()  # it is the author's turn
     approved: tuple[str, ...] = ()
     merged: tuple[str, ...] = ()
+    hold: tuple[str, ...] = ()
 
     def for_author(self, item: Item) -> list[Labelling]:
         return [item.labelled(name) for name in item.labels if says_author(name, self.author)]

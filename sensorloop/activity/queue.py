@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import computed_field
 
-from sensorloop.activity.days import DAY, YEAR
+from sensorloop.activity.days import DAY, YEAR, after_working_days
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Event, Item
 from sensorloop.activity.waits import is_bots_close
@@ -18,6 +18,7 @@ class Blocker(StrEnum):
     SYSTEM = "system"
     AUTHOR = "author"
     UNCLEAR = "unclear"
+    PARKED = "parked"
     DORMANT = "dormant"
 
 
@@ -43,6 +44,7 @@ class Reason(StrEnum):
     LABEL = "label", Blocker.AUTHOR, "labelled as the author's turn"
     DRAFT = "draft", Blocker.AUTHOR, "draft"
     UNCLEAR = "unclear", Blocker.UNCLEAR, "no clear next step"
+    PARKED = "parked", Blocker.PARKED, "on hold"
     DORMANT = "dormant", Blocker.DORMANT, "no activity for a year"
 
     @classmethod
@@ -93,11 +95,13 @@ class QueueEntry:
         """For a maintainer."""
         return _NEXT_STEPS.get((self.reason, self.kind), "")
 
-    def overdue_from(self, target_days: int) -> datetime | None:
-        return self.since + target_days * DAY if self.reason.blocker is Blocker.MAINTAINER else None
+    def overdue_from(self, target_days: int, working_days: bool = False) -> datetime | None:
+        if self.reason.blocker is not Blocker.MAINTAINER:
+            return None
+        return after_working_days(self.since, target_days) if working_days else self.since + target_days * DAY
 
-    def is_overdue(self, now: datetime, target_days: int) -> bool:
-        return now > (self.overdue_from(target_days) or now)
+    def is_overdue(self, now: datetime, target_days: int, working_days: bool = False) -> bool:
+        return now > (self.overdue_from(target_days, working_days) or now)
 
 
 class Block(NamedTuple):
@@ -167,6 +171,13 @@ class Exchange:
             block = Block(Reason.UNCLEAR, self.last_activity)
         is_silent = may_be_dormant and (at or self._activity.now) - self.last_activity >= YEAR
         return Block(Reason.DORMANT, self.last_activity) if is_silent and block.reason != Reason.FIRST_REVIEW else block
+
+    def but_for_conflicts(self) -> Block:
+        """Whom it would wait on if it had none."""
+        if not self._status:
+            return self.block()
+        statuses = {self._item.number: replace(self._status, conflicts=False)}
+        return Exchange(self._item, replace(self._activity, statuses=statuses)).block()
 
     def _on_pull(self) -> Block:
         item, status = self._item, self._status

@@ -32,7 +32,7 @@ def waits_of(item: Item, people: People, merge: Event | None) -> list[Wait]:
     """There is more than one only if the item went back to draft before an answer."""
     waits: list[Wait] = []
     start = None if item.opened_as_draft else item.created_at
-    for event in _lasting_events(item, people):
+    for event in lasting_events(item, people):
         if start is None and event.kind in ("closed", "merged"):
             return waits  # reopening starts no new wait, even by way of "ready"
         if start is None:
@@ -40,7 +40,7 @@ def waits_of(item: Item, people: People, merge: Event | None) -> list[Wait]:
         elif event.kind == "draft":
             waits.append(Wait(start, event.at, "withdrawn"))
             start = None
-        elif event.kind in ("comment", "review", "merged", "closed"):
+        elif event.is_response:
             if event.actor != item.author and event.actor in people:
                 return [*waits, Wait(start, event.at, "answered")]
             if not event.is_remark:
@@ -72,7 +72,7 @@ def judged(waits: Iterable[Wait]) -> Wait | None:
     return next((wait for wait in waits if wait.ending != "withdrawn" or wait.is_late), None)
 
 
-def _lasting_events(item: Item, people: People) -> Iterator[Event]:
+def lasting_events(item: Item, people: People) -> Iterator[Event]:
     """Without a close that was undone at once, as is done to restart CI."""
     changes = [event for event in item.events if event.kind in ("closed", "reopened")]
     undone = [
