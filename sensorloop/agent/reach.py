@@ -7,9 +7,10 @@ from sensorloop.agent.dossier import Dossier
 from sensorloop.agent.stage import Stage
 from sensorloop.agent.toolbox import ToolError
 from sensorloop.changes.patches import Applied
-from sensorloop.changes.ready import LEAST_STANDING_WASTE, Reach, is_standing_waste
-from sensorloop.problems.candidates import Candidate, Tier
-from sensorloop.problems.ci_periods import MINUTES, Periods
+from sensorloop.changes.ready import Reach
+from sensorloop.problems.candidates import Candidate
+from sensorloop.problems.causes.waste import reach_of_saving
+from sensorloop.problems.ci_periods import MINUTES
 from sensorloop.problems.rule_remedy import reach_of
 from sensorloop.yaml_file import parse_yaml
 
@@ -29,19 +30,17 @@ def checked_reach(stage: Stage, candidate: Candidate, dossier: Dossier) -> Reach
         if not reach.is_enough:
             hint = " Only what a rule does in an item's first three days counts." * diagnosis.is_about_waits
             raise ToolError(
-                f"The new rules would reach {reach.reached} of {reach.of} {reach.unit}, and a change must reach a "
-                f"tenth, and three items.{hint} Mend them, or discard them and change nothing."
+                f"The new rules would reach {reach.shortfall}.{hint} Mend them, or discard them and change nothing."
             )
         return reach
     if candidate.problem == MINUTES and stage.applied:
-        has_risen = candidate.tier is not Tier.STEADILY_BAD and not diagnosis.is_over
-        _check_waste(stage.applied, dossier, has_risen)
+        _check_waste(stage.applied, dossier)
     return None
 
 
-def _check_waste(applied: Applied, dossier: Dossier, has_risen: bool) -> None:
+def _check_waste(applied: Applied, dossier: Dossier) -> None:
     """An edit that only cancels or bounds runs saves at most that waste. Code cannot say that it saves all of it."""
-    usages, most = dossier.activity.recent_ci, dict[str, int]()
+    usages, most = dossier.activity.recent_ci, 0
     for path in (file.path for file in applied.files):
         if path not in usages:
             return
@@ -50,18 +49,9 @@ def _check_waste(applied: Applied, dossier: Dossier, has_risen: bool) -> None:
             return
         # The edit touches a key if the two files differ once the other key is left out.
         touched = [key for key in _WASTE_ENDED_BY if _differ(before, after, _WASTE_ENDED_BY.keys() - {key})]
-        most[path] = sum(usages[path].waste.get(_WASTE_ENDED_BY[key], 0) for key in touched)
-    periods = Periods.of(dossier.activity) if has_risen else None
-    saved, rise = sum(most.values()), max(0, periods.rise_in_four_weeks) if periods else 0
-    if rise and not Reach(saved, rise, "CI minutes").is_enough:
-        raise ToolError(
-            f"It would have saved at most {saved:,} minutes, which is under a tenth of the rise of {rise:,}."
-        )
-    if not rise and not any(is_standing_waste(minutes, usages[path].minutes) for path, minutes in most.items()):
-        raise ToolError(
-            f"It would have saved at most {saved:,} minutes. A change must save a tenth of a workflow's minutes, "
-            f"and at least {LEAST_STANDING_WASTE}."
-        )
+        most += sum(usages[path].waste.get(_WASTE_ENDED_BY[key], 0) for key in touched)
+    if not (reach := reach_of_saving(most, dossier.activity)).is_enough:
+        raise ToolError(f"It would have saved at most {reach.shortfall}.")
 
 
 def _differ(before: object, after: object, ignored: Collection[str]) -> bool:

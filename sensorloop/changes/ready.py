@@ -2,37 +2,67 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from fractions import Fraction
+from typing import Literal, NamedTuple
 
 Side = Literal["author", "maintainer", "system", "nobody"]
+Unit = Literal[
+    "late items", "stalled rounds", "open items", "open pull requests", "CI minutes", "job seconds", "install minutes"
+]
 
-LEAST_STANDING_WASTE = 100
-_LEAST_SHARE = 0.1
-_FEWEST_ITEMS = 3  # for fewer, a person is quicker than a rule
+
+class _Terms(NamedTuple):
+    fewest: int
+    share: Fraction
+    sentence: str
+
+
+_ACTED = "Over the last 28 days it would have acted on {} of {} {}, which is the most that it could have helped."
+_ACTS = "Today it would act on {} of {} {}, which is the most that it could help."
+_TERMS: dict[Unit, _Terms] = {
+    "late items": _Terms(5, Fraction(1, 10), _ACTED),
+    "stalled rounds": _Terms(5, Fraction(1, 3), _ACTED),
+    "open items": _Terms(5, Fraction(1, 10), _ACTS),
+    "open pull requests": _Terms(
+        5, Fraction(1, 3), "Updates are {} of the {} {}, which is the most that it could help."
+    ),
+    "CI minutes": _Terms(100, Fraction(3, 100), "Over the last 28 days it would have saved {} of {} {}."),
+    # An install is judged within its job, since people wait for it. What it costs in all is only stated.
+    "job seconds": _Terms(60, Fraction(1, 5), "The install takes {} of the job's {} seconds."),
+    "install minutes": _Terms(
+        1,
+        Fraction(0),
+        "Over the last 28 days installing took {} of {} CI minutes, and a cache saves only part of that.",
+    ),
+}
 
 
 @dataclass(frozen=True)
 class Reach:
     reached: int
-    of: int  # the whole problem, in the same unit
-    unit: Literal["CI minutes", "late items", "open items"]
+    of: int  # the whole, in the same unit: for CI, the minutes of all workflows
+    unit: Unit
 
     @property
     def is_enough(self) -> bool:
-        return self.reached >= max(1 if self.unit == "CI minutes" else _FEWEST_ITEMS, _LEAST_SHARE * self.of)
+        """Whether a change is worth a maintainer's time."""
+        terms = _TERMS[self.unit]
+        return self.reached >= terms.fewest and self.reached >= terms.share * self.of
 
     @property
     def sentence(self) -> str:
-        share = f"{self.reached:,} of {self.of:,} {self.unit}"
-        if self.unit == "CI minutes":
-            return f"Over the last 28 days it would have saved {share}."
-        if self.unit == "open items":
-            return f"Today it would act on {share}, which is the most that it could help."
-        return f"Over the last 28 days it would have acted on {share}, which is the most that it could have helped."
+        return _TERMS[self.unit].sentence.format(f"{self.reached:,}", f"{self.of:,}", self.unit)
+
+    @property
+    def shortfall(self) -> str:
+        """Why it is not enough, to follow words such as "It would reach"."""
+        terms = _TERMS[self.unit]
+        least = f"at least {terms.fewest}, and {float(terms.share):.0%} of them"
+        return f"{self.reached:,} of {self.of:,} {self.unit}, and a change must reach {least}"
 
 
 def is_standing_waste(minutes: int, of: int) -> bool:
-    return minutes >= LEAST_STANDING_WASTE and Reach(minutes, of, "CI minutes").is_enough
+    return Reach(minutes, of, "CI minutes").is_enough
 
 
 @dataclass(frozen=True)

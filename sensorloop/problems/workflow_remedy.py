@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from sensorloop.activity.ci_usage import Usage, WasteKind
 from sensorloop.activity.runs import workflow_name
-from sensorloop.changes.ready import LEAST_STANDING_WASTE, NotOffered, Reach, ReadyChange, is_standing_waste
-from sensorloop.problems.ci_periods import MINUTES, Periods
+from sensorloop.changes.ready import NotOffered, ReadyChange
+from sensorloop.problems.causes.waste import reach_of_saving
+from sensorloop.problems.ci_periods import MINUTES
 from sensorloop.problems.deploys import check_does_not_publish
 from sensorloop.problems.remedy import Offer, Remedy, Situation
 from sensorloop.text import count, listed
@@ -35,25 +36,18 @@ def for_waste(
 
     def offers(situation: Situation) -> Iterator[Offer]:
         activity, edits = situation.activity, dict[str, WorkflowEdit]()
-        periods = Periods.of(activity) if situation.has_risen else None
-        rise = max(0, periods.rise_in_four_weeks) if periods else 0
         for waste in (waste for waste in activity.ci_waste or () if waste.kind == kind):
             usage = activity.recent_ci[waste.workflow]
             try:
-                _check_reach(waste.minutes, usage, rise)
-                made = edit(_editable(waste.workflow, activity.workflows), usage, activity.default_branch)
-                _check_reach(made.saved, usage, rise)
-                edits[waste.workflow] = made
+                edits[waste.workflow] = edit(
+                    _editable(waste.workflow, activity.workflows), usage, activity.default_branch
+                )
             except LeftAlone as reason:
-                yield NotOffered(name, MINUTES, f"{workflow_name(waste.workflow)} {reason}.")
-        if not edits:
+                if reach_of_saving(waste.minutes, activity).is_enough:
+                    yield NotOffered(name, MINUTES, f"{workflow_name(waste.workflow)} {reason}.")
+        if not (reach := reach_of_saving(sum(made.saved for made in edits.values()), activity)).is_enough:
             return
-        saved, files = sum(made.saved for made in edits.values()), listed([*map(workflow_name, edits)])
-        whole = max(rise, saved) if rise else sum(activity.recent_ci[path].minutes for path in edits)
-        if not (reach := Reach(saved, whole, "CI minutes")).is_enough:
-            why = f"{files} would have saved {count(saved, 'minute')}, under a tenth of the rise of {rise:,}."
-            yield NotOffered(name, MINUTES, why)
-            return
+        files = listed([*map(workflow_name, edits)])
         details = [
             f"{workflow_name(path)}: " * (len(edits) > 1) + made.detail for path, made in edits.items() if made.detail
         ]
@@ -69,16 +63,6 @@ def for_waste(
         )
 
     return Remedy(name, (kind,), offers, position)
-
-
-def _check_reach(saved: int, usage: Usage, rise: int) -> None:
-    """Several workflows may share a rise, so each need only be worth an edit."""
-    is_sizeable = saved >= LEAST_STANDING_WASTE
-    if rise and not (is_sizeable or Reach(saved, rise, "CI minutes").is_enough):
-        raise LeftAlone(f"would have saved only {count(saved, 'minute')}, under a tenth of the rise of {rise:,}")
-    if not rise and not is_standing_waste(saved, usage.minutes):
-        least = "a tenth" if is_sizeable else LEAST_STANDING_WASTE
-        raise LeftAlone(f"would have saved only {saved:,} of its {usage.minutes:,} minutes, which is under {least}")
 
 
 def _editable(path: str, workflows: Mapping[str, str]) -> WorkflowFile:

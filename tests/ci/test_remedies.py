@@ -191,25 +191,13 @@ def test_a_workflow_that_is_gone_is_left_alone():
     assert "not a file" in ci_remedies(activity_with("cancel-superseded"), {})[0].why
 
 
-@pytest.mark.parametrize(
-    ("days", "other_minutes", "why"), [(7, 0, None), (6, 0, "under 100"), (7, 770, None), (7, 771, "under a tenth")]
-)
-def test_standing_waste_must_be_a_tenth_of_its_workflow_and_100_minutes(days, other_minutes, why):
-    (found,) = ci_remedies(with_runs([*daily(superseded, days), run(9, 0, job(0, other_minutes))]), {CI: PLAIN})
+@pytest.mark.parametrize(("days", "other_minutes", "is_offered"), [(7, 0, 1), (6, 0, 0), (7, 3220, 1), (7, 3221, 0)])
+def test_waste_must_be_100_minutes_and_3_percent_of_all_or_nothing_is_said(days, other_minutes, is_offered):
+    runs = [*daily(superseded, days), run(9, 0, job(0, other_minutes), path=NIGHTLY)]
 
-    assert why in found.why if why else found.reach.reached == 105
+    found = ci_remedies(with_runs(runs), {CI: PLAIN})
 
-
-@pytest.mark.parametrize(("unrelated", "is_offered"), [(0, True), (200, False)])
-def test_in_a_rise_a_remedy_must_reach_a_tenth_of_that(unrelated, is_offered):
-    def day(back):
-        grown = [*superseded(back), run(back, 0, job(0, unrelated), path=NIGHTLY)] * (back <= 28)
-        return [run(back, 0, job(0, 300)), *grown]
-
-    (found,) = ci_remedies(activity := with_runs(daily(day)), {CI: PLAIN}, has_risen=True)
-
-    assert isinstance(found, ReadyChange) == is_offered
-    assert "under a tenth" in ci_remedies(activity, {CI: PLAIN})[0].why
+    assert [(each.reach.reached, each.reach.of) for each in found] == [(105, 280 + other_minutes)] * is_offered
 
 
 def test_one_remedy_mends_every_workflow_that_it_can():

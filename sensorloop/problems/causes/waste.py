@@ -4,15 +4,21 @@ from collections import Counter
 from functools import partial
 
 from sensorloop.activity.ci_usage import WasteKind, waste_in
+from sensorloop.activity.history import Activity
 from sensorloop.activity.runs import workflow_name
-from sensorloop.changes.ready import is_standing_waste
+from sensorloop.changes.ready import Reach
 from sensorloop.problems.cause import Cause, Weighing, supported_if
 from sensorloop.problems.ci_periods import Period, is_much_more
 from sensorloop.problems.facts import CI_COST, Facts
 
 
+def reach_of_saving(minutes: int, activity: Activity) -> Reach:
+    """Against all the minutes of the last four weeks."""
+    return Reach(minutes, sum(usage.minutes for usage in activity.recent_ci.values()), "CI minutes")
+
+
 def weigh_waste(kind: WasteKind, what: str, facts: Facts) -> Weighing:
-    """It is the cause if it grew with the rise or, where nothing rose, if it is a large part of a workflow."""
+    """It is the cause if it grew with the rise or, where nothing rose, if it is worth a change."""
 
     def by_workflow(period: Period) -> Counter[str]:
         return Counter({waste.workflow: waste.minutes for waste in waste_in(period.usages) if waste.kind == kind})
@@ -28,8 +34,7 @@ def weigh_waste(kind: WasteKind, what: str, facts: Facts) -> Weighing:
     if is_much_more(periods.now.minutes, periods.before.minutes):
         is_shown = periods.explains(now.total() - before.total())
     else:
-        whole = periods.now.workflows
-        is_shown = any(is_standing_waste(minutes, whole[path].minutes) for path, minutes in now.items())
+        is_shown = Reach(now.total(), periods.now.minutes, "CI minutes").is_enough
     ((path, most),) = now.most_common(1)
     where = f"{'all' if len(now) == 1 else f'{most:,} of them'} in {workflow_name(path)}"
     because = (
