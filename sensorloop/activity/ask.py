@@ -1,0 +1,156 @@
+"""Who should take an item, and who has been asked. The list, the inbox, `route` and the agent all ask here."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+from sensorloop.activity.days import DAY
+from sensorloop.activity.history import Activity
+from sensorloop.activity.items import Item
+
+WEEK = 7 * DAY
+ACTIVE_FOR = 14 * DAY
+LATELY = 28 * DAY  # no more than the triage runner reads, so that it names the same person as the daily run
+_EARLIEST = 60 * DAY  # the furthest back that a replay asks
+
+
+class Escalation(NamedTuple):
+    """How far the asking has got in one wait."""
+
+    steps: int = 0  # requests less than a week apart are one step
+    last: datetime | None = None
+    asked: frozenset[str] = frozenset()
+
+    def is_waiting(self, now: datetime) -> bool:
+        """Whoever was asked last has a week to answer."""
+        return self.last is not None and now < self.last + WEEK
+
+    @property
+    def is_spent(self) -> bool:
+        return self.steps >= 2
+
+
+class _Response(NamedTuple):
+    at: datetime
+    login: str
+    number: int
+    is_pr: bool
+    author: str
+
+
+class _Rota(NamedTuple):
+    """Those who could be named at one moment. Each list has the best first."""
+
+    ranks: dict[bool, dict[str, int]]  # by whether the item is a pull request
+    regulars: dict[tuple[bool, str], list[str]]  # by that, and by its author
+
+
+class Team:
+    def __init__(self, activity: Activity) -> None:
+        self._activity = activity
+        self._rotas: dict[datetime, _Rota] = {}
+
+    @property
+    def available(self) -> list[str]:
+        """The members who have responded in the last 14 days and are not busy, the most active first."""
+        return list(self._rota(self._activity.now).ranks[True])
+
+    def taker(self, item: Item, but: Collection[str] = (), at: datetime | None = None) -> str | None:
+        """With `at`, whom it would have named then, up to 60 days ago. Each new moment costs a pass over a month."""
+        item = item.as_at(at) if at else item
+        rota, pending = self._rota(at or self._activity.now), self._pending(item, is_past=bool(at))
+        rank = rota.ranks[item.is_pr]
+        # The latest to speak comes first, and so wins a tie.
+        remarks = Counter(event.actor for event in reversed(item.events) if event.is_remark and event.actor in rank)
+        unwanted = {item.author, *but, *_declined(item), *self._needless_approvers(item, pending, bool(at))}
+        asked = sorted(
+            pending.keys() & rank, key=lambda login: (-pending[login].timestamp(), -remarks[login], rank[login])
+        )
+        involved = (login for login, _ in remarks.most_common())
+        order = chain(asked, involved, rota.regulars.get((item.is_pr, item.author), ()), rank)
+        return next((login for login in order if login not in unwanted), None)
+
+    def escalation(self, item: Item, since: datetime, at: datetime | None = None) -> Escalation:
+        """The requests are the record: those that are pending, and those that a bot made during this wait."""
+        item, people = item.as_at(at) if at else item, self._activity.people
+        asks = [(max(made, since), login) for login, made in self._pending(item, is_past=bool(at)).items()]
+        asks += [
+            (request.at, request.person)
+            for request in item.requests
+            if request.at >= since and request.actor not in people and not request.is_removal
+        ]
+        if not (asks := sorted(ask for ask in asks if ask[1] != item.author and ask[1] in people)):
+            return Escalation()
+        first, last = asks[0][0], asks[-1][0]
+        asked = frozenset(login for _, login in asks)
+        return Escalation(2 if last >= first + WEEK and len(asked) > 1 else 1, last, asked)
+
+    def is_untaken(self, item: Item, since: datetime) -> bool:
+        """Two people were asked in turn in the wait that began then, and each has had a week."""
+        so_far = self.escalation(item, since)
+        return so_far.is_spent and not so_far.is_waiting(self._activity.now)
+
+    def _pending(self, item: Item, is_past: bool) -> dict[str, datetime]:
+        """Since when each person has been asked. Only a review clears a request; a comment does not."""
+        latest = {request.person: request for request in item.requests}
+        reviews = [event for event in (*item.events, *item.replies) if event.kind == "review"] if latest else ()
+        pending = {
+            login: request.at
+            for login, request in latest.items()
+            if not (request.is_removal or any(event.actor == login and event.at >= request.at for event in reviews))
+        }
+        status = None if is_past else self._activity.statuses.get(item.number)
+        return dict.fromkeys(status.reviewers if status else (), item.created_at) | pending
+
+    def _needless_approvers(self, item: Item, pending: Collection[str], is_past: bool) -> Iterator[str]:
+        """Those whose approval stands while another is needed."""
+        opinions = {event.actor: event for event in item.events if event.review_state not in ("", "COMMENTED")}
+        status = None if is_past else self._activity.statuses.get(item.number)
+        pushed = status.authors_push if status else max(item.pushes, default=item.created_at)
+        for login, review in opinions.items():
+            if review.review_state == "APPROVED" and login not in pending:
+                asked_since = (request.person for request in item.requests if request.at > review.at >= pushed)
+                if any(person in pending for person in asked_since):
+                    yield login
+
+    def _rota(self, at: datetime) -> _Rota:
+        if at not in self._rotas:
+            self._rotas[at] = self._rota_at(at)
+        return self._rotas[at]
+
+    def _rota_at(self, at: datetime) -> _Rota:
+        """An item counts once for each person, so that a long discussion is not a lot of work."""
+        start, end = (bisect_left(self._responses, (moment,)) for moment in (at - LATELY, at + DAY.resolution))
+        latest = {(response.login, response.number): response for response in self._responses[start:end]}.values()
+        recent = Counter((response.is_pr, response.login) for response in latest if response.at >= at - ACTIVE_FOR)
+        logins = sorted({login for _, login in recent} - self._activity.busy)
+        ranks = {}
+        for is_pr in (True, False):
+            best = sorted(logins, key=lambda login: -recent[is_pr, login])
+            ranks[is_pr] = {login: place for place, login in enumerate(best)}
+        regulars = defaultdict(list)
+        served = Counter((r.is_pr, r.author, r.login) for r in latest if r.login in ranks[r.is_pr])
+        for is_pr, author, login in sorted(served, key=lambda key: (-served[key], ranks[key[0]][key[2]])):
+            regulars[is_pr, author].append(login)
+        return _Rota(ranks, regulars)
+
+    @cached_property
+    def _responses(self) -> list[_Response]:
+        since, members = self._activity.now - _EARLIEST - LATELY, self._activity.people.members
+        return sorted(
+            _Response(event.at, event.actor, item.number, item.is_pr, item.author)
+            for item in self._activity.items.values()
+            if item.events and item.events[-1].at >= since and not item.is_own
+            for event in item.events
+            if event.actor in members and event.actor != item.author and event.at >= since and event.is_response
+        )
+
+
+def _declined(item: Item) -> set[str]:
+    """Those who took themselves off it, and have not been asked since."""
+    latest = {request.person: request for request in item.requests}
+    return {login for login, request in latest.items() if request.is_removal and request.actor == login}
