@@ -9,7 +9,7 @@ from sensorloop.activity.people import People
 from sensorloop.activity.queue import queue_of
 from sensorloop.changes.tasks import Task
 from sensorloop.metrics.scripts import built_in
-from sensorloop.problems.diagnosis import diagnosis_of
+from sensorloop.problems.diagnosis import diagnose
 from sensorloop.problems.facts import Facts, Weeks
 from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.flags import assess
@@ -63,4 +63,4 @@ def diagnosed(name, found, commits=None, source=None):
     """A built-in metric's diagnosis over the last four weeks, from the activity alone."""
     script = built_in()[name]
     lead = Assessment(script.metric, assess(script.metric, {}, found.yesterday), source or script.source)
-    return diagnosis_of(Facts(lead, Weeks(4, found.yesterday), found, queue_of(found), commits=commits or {}))
+    return diagnose(Facts(lead, Weeks(4, found.yesterday), found, queue_of(found), commits=commits or {}))

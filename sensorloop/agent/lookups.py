@@ -16,7 +16,7 @@ from sensorloop.agent.dossier import Dossier, describe, recall
 from sensorloop.agent.toolbox import Tool, ToolError
 from sensorloop.changes.description import diagnosis_lines
 from sensorloop.problems.cause import Diagnosis
-from sensorloop.problems.diagnosis import diagnose
+from sensorloop.problems.diagnosis import diagnose, facts_of
 from sensorloop.problems.facts import Weeks
 from sensorloop.repository import Discussion, Repository
 from sensorloop.text import without_hidden
@@ -142,7 +142,7 @@ class LookupTools:
     def _diagnosis(self, metric: str) -> Diagnosis:
         dossier, name = self._dossier, self._assessment(metric).metric.problem
         return dossier.advice.diagnoses.get(name) or diagnose(
-            dossier.problem(name), self._activity, dossier.queue or (), dossier.series, {}
+            facts_of(dossier.problem(name), self._activity, dossier.queue or (), dossier.series)
         )
 
     def _check_known(self, source: Source, days: int) -> None:

@@ -1,12 +1,13 @@
 """Why each problem arose, which may be worked on today, and the ready changes for those. It needs no model."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from datetime import date
+from functools import cache, partial
+from typing import NamedTuple
 
-from sensorloop.activity.history import Activity
 from sensorloop.changes.ledger import Ledger
 from sensorloop.changes.ready import NotOffered, ReadyChange
 from sensorloop.changes.tasks import Status
@@ -16,18 +17,21 @@ from sensorloop.plugins import defined_in
 from sensorloop.problems import remedies
 from sensorloop.problems.candidates import Candidate, Pause, Tier, candidates
 from sensorloop.problems.cause import Diagnosis
-from sensorloop.problems.ci_periods import Commits, commits_wanted
-from sensorloop.problems.diagnosis import diagnose, has_waste, troubled
+from sensorloop.problems.ci_health import CiHealth
+from sensorloop.problems.ci_periods import FAILURES, Commits, commits_wanted
+from sensorloop.problems.diagnosis import CAUSES, STEADY_LOSSES, diagnose, facts_of, is_troubled
+from sensorloop.problems.facts import Facts
 from sensorloop.problems.remedy import Offer, Remedy, Situation
-from sensorloop.problems.rule_remedy import why_no_rule
 from sensorloop.repository import Collected, Repository
 from sensorloop.settings import Settings
-from sensorloop.trends.assessment import Assessment, Problem, problems_of
+from sensorloop.trends.assessment import Assessment, problems_of
 from sensorloop.trends.series import Series
 
 log = logging.getLogger(__name__)
 
 REMEDIES = sorted((each for each in defined_in(remedies) if isinstance(each, Remedy)), key=lambda each: each.position)
+_ORDER = {"stalled rounds": 0, "late items": 1, "open items": 2}
+_TOO_NEW = "A ready change fits, but did not a week ago. It is offered if this lasts."
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,8 @@ class Advice:
     diagnoses: Mapping[str, Diagnosis]  # by problem, the worst first
     candidates: Sequence[Candidate]  # by tier
     paused: Sequence[Pause]
-    remedies: Sequence[ReadyChange]  # in the order of their candidates
+    remedies: Sequence[ReadyChange]  # the best first
+    steady: Sequence[ReadyChange]  # those of them that would have been ready a week earlier too
     not_offered: Sequence[NotOffered]
 
     @property
@@ -43,77 +48,104 @@ class Advice:
         return [candidate for candidate in self.candidates if candidate.tier is self.candidates[0].tier]
 
 
+class Diagnosed(NamedTuple):
+    facts: Facts
+    diagnosis: Diagnosis
+
+
 def diagnose_problems(
     assessments: Mapping[str, Assessment], series: Series, ledger: Ledger, collected: Collected, repository: Repository
-) -> dict[str, Diagnosis]:
-    """By problem, the worst first."""
-    activity, retried = collected.activity, [task.metric for task in ledger.having(Status.NOT_IMPROVED)]
-    return {
-        problem.name: diagnose(
-            problem, activity, collected.queue or (), series, _commits(problem, activity, repository)
-        )
-        for problem in troubled(problems_of(assessments.values()), activity, retried)
-    }
+) -> dict[str, Diagnosed]:
+    """By problem, the worst first. One that is not in trouble is only asked for its steady losses."""
+    found, retried = {}, {task.metric for task in ledger.having(Status.NOT_IMPROVED)}
+    for problem in (problem for problem in problems_of(assessments.values()) if problem.lead.is_heeded):
+        facts = facts_of(problem, collected.activity, collected.queue or (), series)
+        if is_troubled(problem) or any(assessment.metric.name in retried for assessment in problem.assessments):
+            facts = replace(facts, commits=_commits(facts, repository))
+            found[problem.name] = Diagnosed(facts, diagnose(facts))
+        elif (diagnosis := diagnose(facts, STEADY_LOSSES)).supported:
+            found[problem.name] = Diagnosed(facts, diagnosis)
+    return found
 
 
 def find_remedies(
-    diagnoses: Mapping[str, Diagnosis],
+    diagnosed: Mapping[str, Diagnosed],
     assessments: Mapping[str, Assessment],
-    series: Series,
+    ci: CiHealth,
     ledger: Ledger,
-    collected: Collected,
+    today: date,
     repository: Repository,
     settings: Settings,
 ) -> Advice:
-    activity = collected.activity
-    problems = [problem for problem in problems_of(assessments.values()) if problem.name in diagnoses]
-    wasteful = [problem.name for problem in problems if has_waste(problem, activity)]
-    eligible, paused = candidates(
-        assessments.values(),
-        ledger,
-        activity.now.date(),
-        settings.enable_prs,
-        over=[name for name, diagnosis in diagnoses.items() if diagnosis.is_over and name not in wasteful],
-        supported=[name for name, diagnosis in diagnoses.items() if diagnosis.supported],
-        steadily_bad=wasteful,
-    )
-    log.info("candidates: %s; paused: %s", eligible, paused)
+    diagnoses = {name: each.diagnosis for name, each in diagnosed.items()}
 
-    found = list[Offer]()
-    for candidate in (candidate for candidate in eligible if candidate.problem in diagnoses):
-        diagnosis = diagnoses[candidate.problem]
-        has_risen = candidate.tier is not Tier.STEADILY_BAD and not diagnosis.is_over
-        offers = offers_for(
-            Situation(diagnosis, activity, has_risen, settings, partial(_files, repository), repository.branches)
-        )
-        found += (_placed(each, candidate) if isinstance(each, ReadyChange) else each for each in offers)
-    ready = [each for each in found if isinstance(each, ReadyChange)]
-    return Advice(diagnoses, eligible, paused, ready, [each for each in found if isinstance(each, NotOffered)])
+    def candidates_with(steadily_bad: Iterable[str]) -> tuple[list[Candidate], list[Pause]]:
+        over = [name for name, diagnosis in diagnoses.items() if diagnosis.is_over]
+        supported = [name for name, diagnosis in diagnoses.items() if diagnosis.supported]
+        bad = [*_ailing(ci), *steadily_bad]
+        return candidates(assessments.values(), ledger, today, settings.enable_prs, over, supported, bad)
+
+    def offers(facts: Facts, diagnosis: Diagnosis) -> list[Offer]:
+        files = partial(_files, repository)
+        return offers_for(Situation(diagnosis, facts.activity, diagnosis.has_risen, settings, files, branches))
+
+    ready, steady, left, branches = (
+        list[ReadyChange](),
+        list[ReadyChange](),
+        list[NotOffered](),
+        cache(repository.branches),
+    )
+    # A remedy can make a problem a candidate, so each that is not paused is tried.
+    for candidate in (each for each in candidates_with(diagnoses)[0] if each.problem in diagnosed):
+        facts, diagnosis = diagnosed[candidate.problem]
+        found = offers(facts, diagnosis)
+        left += (each for each in found if isinstance(each, NotOffered))
+        if changes := [_placed(each, candidate) for each in found if isinstance(each, ReadyChange)]:
+            then = facts.a_week_earlier()
+            causes = (cause for cause in CAUSES if diagnosis.supports(cause.id))
+            earlier = {each.name for each in offers(then, diagnose(then, causes)) if isinstance(each, ReadyChange)}
+            ready += changes
+            steady += (change for change in changes if change.name in earlier)
+            left += (NotOffered(each.name, each.problem, _TOO_NEW) for each in changes if each.name not in earlier)
+    eligible, paused = candidates_with(change.problem for change in ready)
+    log.info("candidates: %s; paused: %s; ready: %s", eligible, paused, [change.name for change in ready])
+    return Advice(diagnoses, eligible, paused, _best_first(ready), _best_first(steady), left)
 
 
 def offers_for(situation: Situation) -> list[Offer]:
-    """The best first, and then what was left out."""
-    diagnosis = situation.diagnosis
-    if diagnosis.source and (why := why_no_rule(diagnosis)) and not diagnosis.is_over:
-        return [NotOffered("triage-rule", diagnosis.problem, why)]
-    weighed = {cause.name for cause in diagnosis.causes if not (diagnosis.source and diagnosis.is_over)}
-    found = [offer for remedy in REMEDIES if weighed.intersection(remedy.answers) for offer in remedy.offers(situation)]
-    return sorted(found, key=lambda each: (isinstance(each, NotOffered), -_minutes_saved(each)))
+    """From each remedy that answers a supported cause."""
+    diagnosis, found = situation.diagnosis, list[Offer]()
+    for remedy in () if diagnosis.is_over else REMEDIES:
+        answered = (cause for name in remedy.answers for cause in diagnosis.supported if cause.name == name)
+        if cause := next(answered, None):
+            why = f"{cause.claim}. {cause.because}"
+            found += (
+                replace(each, why=why) if isinstance(each, ReadyChange) else each for each in remedy.offers(situation)
+            )
+    return sorted(found, key=lambda each: isinstance(each, NotOffered))
 
 
-def _minutes_saved(offer: Offer) -> int:
-    return offer.reach.reached if isinstance(offer, ReadyChange) and offer.blocker == "system" else 0
+def _ailing(ci: CiHealth) -> list[str]:
+    """The metrics that show what is steadily bad in CI, though no remedy may reach it."""
+    return [FAILURES] * bool(ci.failing) + ["ci_feedback_minutes"] * any(
+        3 * wait.saving >= wait.minutes for wait in ci.waits
+    )
 
 
 def _placed(change: ReadyChange, candidate: Candidate) -> ReadyChange:
-    # A remedy for CI saves minutes, whichever of the problem's metrics showed it.
-    metric = change.problem if change.blocker == "system" else candidate.metric
+    # A remedy for CI waste saves minutes, whichever of the problem's metrics showed it.
+    metric = change.metric or (change.problem if change.blocker == "system" else candidate.metric)
     return replace(change, metric=metric, rank=list(Tier).index(candidate.tier))
 
 
-def _commits(problem: Problem, activity: Activity, repository: Repository) -> Commits:
+def _best_first(changes: Iterable[ReadyChange]) -> list[ReadyChange]:
+    """Within a tier, people's waits come before machines' minutes, and then what reaches most."""
+    return sorted(changes, key=lambda each: (each.rank, _ORDER.get(each.reach.unit, len(_ORDER)), -each.reach.reached))
+
+
+def _commits(facts: Facts, repository: Repository) -> Commits:
     """They only add detail, so a diagnosis goes on without them."""
-    wanted = commits_wanted(problem.name, activity) if problem.lead.source == "runs" else {}
+    wanted = commits_wanted(facts.metric.problem, facts.activity) if facts.source == "runs" else {}
     with suppress(SensorloopError):
         return {path: repository.commits(path, since) for path, since in wanted.items()}
     return {}

@@ -47,14 +47,15 @@ def candidates(
 ) -> tuple[list[Candidate], list[Pause]]:
     """The eligible problems by tier, worst first, and those that would be candidates but for a pause.
 
-    The last three name problems: those that are over, that have a supported cause, and that have standing waste.
+    `over` and `supported` name problems: those that are over, and that have a supported cause. `steadily_bad` names
+    metrics, beside those whose waits are steadily late.
     """
     eligible, paused = [], []
     for problem in problems_of(assessments):
         names = {problem.name, *(assessment.metric.name for assessment in problem.assessments)}
         # A suggestion is only on offer, and holds nothing up.
         tasks = [task for task in ledger.tasks if task.metric in names and not task.is_offer]
-        found = _candidate(problem, tasks, problem.name in supported, problem.name in steadily_bad)
+        found = _candidate(problem, tasks, problem.name in supported, steadily_bad)
         if found is None or problem.name in over:
             continue
         if pause := _pause(problem.name, tasks, today, enable_prs):
@@ -64,14 +65,14 @@ def candidates(
     return sorted(eligible, key=lambda candidate: list(Tier).index(candidate.tier)), paused
 
 
-def _candidate(problem: Problem, tasks: list[Task], has_cause: bool, has_waste: bool) -> Candidate | None:
+def _candidate(problem: Problem, tasks: list[Task], has_cause: bool, steadily_bad: Collection[str]) -> Candidate | None:
     heeded, failed = [assessment for assessment in problem.assessments if assessment.is_heeded], _last_failure(tasks)
     tiers = {
         Tier.NOT_IMPROVED: [a for a in heeded if a.metric.name == failed],
         Tier.ALARM: [problem.alarmed] if problem.alarmed else [],
         Tier.FLAG: [a for a in heeded if has_cause and a.is_unusual],
         Tier.DRIFT: [a for a in heeded if a.trend.is_drifting],
-        Tier.STEADILY_BAD: [a for a in heeded if has_waste or a.is_steadily_late],
+        Tier.STEADILY_BAD: [a for a in heeded if a.metric.name in steadily_bad or a.is_steadily_late],
     }
     return next((Candidate(found[0].metric.name, tier, problem.name) for tier, found in tiers.items() if found), None)
 

@@ -39,10 +39,13 @@ class Cause:
     tests: Mapping[tuple[str, ...], Test]  # by the metrics that it can explain
     position: float  # in a diagnosis
     otherwise: Test | None = None  # for any other metric, from its values alone
+    needs_rise: bool = True  # if not, it is a steady loss, and is weighed every day
 
     def weigh(self, facts: Facts) -> RivalCause | None:
         named = (test for metrics, test in self.tests.items() if facts.metric.name in metrics and facts.is_whole)
         found = test(facts) if (test := next(named, self.otherwise)) else None
+        if found and found.verdict == "supported" and self.needs_rise and not facts.has_risen:
+            found = found._replace(verdict="ruled out", because=f"There is no rise to explain. {found.because}")
         return found and RivalCause(self.id, found.claim or self.claim, found.verdict, found.because)
 
 
@@ -55,6 +58,7 @@ class Diagnosis:
     source: Source | None = None
     weeks: Weeks | None = None
     is_about_waits: bool = False
+    has_risen: bool = True  # if not, it is a steady loss
 
     @property
     def supported(self) -> list[RivalCause]:

@@ -11,6 +11,7 @@ from sensorloop.activity.days import DAY, end_of
 from sensorloop.activity.history import Activity, Items, Source
 from sensorloop.activity.items import Item, PullStatus
 from sensorloop.activity.queue import Blocker, Exchange, QueueEntry
+from sensorloop.activity.rounds import STALLED, Round
 from sensorloop.activity.waits import LATE, Wait
 from sensorloop.problems.ci_periods import MINUTES, Commits, Periods, periods_for
 from sensorloop.trends.assessment import BAD_SHARE, Assessment
@@ -27,7 +28,8 @@ FIRST_RESPONSE = (
 MERGE_TIME, BACKLOG_AGE, REVIEWERS = "pr_merge_hours", "backlog_age_days", "effective_reviewers_7d"
 OPEN_COUNTS, THROUGHPUT = ("open_prs", "open_issues"), ("prs_merged_7d", "issues_closed_7d")
 BACKLOG = (*OPEN_COUNTS, *THROUGHPUT, MERGE_TIME, BACKLOG_AGE)
-OF_ITEMS = (*FIRST_RESPONSE, *BACKLOG)
+STALLED_ROUNDS = "pr_stalled_share_28d"
+OF_ITEMS = (*FIRST_RESPONSE, STALLED_ROUNDS, *BACKLOG)
 CI_COST = (MINUTES, "ci_feedback_minutes")
 
 YEAR_OF_WEEKS = 364 * DAY
@@ -91,6 +93,14 @@ class Facts:
     queue: Sequence[QueueEntry] = ()
     values: Values = field(default_factory=dict)  # the lead's
     commits: Commits = field(default_factory=dict)  # to the workflows that `commits_wanted` names
+    has_risen: bool = True
+
+    def a_week_earlier(self) -> "Facts":
+        """The queue stays today's, so of what waited then it holds only what still does."""
+        activity = replace(self.activity, now=self.activity.now - 7 * DAY)
+        # These are indexed by day, and are the dearest part of a run.
+        vars(activity).update({name: getattr(self.activity, name) for name in ("issues", "pulls", "ci")})
+        return replace(self, activity=activity, weeks=replace(self.weeks, last=activity.yesterday))
 
     @property
     def metric(self) -> Metric:
@@ -134,6 +144,12 @@ class Facts:
     @cached_property
     def waits_now(self) -> Arrivals:
         return self.waits_between(*self.weeks.now)
+
+    @cached_property
+    def rounds_now(self) -> list[tuple[Item, Round]]:
+        """Those whose first week ended in the problem's weeks."""
+        first, last = self.weeks.now
+        return [(item, each) for item, each in self.items.rounds if first <= (each.start + STALLED).date() <= last]
 
     @cached_property
     def usual_share(self) -> float:

@@ -24,6 +24,8 @@ _PASSING = ("same-last-year", "clean-up", "fewer-arrived")
 def by_adding(rule: Mapping[str, object], title: str, change: str, situation: Situation) -> Offer:
     diagnosis, activity = situation.diagnosis, situation.activity
     name, labels = str(rule["name"]), activity.labels.author
+    if why := _why_no_rule(diagnosis):
+        return NotOffered(name, diagnosis.problem, why)
     try:
         files = situation.files()
         path = rules_path(files.entries) or PATH
@@ -47,7 +49,7 @@ def by_adding(rule: Mapping[str, object], title: str, change: str, situation: Si
     )
 
 
-def why_no_rule(diagnosis: Diagnosis) -> str:
+def _why_no_rule(diagnosis: Diagnosis) -> str:
     """Empty unless the problem should pass by itself."""
     is_passing = any(map(diagnosis.supports, _PASSING)) and not diagnosis.supports("responder-left")
     what = "This" if is_passing else "A burst from one author or one day" if diagnosis.supports("one-source") else ""

@@ -189,7 +189,7 @@ def test_against_a_rise_an_edit_must_reach_a_tenth_of_it_and_no_rule_reaches_any
     model.agent += [turn(conclusion("ci_minutes_7d", change=False))]
     sensorloop.run()
 
-    assert "under a tenth of the rise" in told(model)[1]
+    assert "a change must reach at least 100" in told(model)[1]
     assert "A triage rule acts on open items" in told(model)[4]
 
 
@@ -202,7 +202,9 @@ def test_the_agents_own_causes_replace_the_diagnosiss_and_a_rise_that_is_over_ex
 
 def test_a_change_needs_two_causes_weighed(sensorloop, habitually_late, model, monkeypatch):
     only = RivalCause("authors", "Authors left", "supported", "Counted.")
-    monkeypatch.setattr("sensorloop.problems.advice.diagnose", lambda problem, *_: Diagnosis(problem.name, (only,)))
+    monkeypatch.setattr(
+        "sensorloop.problems.advice.diagnose", lambda facts, *_: Diagnosis(facts.metric.problem, (only,))
+    )
     writing = call("write_file", path="a.md", content="a\n")
     model.agent = [turn(writing, conclusion("pr_wait_hours", causes=[])), turn(conclusion("pr_wait_hours"))]
     sensorloop.run()

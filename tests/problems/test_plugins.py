@@ -7,7 +7,7 @@ from pathlib import Path
 from sensorloop.activity.history import Coverage
 from sensorloop.metrics.scripts import built_in
 from sensorloop.problems.advice import REMEDIES
-from sensorloop.problems.diagnosis import CAUSES, diagnosis_of
+from sensorloop.problems.diagnosis import CAUSES, diagnose
 from sensorloop.problems.facts import Facts, Weeks
 from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.flags import assess
@@ -34,6 +34,6 @@ def test_a_metric_that_no_cause_names_is_only_asked_whether_it_is_over_or_season
     values = {day(n): 100 if n < 370 else 300 for n in range(400)}
     lead = Assessment(size, assess(size, values, found.yesterday), "pulls")
 
-    diagnosis = diagnosis_of(Facts(lead, Weeks(4, found.yesterday), found, values=values))
+    diagnosis = diagnose(Facts(lead, Weeks(4, found.yesterday), found, values=values))
 
     assert [cause.name for cause in diagnosis.causes] == ["over", "same-last-year"]

@@ -19,4 +19,4 @@ def _test(facts: Facts) -> Weighing:
     return Weighing(supported_if(is_clear), f"{new} of newcomers' were late, and {others} of the rest.")
 
 
-CAUSE = Cause("newcomers", "Newcomers are passed over", {FIRST_RESPONSE: _test}, position=7)
+CAUSE = Cause("newcomers", "Newcomers are passed over", {FIRST_RESPONSE: _test}, position=7, needs_rise=False)

@@ -2,13 +2,14 @@
 
 from sensorloop.activity.waits import LATE
 from sensorloop.problems.cause import FEWEST, Cause, Weighing, supported_if
+from sensorloop.problems.causes.responder_left import gone
 from sensorloop.problems.facts import FIRST_RESPONSE, Facts
 
 
 def _test(facts: Facts) -> Weighing | None:
     """Tells items that nobody took up from weeks in which nobody was there."""
-    if not facts.weeks.is_steady:
-        return None
+    if facts.has_risen and gone(facts.items.responders, facts.weeks):
+        return None  # they were someone's
     now = facts.waits_now
     answers = [wait for _, wait in now.waits if wait.ending == "answered"]
     skipped = sum(
@@ -21,4 +22,4 @@ def _test(facts: Facts) -> Weighing | None:
     return Weighing(supported_if(is_most), because)
 
 
-CAUSE = Cause("passed-over", "Some items are nobody's job", {FIRST_RESPONSE: _test}, position=8)
+CAUSE = Cause("passed-over", "Some items are nobody's job", {FIRST_RESPONSE: _test}, position=8, needs_rise=False)

@@ -1,6 +1,8 @@
 """Someone who gave a good part of the responses has gone quiet."""
 
-from sensorloop.activity.days import spoken
+from math import sqrt
+
+from sensorloop.activity.days import DAY, spoken
 from sensorloop.activity.responders import Responder
 from sensorloop.problems.cause import Cause, Weighing
 from sensorloop.problems.facts import OF_ITEMS, REVIEWERS, Facts, Weeks
@@ -10,12 +12,14 @@ REGULAR_RESPONSES = 6
 _REGULAR_SHARE = 0.15
 _QUIET, _BACK = 1 / 3, 1 / 4  # of their usual rate
 _GONE_DAYS, _MISSED_RESPONSES = 21, 5
+_RECENT_WEEKS = 4
 _MATTERS = 0.2  # of all responses
 
 
 def gone(responders: list[Responder], weeks: Weeks) -> list[Responder]:
     """The regulars who went quiet and are not back, unless everyone else stopped with them."""
     away = [one for one in _quiet_regulars(responders, weeks) if not _is_back(one, weeks)]
+    away += [one for one in _behind_the_fall(responders, weeks) if one not in away]
     rest = [one for one in responders if one not in away]
     is_holiday = len(away) > 1 and not any(one.lately(weeks.last) for one in rest)
     return [] if is_holiday else away
@@ -34,7 +38,7 @@ def _test(facts: Facts) -> Weighing:
         return Weighing("unknown", f"Nobody responded regularly before: {count(total, 'response')} in all.")
     away = gone(responders, weeks)
     share = sum(one.items(*weeks.before) for one in away) / total
-    if share >= _MATTERS:
+    if share >= _MATTERS or (away and _behind_the_fall(responders, weeks)):
         each = (
             f"{one.login} gave {one.items(*weeks.before) / total:.0%} of responses before, and last responded to "
             f"{thing} on {spoken(one.last_seen, weeks.last)} ({rate(one.a_week(*weeks.before))} a week then, "
@@ -46,8 +50,30 @@ def _test(facts: Facts) -> Weighing:
         return Weighing("ruled out", "No member at all has responded in the last two weeks.")
     if returned := [one.login for one in back(responders, weeks)]:
         return Weighing("ruled out", f"{listed(returned)} went quiet, but {_is(len(returned))} back.")
-    because = f"{len(regulars) - len(away)} of the {count(len(regulars), 'regular responder')} still respond"
+    because = (
+        f"{sum(one not in away for one in regulars)} of the {count(len(regulars), 'regular responder')} still respond"
+    )
     return Weighing("ruled out", because + (f", and the rest gave {share:.0%} of responses." if away else "."))
+
+
+def _behind_the_fall(responders: list[Responder], weeks: Weeks) -> list[Responder]:
+    """Whoever accounts for half of the team's fall, however large the team, and though they still respond a little."""
+    usual, found = {one.login: one.a_week(*weeks.before) for one in responders}, list[Responder]()
+    # An absence that began lately hardly shows over a long problem's weeks.
+    for length in {weeks.length, _RECENT_WEEKS}:
+        now = {one.login: one.a_week(weeks.last - (7 * length - 1) * DAY, weeks.last) for one in responders}
+        team, team_now = sum(usual.values()), sum(now.values())
+        for one in responders if _is_clear_fall(team, team_now, length, 2) else ():
+            was, is_now = usual[one.login], now[one.login]
+            others_kept = (team_now - is_now) / (team - was) if team > was else 0
+            has_left = max(is_now, one.lately(weeks.last)) <= min(1, others_kept) * was / 2
+            if has_left and was - is_now >= (team - team_now) / 2 and _is_clear_fall(was, is_now, length, 3):
+                found += [one] * (one not in found)
+    return found
+
+
+def _is_clear_fall(usual: float, now: float, weeks: int, z: float) -> bool:
+    return (usual - now) * weeks > z * sqrt(usual * weeks)
 
 
 def _quiet_regulars(responders: list[Responder], weeks: Weeks) -> list[Responder]:

@@ -1,23 +1,20 @@
 """Authors do not come back: remind each of them once. Nothing is closed."""
 
-from sensorloop.problems.causes.blockers import STALLED
+from sensorloop.problems.causes.blockers import GIVEN_UP, REMINDABLE, STALLED
 from sensorloop.problems.remedy import Offer, Remedy, Situation
 from sensorloop.problems.rule_remedy import by_adding
 
 
 def _offers(situation: Situation) -> list[Offer]:
     diagnosis = situation.diagnosis
-    if not diagnosis.supports("authors"):
-        return []
     is_pull = diagnosis.source == "pulls"
     rule = {
         "name": f"remind-authors-of-{diagnosis.source}",
         "kind": diagnosis.source,
         "blocker": "author",
-        # A draft is its author's own business.
-        "reasons": ["changes-requested", "conflicts", "label"] if is_pull else ["label"],
+        "reasons": [reason.value for reason in REMINDABLE] if is_pull else ["label"],
         "after-days": STALLED.days,
-        "before-days": 180,
+        "before-days": GIVEN_UP.days,
         "do": "nudge",
         "label": "reminded",
     }
