@@ -61,10 +61,6 @@ class Reach:
         return f"{self.reached:,} of {self.of:,} {self.unit}, and a change must reach {least}"
 
 
-def is_standing_waste(minutes: int, of: int) -> bool:
-    return Reach(minutes, of, "CI minutes").is_enough
-
-
 @dataclass(frozen=True)
 class ReadyChange:
     """What a remedy gives where it fits."""
