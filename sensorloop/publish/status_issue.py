@@ -7,16 +7,17 @@ from datetime import timedelta
 
 from jinja2 import TemplateError
 
-from sensorloop.activity.items import is_account
+from sensorloop.activity.items import OWN_MARKER, is_account
 from sensorloop.errors import SensorloopError
 from sensorloop.github.errors import Forbidden, NotFound
-from sensorloop.github.triage_records import opened_by
+from sensorloop.github.own_issues import Body, KeptIssue, find_own_issue
+from sensorloop.publish import own_issues
 from sensorloop.publish.writer import Writer
 from sensorloop.report.files import MOST_SUMMARY_BYTES
 from sensorloop.report.markdown import fitted, render_to_publish
 from sensorloop.report.news import News, news_in, remembered
 from sensorloop.report.report import Report
-from sensorloop.text import Json, check_no_secret
+from sensorloop.text import check_no_secret
 from sensorloop.triage.steps import marked, marker
 
 log = logging.getLogger(__name__)
@@ -42,7 +43,7 @@ def notify(report: Report, writer: Writer) -> Notified:
 
 
 def _notify(report: Report, writer: Writer) -> Notified:
-    issue = _find(writer)
+    issue = find_own_issue(writer, f"{OWN_MARKER}status ", TITLE, "sensorloop rewrites this description")
     if not -timedelta(hours=1) <= writer.now - report.now <= _LONGEST_AGE:
         raise SensorloopError(
             f"The report is dated {report.now:%Y-%m-%d}, so it is not today's. Run the workflow again."
@@ -53,30 +54,29 @@ def _notify(report: Report, writer: Writer) -> Notified:
         body = _body(report, writer, stamp, _keys(news_in(report, ())))
         return Notified(writer.write("issues.create", title=TITLE, body=body)["html_url"], "opened")
 
-    url, number, noted = issue["html_url"], issue["number"], marked("status", issue["body"])
+    url, number, noted = (
+        f"{writer.settings.repo_url}/issues/{issue.number}",
+        issue.number,
+        marked("status", Body.of(issue.body).marker),
+    )
     if noted.get("at", "").isdecimal() and int(noted["at"]) > int(stamp):
         return Notified(url, "left alone, as it shows a later run")
     opened_with = noted.get("told", "")
     news = news_in(report, remembered([*opened_with.split(), *_told_in_comments(issue, writer)]))
     log.info("news: %s", [(item.kind, item.key) for item in news])
-    if issue["state"] != "open" and not news:
+    if issue.is_stopped and not news:
         return Notified(url, "left closed, as there is no news")
     body = _body(report, writer, stamp, opened_with)
     comment = news and f"{marker('news', told=_keys(news))}\n{_text('status_comment.md.j2', report, writer, news=news)}"
-    if issue["state"] != "open" or issue["body"].replace("\r\n", "\n") != body:
-        writer.write("issues.update", issue_number=number, body=body, state="open")
+    if issue.ours != body.strip():
+        own_issues.rewrite(writer, number, body, issue.body)
     if comment:
-        writer.write("issues.create_comment", issue_number=number, body=comment)
+        own_issues.comment(writer, number, comment)
     return Notified(url, "updated, with a comment on what is new" if news else "updated")
 
 
-def _find(writer: Writer) -> Json | None:
-    issues = (issue for state in ("open", "closed") for issue in opened_by(writer, writer.settings.bot_login, state))
-    return next((i for i in issues if marked("status", i["body"] or "") and "pull_request" not in i), None)
-
-
-def _told_in_comments(issue: Json, writer: Writer) -> Iterator[str]:
-    for comment in writer.get_all("issues.list_comments", issue_number=issue["number"]):
+def _told_in_comments(issue: KeptIssue, writer: Writer) -> Iterator[str]:
+    for comment in writer.get_all("issues.list_comments", issue_number=issue.number):
         if is_account((comment["user"] or {}).get("login", ""), writer.settings.bot_login):
             yield from marked("news", comment["body"]).get("told", "").split()
 

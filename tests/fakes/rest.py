@@ -169,3 +169,15 @@ def update_ref(world, request, branch):
     for pull in (pull for pull in world.without_invisible(True) if pull.head == branch):
         pull.touched_at = world.now
     return {}
+
+
+@route("PUT", r"~/issues/(?P<number>\d+)/lock")
+def lock(world, request, number):
+    world.things[int(number)].fields |= {"locked": True, "activeLockReason": (request.json or {}).get("lock_reason")}
+    return {}
+
+
+@route("DELETE", r"~/issues/(?P<number>\d+)/lock")
+def unlock(world, request, number):
+    world.things[int(number)].fields |= {"locked": False, "activeLockReason": None}
+    return {}

@@ -1,0 +1,28 @@
+"""Writes to an issue that sensorloop keeps, and leaves in place what people have typed or set there."""
+
+from sensorloop.github.errors import Forbidden
+from sensorloop.github.own_issues import Body
+from sensorloop.publish.writer import Writer
+
+
+def rewrite(writer: Writer, number: int, ours: str, body: str | None = None) -> None:
+    """Replace the marker and our text, and reopen it. Give its `body` only if that was read a moment ago."""
+    if body is None:
+        body = writer.get("issues.get", issue_number=number)["body"] or ""
+    writer.write("issues.update", issue_number=number, body=Body.of(body).around(ours), state="open")
+
+
+def comment(writer: Writer, number: int, text: str) -> None:
+    """A workflow's token cannot comment on a locked issue, but may lift the lock for a moment."""
+    try:
+        writer.write("issues.create_comment", issue_number=number, body=text)
+    except Forbidden:
+        issue = writer.get("issues.get", issue_number=number)
+        if not issue["locked"]:
+            raise
+        reason = {"lock_reason": issue["active_lock_reason"]} if issue["active_lock_reason"] else {}
+        try:
+            writer.retrying(lambda: writer.write("issues.unlock", issue_number=number))
+            writer.write("issues.create_comment", issue_number=number, body=text)
+        finally:
+            writer.retrying(lambda: writer.write("issues.lock", issue_number=number, **reason))
