@@ -110,7 +110,7 @@ def _is_disturbed(node: Json, marker: str, title: str, phrase: str, login: str) 
     if parts.marker and not parts.marker.startswith(marker):
         return False
     was_edited = bool(node["lastEditedAt"]) and not is_account(login_of(node["editor"]), login)
-    return was_edited + (node["title"] == title) + bool(parts.marker or phrase in parts.text) >= 2
+    return sum(map(bool, (was_edited, node["title"] == title, parts.marker or phrase in parts.text))) >= 2
 
 
 def _kept(node: Json, github: GitHub) -> KeptIssue:
