@@ -8,7 +8,8 @@ from datetime import date, datetime, timedelta
 
 from pydantic import BaseModel
 
-from sensorloop.changes.tasks import OPEN, Status, Task
+from sensorloop.changes.patches import edits_in
+from sensorloop.changes.tasks import OPEN, REMEMBERED, Status, Task
 
 MOST_TASKS = 50
 MOST_DECISIONS = 20
@@ -71,9 +72,9 @@ class Ledger(BaseModel):
         )
 
     def trim(self, today: date) -> None:
-        """Never cuts an open task, a strike, or a task that still pauses its metric."""
+        """Never cuts an open task, a strike, a task that still pauses its metric, or one that must be remembered."""
         self.decisions = self.decisions[-MOST_DECISIONS:]
-        needed = {task.id for metric in {task.metric for task in self.tasks} for task in self._needed(metric)}
+        needed = {task.id for metric in {task.metric for task in self.tasks} for task in self._needed(metric, today)}
         spare = [t for t in self.tasks if t.id not in needed and today - t.since > LONGEST_PAUSE]
         # Published tasks go last, and in the order of their merges, so a cleared strike goes before what cleared it.
         spare.sort(key=lambda task: (bool(task.pull or task.merged_on), task.merged_on or task.since, task.id))
@@ -82,13 +83,33 @@ class Ledger(BaseModel):
             if task.pull:
                 self.forgotten_until = max(self.forgotten_until, task.merged_on or task.since)
 
-    def _needed(self, metric: str) -> Iterable[Task]:
-        yield from (task for task in self.of(metric) if task.status in OPEN)
+    def _needed(self, metric: str, today: date) -> Iterable[Task]:
+        yield from (task for task in self.of(metric) if task.status in OPEN or _is_remembered(task, today))
         yield from self.strikes(metric)
         yield from self.attempts(metric)[-1:]
 
 
-OUTCOMES = (Status.IMPROVED, Status.INCONCLUSIVE, Status.NOT_IMPROVED, Status.REVERTED, Status.WATCHING)
+def _is_remembered(task: Task, today: date) -> bool:
+    return (
+        bool(task.patch or task.turned_down_on or task.reread) and today - (task.undone_on or task.since) <= REMEMBERED
+    )
+
+
+def turned_down(ledger: Ledger, today: date, patch: str = "", remedy: str = "") -> Task | None:
+    """The same change, if it was declined or reverted in the last 90 days, under any problem."""
+    edits = edits_in(patch)
+    lately = (task for task in reversed(ledger.tasks) if today - (task.turned_down_on or date.min) < REMEMBERED)
+    return next((task for task in lately if task.is_same_change(remedy, edits)), None)
+
+
+OUTCOMES = (
+    Status.IMPROVED,
+    Status.INCONCLUSIVE,
+    Status.NOT_IMPROVED,
+    Status.REVERTED,
+    Status.NOT_RUNNING,
+    Status.WATCHING,
+)
 _NOT_MERGED = {Status.DECLINED: "declined", Status.STALE: "stale", Status.PROPOSED: "open", Status.HANDED_OVER: "open"}
 
 

@@ -1,5 +1,7 @@
 """Applies a patch to a temporary index. What it changes is git's answer, never a reading of its text."""
 
+import hashlib
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,6 +10,7 @@ from sensorloop.git import GitError, Snapshot
 
 ABSENT = "000000"
 Presence = Literal["applied", "absent", "unclear"]
+_YAML_WORDING = re.compile(r"(^|\s)#.*|^[\s-]*name:.*|^rules:|[\"']")
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,24 @@ def diff(before: Snapshot, after: Snapshot) -> str:
 def paths_in(base: Snapshot, patch: str) -> list[str]:
     rows = base.objects.git("apply", "--numstat", "-z", stdin=patch.encode()).decode().split("\0")[:-1]
     return [row.split("\t", 2)[2] for row in rows]
+
+
+def changed_lines(patch: str) -> dict[str, list[str]]:
+    """Of a patch that git wrote: each file's lines, with their + or - and without their spaces."""
+    found = {}
+    for part in re.split(r"^diff --git ", patch, flags=re.MULTILINE)[1:]:
+        header, _, hunks = part.partition("\n@@")
+        path = header.partition("\n")[0].rpartition(" b/")[2]
+        is_yaml = path.endswith((".yml", ".yaml"))
+        lines = ((line[0], line[1:]) for line in hunks.split("\n") if line.startswith(("+", "-")))
+        bare = (sign + "".join((_YAML_WORDING.sub("", line) if is_yaml else line).split()) for sign, line in lines)
+        found[path] = sorted(line for line in bare if line[1:])
+    return found
+
+
+def edits_in(patch: str) -> list[str]:
+    """A hash for each file. Neither the place and order of the lines count, nor YAML's comments, quotes and names."""
+    return [hashlib.sha256(repr(edit).encode()).hexdigest()[:12] for edit in changed_lines(patch).items()]
 
 
 def presence(head: Snapshot, patch: str) -> Presence:

@@ -87,6 +87,7 @@ def _task(remedy: ReadyChange, head: Snapshot, settings: Settings, now: datetime
         patch=patch,
         facts="\n".join(facts),
         remedy=remedy.name,
+        why=remedy.why,
         reach=remedy.reach,
         is_suggestion=True,
     )

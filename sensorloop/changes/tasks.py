@@ -1,13 +1,15 @@
 """A task is one attempt on one metric. Its whole life is the table below."""
 
 import re
-from datetime import date, datetime
+from collections.abc import Collection
+from datetime import date, datetime, timedelta
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
 from sensorloop.activity.items import BOT_BRANCHES
+from sensorloop.changes.patches import edits_in
 from sensorloop.changes.proposal import Proposal
 from sensorloop.changes.ready import Reach, Side
 from sensorloop.trends.metric import NAME_PATTERN
@@ -15,6 +17,9 @@ from sensorloop.trends.reread import Reread
 
 METRIC_LABEL = "sensorloop:"
 RESUME_LABEL = "sensorloop:resume"
+# For so long a change that is not in use, or has its result, is still looked for, and one that was turned down rests.
+REMEMBERED = timedelta(days=90)
+_RENAMED = {"backup-reviewers": "route-first-reviews", "backup-responders": "route-first-responses"}
 
 
 class Status(StrEnum):
@@ -27,6 +32,7 @@ class Status(StrEnum):
     STALE = "stale"
     DECLINED = "declined"
     WATCHING = "under watch"
+    NOT_RUNNING = "not running"  # a merged rule that nothing carries out
     REVERTED = "reverted"
     IMPROVED = "improved"
     INCONCLUSIVE = "inconclusive"
@@ -65,9 +71,10 @@ class Task(BaseModel):
     blocker: Side | None = None
     title: str = ""
     finding: str = ""
-    reason: str = ""  # why it was rejected, or lapsed
+    reason: str = ""  # why it was rejected, lapsed, was withdrawn or is not running; only the first is a model's
     record_only: bool = False
     patch: str = ""
+    edits: list[str] = []  # a hash of what the patch does to each file, which outlives the patch
     facts: str = ""  # what a handed-over patch adds to a workflow
     remedy: str = ""  # the name of the remedy that it is, or began as
     why: str = ""  # the cause that a suggestion answers, with its counts
@@ -78,6 +85,7 @@ class Task(BaseModel):
     pull: int | None = None
     merged_on: date | None = None
     seen_on_default: bool = False
+    undone_on: date | None = None  # when it left the default branch, if it had its result by then
     reread: Reread | None = None
     overlaps: list[str] = []  # other tasks whose merges fall in the same window
     is_excused: bool = False  # its re-read is no strike: the days were lost with the state
@@ -88,6 +96,21 @@ class Task(BaseModel):
     def is_offer(self) -> bool:
         """A suggestion that nobody has applied."""
         return self.is_suggestion and self.merged_on is None
+
+    @property
+    def turned_down_on(self) -> date | None:
+        return self.since if self.status in (Status.DECLINED, Status.REVERTED) else self.undone_on
+
+    def is_same_change(self, remedy: str, edits: Collection[str]) -> bool:
+        """The same remedy, or the same edit with or without further files."""
+        ours, theirs = set(self.edits), set(edits)
+        is_same_edit = bool(ours and theirs) and (ours <= theirs or theirs <= ours)
+        return is_same_edit or (bool(remedy) and _RENAMED.get(remedy, remedy) == _RENAMED.get(self.remedy, self.remedy))
+
+    @model_validator(mode="after")
+    def _with_edits(self) -> Self:
+        self.edits = self.edits or edits_in(self.patch)
+        return self
 
     def move(self, status: Status, now: datetime, since: date | None = None) -> None:
         if status is self.status:

@@ -1,18 +1,60 @@
 """What became of a change, as plain text for any page or prompt."""
 
-from sensorloop.report.sentences import late_words
-from sensorloop.trends.figures import figure
-from sensorloop.trends.metric import Metric
-from sensorloop.trends.reread import Reread
+from datetime import date
 
-_OUTCOMES = {"improved": "improved", "inconclusive": "better, but within noise", "not_improved": "not improved"}
+from sensorloop.activity.days import spoken
+from sensorloop.changes.tasks import Status, Task
+from sensorloop.report.sentences import late_words
+from sensorloop.text import count
+from sensorloop.trends.figures import figure, mid_sentence
+from sensorloop.trends.metric import Metric
+from sensorloop.trends.reread import Answers, Reread, due_on
+
+_OUTCOMES = {"improved": "Improved", "inconclusive": "Better, but within noise", "not_improved": "Not improved"}
 _AGAINST_USUAL = {"short": "still worse than", "returned": "back at", "beyond": "better than"}
+_FATES = {
+    Status.FINDING: "Looked into on {day}, and no change followed.",
+    Status.REJECTED: "Rejected by the critic on {day}.",
+    Status.HANDED_OVER: "On offer since {day}.",
+    Status.WITHDRAWN: "Withdrawn on {day}: {reason}",
+    Status.UNPUBLISHED: "Approved on {day}, and not published yet.",
+    Status.PROPOSED: "Open as a draft since {day}.",
+    Status.STALE: "Open as a draft that has been stale since {day}.",
+    Status.DECLINED: "Declined on {day}.",
+    Status.WATCHING: "Merged on {day}, and under watch until {due}.",
+    Status.NOT_RUNNING: "Not running: {reason}",
+    Status.REVERTED: "Reverted on {day}.",
+}
+
+
+def result_sentence(task: Task, metric: Metric, today: date) -> str:
+    """What became of any task. It holds no model's words, so it can go anywhere."""
+    day = spoken(task.since, today)
+    if not task.reread:
+        due = spoken(due_on(task.merged_on or task.since), today)
+        return _FATES[task.status].format(day=day, due=due, reason=mid_sentence(task.reason))
+    said = f"Read again on {day}. {reread_sentence(metric, task.reread)}"
+    if task.overlaps:
+        said += " Another change to this metric merged in the same window, so the result is theirs together."
+    return f"{said} Reverted on {spoken(task.undone_on, today)}." if task.undone_on else said
 
 
 def reread_sentence(metric: Metric, result: Reread) -> str:
+    return _of_metric(metric, result) + (f" {_of_answers(result.answers)}" if result.answers else "")
+
+
+def _of_answers(answers: Answers) -> str:
+    answered = {0: "None was", 1: "One was"}.get(answers.answered, f"{answers.answered:,} were")
+    return (
+        f"It asked about {count(answers.asked, answers.about)}. "
+        f"{answered} answered within three days, where {round(answers.usually) or 'none'} usually would be."
+    )
+
+
+def _of_metric(metric: Metric, result: Reread) -> str:
     if not result.has_data:
         return "Inconclusive, with too little data on one side of the merge."
-    said, before, after = _OUTCOMES[result.outcome].capitalize(), result.late_before, result.late_after
+    said, before, after = _OUTCOMES[result.outcome], result.late_before, result.late_after
     if result.outcome == "inconclusive" and result.is_back_to_usual:
         said = "Better, though it might have recovered anyway"
     figures = f"{figure(result.before, metric)} before, {figure(result.after, metric)} after"

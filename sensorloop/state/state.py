@@ -22,7 +22,7 @@ from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.metric import Metric
 from sensorloop.trends.series import Series
 
-FORMAT = 2
+FORMAT = 3
 MOST_ROWS = 5000
 # Drift, the usual level and a re-read look back this far at most.
 _COMPARED = timedelta(days=400)
@@ -53,10 +53,10 @@ class Manifest(BaseModel):
     own: dict[str, OwnMetric] = {}
 
     def migrated(self) -> "Manifest":
-        """Format 2 only adds to format 1. It has a number so that an older reader refuses it, and strips nothing."""
-        if self.format == FORMAT:
-            return self
-        # Those runs looked at every artifact, a moment before they collected.
+        """Each format only adds to the last. It has a number so that an older reader refuses it, and strips nothing."""
+        if self.format > 1:
+            return self.model_copy(update={"format": FORMAT})
+        # Format 1's runs looked at every artifact, a moment before they collected.
         until = max(self.collected_at, _NEVER + timedelta(days=1)) - timedelta(days=1)
         return self.model_copy(update={"format": FORMAT, "includes_until": until if self.includes else _NEVER})
 

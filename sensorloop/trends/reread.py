@@ -8,10 +8,32 @@ from typing import Literal
 from sensorloop.activity.days import DAY
 from sensorloop.trends.alarms import Lateness
 from sensorloop.trends.flags import flag, is_beyond_earlier_swings, is_clearly_better, is_much_worse
-from sensorloop.trends.metric import WINDOW, Metric, Values, Window, known, level, one_a_week, usual_level, window
+from sensorloop.trends.metric import (
+    WINDOW,
+    WINDOW_DAYS,
+    Metric,
+    Values,
+    Window,
+    known,
+    level,
+    one_a_week,
+    usual_level,
+    window,
+)
 
 Outcome = Literal["improved", "inconclusive", "not_improved"]
 AgainstUsual = Literal["short", "returned", "beyond"]
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What came of a rule's requests, within three days of each."""
+
+    asked: int
+    answered: int
+    usually: float  # how many would be, at the previous year's rate for waits of that kind and age
+    chance: float  # of so many answers or more, if asking did nothing
+    about: str  # "pull request", "issue" or "item"
 
 
 @dataclass(frozen=True)
@@ -25,6 +47,8 @@ class Reread:
     was_flagged: bool = False  # or under an alarm, when the change merged
     late_before: Lateness | None = None  # for waits
     late_after: Lateness | None = None
+    answers: Answers | None = None  # for a rule that asks people
+    days: int = WINDOW_DAYS  # read after the merge
 
     @property
     def has_data(self) -> bool:

@@ -142,18 +142,24 @@ def contents(folder, name):
     return data if name.endswith(".csv") else json.loads(gzip.decompress(data) if name.endswith(".gz") else data)
 
 
+RELEASED = pytest.mark.parametrize(
+    "released", [Path(__file__).parents[1] / f"data/state-{n}" for n in (1, 2)], ids="12"
+)
+# Every run works these out again, so they need not be kept.
+DERIVED = {"is_easing", "is_news", "worst"}
+
+
 def holds(new, old):
     """Whether all of `old` is still there. Fields may have been added."""
     if isinstance(old, dict):
-        return all(key in new and holds(new[key], value) for key, value in old.items())
+        return all(key in new and holds(new[key], value) for key, value in old.items() if key not in DERIVED)
     if isinstance(old, list):
         return len(new) >= len(old) and all(map(holds, new, old))
     return new == old or (isinstance(old, str) and new == next((r for r in Reason if r.words == old), None))
 
 
-def test_a_released_format_opens_whole(tmp_path):
-    released = Path(__file__).parents[1] / "data/state-1"
-
+@RELEASED
+def test_a_released_format_opens_whole(tmp_path, released):
     Store(tmp_path / "again").save(Store(released).load())
 
     assert holds(contents(tmp_path / "again", MANIFEST), contents(released, MANIFEST) | {"format": FORMAT})
@@ -163,12 +169,13 @@ def test_a_released_format_opens_whole(tmp_path):
     assert holds(*(contents(folder, ACTIVITY)["runs"]["runs"] for folder in (tmp_path / "again", released)))
 
 
-def test_whatever_writes_to_a_released_state_gives_it_todays_format(tmp_path):
-    store = Store(shutil.copytree(Path(__file__).parents[1] / "data/state-1", tmp_path / "state"))
+@RELEASED
+def test_whatever_writes_to_a_released_state_gives_it_todays_format(tmp_path, released):
+    store = Store(shutil.copytree(released, tmp_path / "state"))
 
     store.save_audits(store.load_audits())
 
-    assert contents(store.folder, MANIFEST)["format"] == FORMAT == 2
+    assert contents(store.folder, MANIFEST)["format"] == FORMAT == 3
 
 
 def test_each_repository_has_a_default_folder_of_its_own_that_every_command_finds(sensorloop, github, world):
