@@ -4,7 +4,7 @@ import json
 from collections.abc import Container
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from sensorloop import disk
 from sensorloop.changes import proposal as bundle
@@ -13,7 +13,7 @@ from sensorloop.errors import SensorloopError, mistakes_in
 from sensorloop.report.markdown import fitted, render
 from sensorloop.report.report import Report
 from sensorloop.settings import TRANSCRIPTS
-from sensorloop.text import Secrets, for_publishing
+from sensorloop.text import Json, Secrets, for_publishing
 
 SUMMARY, REPORT, PROPOSAL, HAND_OVER = "summary.md", "report.json", "proposal", "handover"
 MOST_SUMMARY_BYTES = 16_000
@@ -33,7 +33,8 @@ def write(report: Report, out: Path, secrets: Secrets) -> str:
     """Returns the summary."""
     handed_over = (entry.task for entry in report.having(Status.HANDED_OVER))
     files = {out / HAND_OVER / f"{task.id}.patch": task.patch for task in handed_over}
-    files[out / REPORT] = secrets.redact(report.model_dump_json(indent=1))
+    whole = TypeAdapter(Json).dump_json(report.model_dump(mode="json") | _views(report), indent=1)
+    files[out / REPORT] = secrets.redact(whole.decode())
     files[out / SUMMARY] = summary(report, secrets)
     if report.drafted.proposal:
         files[out / PROPOSAL / bundle.FILE] = report.drafted.proposal.model_dump_json(indent=1)
@@ -87,6 +88,16 @@ def outputs(report: Report, secrets: Secrets) -> dict[str, str]:
         "clear-flags": json.dumps([row.assessment.metric.name for row in report.rows if row.assessment.is_alarm]),
         "has-proposal": json.dumps(report.drafted.proposal is not None),
         "escalations": json.dumps(escalations),
+    }
+
+
+def _views(report: Report) -> dict[str, object]:
+    """The public keys of report.json that follow from its others."""
+    return {
+        "this_week": [entry.number for entry in report.overdue.this_week],
+        "alarms": [{"problem": p.name, "since": p.alarm.since} for p in report.problems if p.alarm],
+        "ci_wait": report.ci.waits,
+        "ci_changes": report.ci.changes,
     }
 
 

@@ -7,6 +7,7 @@ from sensorloop.activity.waits import LONGEST
 from sensorloop.markdown import markdown_templates, published
 from sensorloop.report import sentences
 from sensorloop.report.results import reread_sentence
+from sensorloop.report.taking import is_fit_for_issue, step_for
 from sensorloop.text import listed, shortened
 from sensorloop.trends import figures
 from sensorloop.trends.metric import Metric
@@ -30,7 +31,7 @@ _templates.globals |= {
         "quiet_sentence",
     )
 }
-_templates.globals["reread_sentence"] = reread_sentence
+_templates.globals |= {f.__name__: f for f in (reread_sentence, step_for, is_fit_for_issue)}
 
 
 def render(name: str, /, **values: object) -> str:

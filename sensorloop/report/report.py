@@ -10,11 +10,13 @@ from pydantic import AwareDatetime, BaseModel
 from sensorloop.activity.acted_on import Reviews, Share
 from sensorloop.activity.ci_usage import Waste
 from sensorloop.activity.days import DAY, week_ends
+from sensorloop.activity.history import Source
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.changes.ledger import LONGEST_PAUSE, Proposals
 from sensorloop.changes.ready import NotOffered
 from sensorloop.changes.tasks import OPEN, Status, Task
 from sensorloop.problems.advice import Advice
+from sensorloop.problems.backlog import Batch
 from sensorloop.problems.cause import Diagnosis
 from sensorloop.problems.ci_health import CiHealth
 from sensorloop.report.waiting import NewcomersWait, Overdue, newcomers_waits
@@ -71,6 +73,12 @@ class Followed(BaseModel):
     around_merge: Chart | None = None  # the four weeks on each side
 
 
+class Change(BaseModel):
+    remedy: str | None
+    problem: str
+    status: Status
+
+
 class Escalation(BaseModel):
     metric: Metric
     attempts: list[Followed]
@@ -88,10 +96,14 @@ class Report(BaseModel):
     out: str = ""  # the folder that this is in, unless that is an artifact
     is_sample: bool = False
     enable_prs: bool
+    default_branch: str = ""
     target_days: int
+    working_days: bool = False
     rows: list[Row]
     queue: list[QueueEntry] | None
     is_queue_partial: bool = False  # not every open item has been read yet
+    batch: Batch = Batch()
+    unread: list[Source] = []  # wholly or in part
     ci_waste: list[Waste] | None = None  # of the last 28 days, the largest first; None until they are read
     ci: CiHealth = CiHealth()
     newcomers: list[NewcomersWait] = []
@@ -99,6 +111,7 @@ class Report(BaseModel):
     not_offered: list[NotOffered] = []
     drafted: Drafted
     followed: list[Followed]
+    changes: list[Change] = []  # all that the ledger holds, newest first
     escalations: list[Escalation]
     acted_on: ActedOn = ActedOn()
     gaps: list[str]  # what will be missing until a person mends a permission or a script
@@ -110,7 +123,7 @@ class Report(BaseModel):
 
     @cached_property
     def overdue(self) -> Overdue:
-        return Overdue(self.queue or (), self.now, self.target_days)
+        return Overdue(self.queue or (), self.now, self.target_days, self.working_days, self.batch)
 
     @cached_property
     def problems(self) -> list[Problem]:
@@ -219,8 +232,11 @@ def build_report(
     assessments = state.last_run.assessments if state.last_run else []
     metrics = {assessment.metric.name: assessment.metric for assessment in assessments}
 
+    def metric_of(task: Task) -> Metric:
+        return metrics.get(task.metric, Metric(task.metric, task.metric))
+
     def followed(task: Task) -> Followed:
-        return _followed(task, metrics.get(task.metric, Metric(task.metric, task.metric)), series)
+        return _followed(task, metric_of(task), series)
 
     delayed = [c for c in activity.coverage.values() if c.gap and not (c.is_unused or c.is_forbidden)]
     notes = list(collected.notes)
@@ -235,10 +251,13 @@ def build_report(
         now=activity.now,
         out="" if settings.run_id else shlex.quote(str(settings.out)),
         enable_prs=settings.enable_prs,
+        default_branch=activity.default_branch,
         target_days=settings.target_days,
+        working_days=activity.working_days,
         rows=[_row(assessment, series, activity.yesterday) for assessment in assessments],
         queue=collected.queue,
         is_queue_partial=activity.lacks_open("pulls") or activity.lacks_open("issues"),
+        unread=[source for source, coverage in activity.coverage.items() if coverage.gap and not coverage.is_unused],
         ci_waste=activity.ci_waste,
         ci=state.last_run.ci if state.last_run else CiHealth(),
         newcomers=newcomers_waits(activity),
@@ -246,8 +265,12 @@ def build_report(
         not_offered=list(advice.not_offered),
         drafted=drafted,
         followed=[followed(t) for t in ledger.tasks if t.status in OPEN or _is_news(t, activity.now.date())],
+        changes=[
+            Change(remedy=task.remedy or None, problem=metric_of(task).problem, status=task.status)
+            for task in reversed(ledger.tasks)
+        ],
         escalations=[
-            Escalation(metric=followed(task).metric, attempts=list(map(followed, ledger.strikes(task.metric))))
+            Escalation(metric=metric_of(task), attempts=list(map(followed, ledger.strikes(task.metric))))
             for task in ledger.having(Status.ESCALATED)
         ],
         gaps=[*(c.gap for c in activity.coverage.values() if c.is_forbidden), *gaps],

@@ -1,64 +1,67 @@
-"""What waits on a maintainer: the counts, and the few items that are most worth their next minutes."""
+"""What waits on a maintainer: a list of current items that can be finished, and the backlog."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
 from statistics import median
 
 from sensorloop.activity.days import days_ending
 from sensorloop.activity.history import Activity, Items
-from sensorloop.activity.queue import ONE_CLICK, Blocker, QueueEntry
+from sensorloop.activity.queue import QueueEntry
+from sensorloop.problems.backlog import Batch, newness
 
-MOST_ITEMS = 10
-_WEEK, _MONTH = timedelta(days=7), timedelta(days=30)
-_MOST_NEW, _MOST_CLICKS = 6, 3
+MOST_ITEMS = 12
+_WEEK, _CURRENT = timedelta(days=7), timedelta(days=30)
 _FEWEST_WAITS, _TIMES_LONGER, _HOURS_THAT_MATTER = 10, 2, 24
 
 
 @dataclass(frozen=True)
 class Overdue:
-    """A view of the queue on one day."""
+    """A view of the queue on one day. Every list is newest first."""
 
     queue: Sequence[QueueEntry]
     now: datetime
     target_days: int
+    working_days: bool = False
+    earlier: Batch = field(default_factory=Batch)  # the one that was last stored
 
     @cached_property
     def entries(self) -> list[QueueEntry]:
-        return [entry for entry in self.queue if entry.is_overdue(self.now, self.target_days)]
+        return sorted((entry for entry in self.queue if self._is_overdue(entry, self.now)), key=newness, reverse=True)
 
-    def of(self, kind: str) -> int:
-        return sum(entry.kind == kind for entry in self.entries)
+    @cached_property
+    def current(self) -> list[QueueEntry]:
+        return [entry for entry in self.entries if self._is_current(entry)]
 
     @cached_property
     def this_week(self) -> list[QueueEntry]:
-        return [entry for entry in self.entries if not entry.is_overdue(self.now - _WEEK, self.target_days)]
+        """Bots' items get the places that people's leave, so that a day of updates cannot hide a person's wait."""
+        chosen = sorted(self.current, key=lambda entry: entry.by_bot)[:MOST_ITEMS]
+        return sorted(chosen, key=newness, reverse=True)
 
     @cached_property
-    def others(self) -> Counter[Blocker]:
-        return Counter(entry.blocker for entry in self.queue if not entry.is_overdue(self.now, self.target_days))
+    def backlog(self) -> list[QueueEntry]:
+        return [entry for entry in self.entries if not self._is_current(entry)]
 
     @cached_property
+    def drawn(self) -> Batch:
+        return self.earlier.on(self.now.date(), self.backlog)
+
+    @property
+    def batch(self) -> list[QueueEntry]:
+        return list(filter(self.drawn.holds, self.backlog))
+
+    @property
     def shortlist(self) -> list[QueueEntry]:
-        """The new, then what one click would clear, then the backlog. The last two move on each day."""
-        overdue, new = self.entries, set(self.this_week)
-        firsts = {entry for entry in overdue if entry.is_first_contribution and self.now - entry.since < _MONTH}
-        fresh = sorted(
-            (entry for entry in new | firsts if not entry.by_bot),
-            key=lambda entry: (entry not in firsts, self.now - entry.since, entry.number),
-        )
-        clicks = self._from_today([entry for entry in overdue if entry.reason in ONE_CLICK], _MOST_CLICKS)
-        people, bots = ([entry for entry in overdue if entry.by_bot == is_bot] for is_bot in (False, True))
-        # Half of the places for the new go to newcomers at most, so that the same few cannot hold the list for a month.
-        led = [*[e for e in fresh if e in firsts][: _MOST_NEW // 2], *(e for e in fresh if e in new), *fresh]
-        ranked = [*list(dict.fromkeys(led))[:_MOST_NEW], *clicks[:_MOST_CLICKS], *self._from_today(people, MOST_ITEMS)]
-        return list(dict.fromkeys([*ranked, *bots[::-1]]))[:MOST_ITEMS]
+        return [*self.this_week, *self.batch]
 
-    def _from_today(self, entries: list[QueueEntry], step: int) -> list[QueueEntry]:
-        start = self.now.toordinal() * step % len(entries) if len(entries) > step else 0
-        return entries[start:] + entries[:start]
+    def _is_overdue(self, entry: QueueEntry, at: datetime) -> bool:
+        return entry.is_overdue(at, self.target_days, self.working_days)
+
+    def _is_current(self, entry: QueueEntry) -> bool:
+        """However long the target is, an item has a week on the list before it joins the backlog."""
+        return self.now - entry.since <= _CURRENT or not self._is_overdue(entry, self.now - _WEEK)
 
 
 @dataclass(frozen=True)
