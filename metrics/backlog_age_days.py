@@ -18,7 +18,7 @@ def value(activity: Activity, day: date) -> float | None:
 
 
 SCRIPT = Script(
-    Metric("backlog_age_days", "Age of open issues", "days", part_of="open_issues", matters=14),
+    Metric("backlog_age_days", "Age of open issues", "days", part_of="open_issues", matters=14, raises_alarm=False),
     source="issues",
     value=value,
     samples=samples,

@@ -14,7 +14,7 @@ def value(activity: Activity, day: date) -> float | None:
 
 
 SCRIPT = Script(
-    Metric("ci_failure_share_7d", "CI runs that fail first time", SHARE, shape="weekly"),
+    Metric("ci_failure_share_7d", "CI runs that fail first time", SHARE, shape="weekly", subject="more CI failures"),
     source="runs",
     value=value,
     when_empty="no run for a pull request, the merge queue or the default branch had passed or failed for a week",

@@ -21,6 +21,7 @@ SCRIPT = Script(
         shape="daily",
         part_of="ci_minutes_7d",
         matters=2,
+        subject="slow CI on pull requests",
     ),
     source="runs",
     value=value,

@@ -14,7 +14,9 @@ def value(activity: Activity, day: date) -> float:
 
 
 SCRIPT = Script(
-    Metric("ci_minutes_7d", "CI minutes a week", "minutes a week", shape="weekly", matters=60),
+    Metric(
+        "ci_minutes_7d", "CI minutes a week", "minutes a week", shape="weekly", matters=60, subject="more CI minutes"
+    ),
     source="runs",
     value=value,
     position=11,

@@ -23,6 +23,7 @@ SCRIPT = Script(
         worse="lower",
         shape="weekly",
         matters=0.5,
+        raises_alarm=False,
     ),
     source="pulls",
     value=value,

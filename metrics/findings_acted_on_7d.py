@@ -14,7 +14,14 @@ def value(activity: Activity, day: date) -> float | None:
 
 
 SCRIPT = Script(
-    Metric("findings_acted_on_7d", "Review bots' findings acted on", SHARE, worse="lower", shape="weekly"),
+    Metric(
+        "findings_acted_on_7d",
+        "Review bots' findings acted on",
+        SHARE,
+        worse="lower",
+        shape="weekly",
+        subject="review bots' findings left open",
+    ),
     source="threads",
     value=value,
     when_empty="no pull request with a review bot's finding had finished for a week",

@@ -24,6 +24,7 @@ SCRIPT = Script(
         SHARE,
         part_of="issue_response_hours",
         counts="issue",
+        subject="slow first responses to issues",
     ),
     source="issues",
     value=value,

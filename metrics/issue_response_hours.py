@@ -26,6 +26,7 @@ SCRIPT = Script(
         shape="daily",
         ceiling=hours(LONGEST),
         counts="issue",
+        subject="slow first responses to issues",
     ),
     source="issues",
     value=value,

@@ -26,6 +26,7 @@ SCRIPT = Script(
         is_count=True,
         part_of="open_issues",
         counts="issue",
+        raises_alarm=False,
     ),
     source="issues",
     value=value,

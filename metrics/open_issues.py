@@ -17,7 +17,7 @@ def value(activity: Activity, day: date) -> float:
 
 
 SCRIPT = Script(
-    Metric("open_issues", "Open issues", "issues", is_count=True),
+    Metric("open_issues", "Open issues", "issues", is_count=True, subject="more open issues"),
     source="issues",
     value=value,
     samples=samples,

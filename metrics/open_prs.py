@@ -17,7 +17,14 @@ def value(activity: Activity, day: date) -> float:
 
 
 SCRIPT = Script(
-    Metric("open_prs", "Open pull requests", "pull requests", is_count=True, part_of="pr_merge_hours"),
+    Metric(
+        "open_prs",
+        "Open pull requests",
+        "pull requests",
+        is_count=True,
+        part_of="pr_merge_hours",
+        subject="more open pull requests",
+    ),
     source="pulls",
     value=value,
     samples=samples,

@@ -17,7 +17,15 @@ def value(activity: Activity, day: date) -> float | None:
 
 
 SCRIPT = Script(
-    Metric("pr_merge_hours", "Time to merge", "hours", shape="daily", matters=24, counts="pull request"),
+    Metric(
+        "pr_merge_hours",
+        "Time to merge",
+        "hours",
+        shape="daily",
+        matters=24,
+        counts="pull request",
+        subject="slow merges",
+    ),
     source="pulls",
     value=value,
     samples=samples,

@@ -26,6 +26,7 @@ SCRIPT = Script(
         shape="daily",
         ceiling=hours(LONGEST),
         counts="pull request",
+        subject="slow first responses to pull requests",
     ),
     source="pulls",
     value=value,

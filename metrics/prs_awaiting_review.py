@@ -23,6 +23,7 @@ SCRIPT = Script(
         "pull requests",
         is_count=True,
         part_of="pr_wait_hours",
+        subject="more pull requests with no response",
     ),
     source="pulls",
     value=value,

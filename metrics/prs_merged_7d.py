@@ -26,6 +26,7 @@ SCRIPT = Script(
         is_count=True,
         part_of="pr_merge_hours",
         counts="pull request",
+        raises_alarm=False,
     ),
     source="pulls",
     value=value,

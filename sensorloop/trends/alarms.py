@@ -46,6 +46,11 @@ class Alarm:
     def stands(self) -> bool:
         return self.recovered_on is None
 
+    @property
+    def is_recovery(self) -> bool:
+        """It has ended, and because the figure came back."""
+        return not self.stands and self.former_usual is None
+
     def stood_on(self, day: date) -> bool:
         return self.since <= day < (self.recovered_on or date.max)
 

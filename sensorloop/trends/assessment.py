@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sensorloop.trends.alarms import Alarm, Lateness
+from sensorloop.trends.figures import mid_sentence
 from sensorloop.trends.flags import Trend
 from sensorloop.trends.metric import WINDOW_DAYS, Metric
 
@@ -65,6 +66,11 @@ class Assessment:
         return self.is_current and not self.is_muted
 
     @property
+    def is_flagged(self) -> bool:
+        """The table's mark: `figures.now` is over 20% worse than `figures.before`."""
+        return self.is_current and self.trend.status == "flagged"
+
+    @property
     def is_unusual(self) -> bool:
         """Flagged, and worse than usual too. The month after a good one is neither news nor a reason to act."""
         now, usual = self.figures.now, self.figures.usual
@@ -96,6 +102,11 @@ class Problem:
     @property
     def alarm(self) -> Alarm | None:
         return self.alarmed.alarm if self.alarmed else None
+
+    @property
+    def subject(self) -> str:
+        """A few words for a headline, such as "slow merges". They fit the middle of a sentence."""
+        return self.lead.metric.subject or mid_sentence(self.lead.metric.title)
 
     @property
     def size(self) -> float:

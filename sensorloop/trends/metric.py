@@ -26,6 +26,9 @@ class Metric:
     part_of: str = ""  # the leading metric of the problem that it describes, if that is another
     matters: float = 0  # the least worsening, in its unit, that is worth an alarm
     counts: str = ""  # the kind of item that it is made of, such as "pull request"
+    subject: str = ""  # what an alarm that it raises is about, for a headline, if the title does not say
+    raises_alarm: bool = True
+    late_means: str = "waited over three days for a first response"  # for waits
 
     @property
     def problem(self) -> str:
