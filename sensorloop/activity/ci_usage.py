@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from itertools import pairwise
 from statistics import median
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
-from sensorloop.activity.runs import FAILED, PASSED, Job, Run, begun_minutes
+from sensorloop.activity.runs import FAILED, PASSED, Job, Run, begun_minutes, family_of
 
 WasteKind = Literal["duplicate", "idle-schedule", "flaky", "superseded", "hung"]
 
+_OF_PULLS = ("pull_request", "merge_group")
 _LEAST_IDLE_MINUTES = 5  # a shorter scheduled run is a chore, which has no use for a new commit
 
 
@@ -26,7 +27,7 @@ class Neighbours:
                 pulls[run.path, run.fork, run.branch].append(run)
             elif run.event == "schedule":
                 schedules[run.path].append(run)
-        self._pull_commits = {(*key, run.commit) for key, line in pulls.items() for run in line}
+        self._pull_commits = {(r.path, r.fork, r.branch, r.commit) for r in runs if r.event in _OF_PULLS}
         self._superseded_at = {run.id: later.created_at for line in pulls.values() for run, later in pairwise(line)}
         self._repeats = {
             run.id
@@ -70,16 +71,27 @@ _LEAST_LIMIT_MINUTES, _PASSES_FOR_A_LIMIT = 10, 10
 
 @dataclass(slots=True)
 class JobUsage:
-    """The jobs of one name."""
+    """The jobs of one name. Around midnight, a day can have a job's failure but not its `count`."""
 
     count: int = 0
     minutes: int = 0
     passes: int = 0
     pass_seconds: int = 0
     longest_pass: int = 0  # in minutes
-    failures: int = 0  # in the first attempts that the failure share counts
+    failures: int = 0  # in the first attempts that the failure share counts; only one of a family counts in each
     flakes: int = 0  # those of them whose run then passed
+    re_run_minutes: float = 0  # its share of what that took
     overruns: tuple[int, ...] = ()  # the minutes of each long one that did not pass, and is no other kind of waste
+
+    def count_in(self, job: Job, minutes: int, is_waste: bool) -> None:
+        self.count += 1
+        self.minutes += minutes
+        if job.conclusion == PASSED:
+            self.passes += 1
+            self.pass_seconds += max(0, int((job.completed_at - job.started_at).total_seconds()))
+            self.longest_pass = max(self.longest_pass, minutes)
+        elif minutes > _LEAST_LIMIT_MINUTES and not is_waste:
+            self.overruns += (minutes,)
 
     def add(self, other: "JobUsage") -> None:
         self.count += other.count
@@ -89,6 +101,7 @@ class JobUsage:
         self.longest_pass = max(self.longest_pass, other.longest_pass)
         self.failures += other.failures
         self.flakes += other.flakes
+        self.re_run_minutes += other.re_run_minutes
         self.overruns += other.overruns
 
     @property
@@ -100,9 +113,18 @@ class JobUsage:
         return sum(max(0, minutes - limit) for minutes in self.overruns) if limit else 0
 
 
+class TrunkRun(NamedTuple):
+    """A scheduled run, or one for a push to the default branch, that passed or failed in the end."""
+
+    created_at: datetime
+    event: str
+    passed: bool
+    failed_jobs: tuple[str, ...]
+
+
 @dataclass(slots=True)
 class Usage:
-    """What one workflow did in one day, or in several."""
+    """What one workflow did in one day, or in several. Stored totals are never added up again, so may lack a field."""
 
     workflow: str  # its path
     minutes: int = 0
@@ -113,6 +135,13 @@ class Usage:
     failed_on_default: int = 0
     passed_on_re_run: int = 0
     lone_pushes: int = 0  # runs for a push to another branch, or of a tag, that no pull request ran for
+    lone_branches: dict[str, int] = field(default_factory=dict)  # those runs, by their branch or tag
+    pull_branches: dict[str, int] = field(default_factory=dict)  # the runs of pull requests from this repository
+    # The runs of pull requests that passed first time.
+    lengths: list[int] = field(default_factory=list)  # in seconds
+    passing_minutes: int = 0
+    leads: dict[str, list[int]] = field(default_factory=dict)  # by the job that ended last: see `Run.last_job`
+    trunk: list[TrunkRun] = field(default_factory=list)
     feedback_seconds: list[int] = field(default_factory=list)  # of each commit whose first run was this workflow's
     wasted: dict[WasteKind, int] = field(default_factory=dict)  # without `hung`, which a single day cannot show
     jobs: dict[str, JobUsage] = field(default_factory=dict)
@@ -137,10 +166,15 @@ class Usage:
         self.passed_on_re_run += other.passed_on_re_run
         self.lone_pushes += other.lone_pushes
         self.feedback_seconds += other.feedback_seconds
-        for event, runs in other.events.items():
-            _count(self.events, event, runs)
-        for kind, minutes in other.wasted.items():
-            _count(self.wasted, kind, minutes)
+        self.lengths += other.lengths
+        self.passing_minutes += other.passing_minutes
+        self.trunk += other.trunk
+        _add(self.events, other.events)
+        _add(self.wasted, other.wasted)
+        _add(self.lone_branches, other.lone_branches)
+        _add(self.pull_branches, other.pull_branches)
+        for name, seconds in other.leads.items():
+            self.leads.setdefault(name, []).extend(seconds)
         for name, job in other.jobs.items():
             self.job(name).add(job)
 
@@ -177,7 +211,7 @@ def feedback_of(usages: Sequence[Usage]) -> float | None:
 def by_workflow(usages: Iterable[Usage]) -> dict[str, Usage]:
     totals: dict[str, Usage] = {}
     for usage in usages:
-        totals.setdefault(usage.workflow, Usage(usage.workflow)).add(usage)
+        (totals.get(usage.workflow) or totals.setdefault(usage.workflow, Usage(usage.workflow))).add(usage)
     return totals
 
 
@@ -197,45 +231,59 @@ def add_up(runs: Collection[Run], created_on: Collection[date], default_branch: 
 
     neighbours = Neighbours([run for run in runs if run.path], default_branch)
     for run in runs:
-        if run.created_at.date() not in created_on or not run.jobs:
+        if run.created_at.date() not in created_on:
             continue
-        is_push = bool(run.path) and run.event == "push"
-        is_on_default = is_push and run.branch == default_branch
-        is_change = is_on_default or (bool(run.path) and run.event in ("pull_request", "merge_group"))
-        passed, passed_in_the_end = run.passed(1) if is_change else None, run.conclusion == PASSED
-        usage = usage_of(run, (run.first_ended_at or run.created_at).date())
-        _count(usage.events, run.event, 1)
-        usage.lone_pushes += is_push and not is_on_default and not neighbours.is_duplicate(run)
-        usage.passed += passed is True
-        if passed is False:
-            usage.failed += 1
-            usage.failed_on_default += is_on_default
-            usage.passed_on_re_run += passed_in_the_end
+        ended_at = run.first_ended_at or run.created_at
+        if run.trunk_event(default_branch) and (passed := run.passed(run.attempts)) is not None:
+            failed_jobs = () if passed else tuple(run.failed_jobs(run.attempts))
+            usage_of(run, ended_at.date()).trunk.append(TrunkRun(run.created_at, run.event, passed, failed_jobs))
+        if not run.jobs:
+            continue
+        first_minutes = re_run_minutes = 0
         for job, minutes, kind, wasted in neighbours.waste_by_job(run):
             usage = usage_of(run, job.completed_at.date())
             usage.minutes += minutes
+            first_minutes += minutes * (job.attempt == 1)
             if kind:
                 _count(usage.wasted, kind, wasted)
-            if not run.path or job.conclusion == "skipped":
-                continue
-            named = usage.job(job.name)
-            named.count += 1
-            named.minutes += minutes
-            if job.conclusion == PASSED:
-                named.passes += 1
-                named.pass_seconds += max(0, int((job.completed_at - job.started_at).total_seconds()))
-                named.longest_pass = max(named.longest_pass, minutes)
-                continue
-            if minutes > _LEAST_LIMIT_MINUTES and not kind:
-                named.overruns += (minutes,)
-            if passed is False and job.attempt == 1 and job.conclusion in FAILED:
-                named.failures += 1
-                named.flakes += passed_in_the_end
+                re_run_minutes += wasted * (kind == "flaky")
+            if run.path and job.conclusion != "skipped":
+                usage.job(job.name).count_in(job, minutes, is_waste=bool(kind))
+        usage = usage_of(run, ended_at.date())
+        _count(usage.events, run.event, 1)
+        if not run.path:
+            continue
+        if run.event in _OF_PULLS or run.trunk_event(default_branch) == "push":
+            _count_change(usage, run, re_run_minutes)
+        elif run.event == "push" and not neighbours.is_duplicate(run):
+            usage.lone_pushes += 1
+            _count(usage.lone_branches, run.branch, 1)
+        if run.event == "pull_request" and not run.fork:
+            _count(usage.pull_branches, run.branch, 1)
+        if run.event == "pull_request" and run.passed(1) and (last := run.last_job())[0]:
+            usage.lengths.append(max(0, int((ended_at - run.created_at).total_seconds())))
+            usage.passing_minutes += first_minutes
+            usage.leads.setdefault(last[0], []).append(last[1])
     for first, feedback in _feedback_times(runs):
         if first.created_at.date() in created_on:
             usage = usage_of(first, (first.created_at + feedback).date())
             usage.feedback_seconds.append(int(feedback.total_seconds()))
     return ((day, usage) for (day, _), usage in usages.items())
+
+
+def _count_change(usage: Usage, run: Run, re_run_minutes: int) -> None:
+    if (passed := run.passed(1)) is not False:
+        usage.passed += bool(passed)
+        return
+    is_flaky = run.conclusion == PASSED
+    usage.failed += 1
+    usage.failed_on_default += run.event == "push"
+    usage.passed_on_re_run += is_flaky
+    names = {family_of(name): name for name in run.failed_jobs(1)}.values()
+    for job in map(usage.job, names):
+        job.failures += 1
+        job.flakes += is_flaky
+        job.re_run_minutes += re_run_minutes / len(names)
 
 
 def _feedback_times(runs: Iterable[Run]) -> Iterator[tuple[Run, timedelta]]:
@@ -250,6 +298,11 @@ def _feedback_times(runs: Iterable[Run]) -> Iterator[tuple[Run, timedelta]]:
         ends = [end for run in pushed if (end := run.first_ended_at)]
         if ends and all(run.passed(1) is not None for run in pushed):
             yield first, max(timedelta(), max(ends) - first.created_at)
+
+
+def _add(counts: dict[K, int], more: dict[K, int]) -> None:
+    for key, amount in more.items():
+        _count(counts, key, amount)
 
 
 def _count(counts: dict[K, int], key: K, amount: int) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 
+from sensorloop.activity.ci_details import FileHistory, SampledRun
 from sensorloop.activity.ci_usage import Totals, add_up
 from sensorloop.activity.days import DAY, days_ending, end_of, start_of
 from sensorloop.activity.runs import Run
@@ -34,6 +35,11 @@ class RunCache:
     ran_out_on: date | None = None  # the day of the oldest run that GitHub had, if the days before it are not held
     outdated: set[int] = field(default_factory=set)  # stored in an earlier shape, so read again if GitHub has them
     own_workflows: set[str] = field(default_factory=set)  # remembered, since their runs outlive their files
+    # By workflow and name, the most jobs that one run has had. 0 is a check that another tool attaches to runs.
+    job_names: dict[str, dict[str, int]] = field(default_factory=dict)
+    sample: dict[int, SampledRun] = field(default_factory=dict)
+    histories: dict[str, FileHistory] = field(default_factory=dict)
+    has_details: bool = False  # the first, larger reading of those two is done
 
     @property
     def watched_days(self) -> int:

@@ -1,12 +1,18 @@
 """Workflow runs, their jobs and their attempts."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+from functools import cache
 from typing import NamedTuple
 
 PASSED, FAILED = "success", ("failure", "timed_out")
+_GATHERING = timedelta(minutes=1)
+_MEMBER = re.compile(
+    r" \(.*|[\s_/#:\[-]+(?:(?:shard|part|group|chunk)[\s_-]*)?\d[\d\s./-]*(?:of[\s-]\d+)?\]?$", re.IGNORECASE
+)
 
 
 def begun_minutes(start: datetime, end: datetime) -> int:
@@ -15,6 +21,12 @@ def begun_minutes(start: datetime, end: datetime) -> int:
 
 def workflow_name(path: str) -> str:
     return path.removeprefix(".github/workflows/")
+
+
+@cache
+def family_of(job: str) -> str:
+    """The name that the members of a matrix or a split share: `test` for `test (3.12)` and `test-2`."""
+    return _MEMBER.sub("", job) or job
 
 
 class Job(NamedTuple):
@@ -27,6 +39,11 @@ class Job(NamedTuple):
     @property
     def minutes(self) -> int:
         return begun_minutes(self.started_at, self.completed_at)
+
+    @property
+    def is_brief(self) -> bool:
+        """As one that only gathers the others' results is."""
+        return self.completed_at - self.started_at < _GATHERING
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +66,40 @@ class Run:
     def passed(self, attempt: int) -> bool | None:
         """None if the attempt neither passed nor failed, as when it was cancelled or is still running."""
         if attempt == self.attempts:
-            conclusions = {self.conclusion}
-        else:
-            conclusions = {job.conclusion for job in self.jobs or () if job.attempt == attempt}
-        if not conclusions.isdisjoint(FAILED):
+            return False if self.conclusion in FAILED else self.conclusion == PASSED or None
+        # GitHub lists only the latest attempt's conclusion. A job that fails after a cancellation is its echo.
+        jobs = [job for job in self.jobs or () if job.attempt == attempt]
+        stopped = min((job.completed_at for job in jobs if job.conclusion == "cancelled"), default=None)
+        if any(job.conclusion in FAILED and (not stopped or job.started_at < stopped) for job in jobs):
             return False
-        return True if PASSED in conclusions and "cancelled" not in conclusions else None
+        return (not stopped and any(job.conclusion == PASSED for job in jobs)) or None
+
+    def failed_jobs(self, attempt: int) -> list[str]:
+        """Without those that only reported an earlier one's failure."""
+        failed = [job for job in self.jobs or () if job.attempt == attempt and job.conclusion in FAILED]
+        first = min(failed, key=lambda job: job.completed_at, default=None)
+        return [
+            job.name
+            for job in failed
+            if first and (job is first or job.started_at < first.completed_at or not job.is_brief)
+        ]
+
+    def last_job(self) -> tuple[str, int]:
+        """The first attempt's last job that did real work, and the seconds by which it outlasted the next."""
+        ran = (job for job in self.jobs or () if job.attempt == 1 and job.conclusion != "skipped")
+        jobs = sorted(ran, key=lambda job: job.completed_at)
+        if not all(job.is_brief for job in jobs):
+            while jobs[-1].is_brief:
+                jobs.pop()
+        if not jobs:
+            return "", 0
+        others_ended = jobs[-2].completed_at if len(jobs) > 1 else self.created_at
+        return jobs[-1].name, max(0, int((jobs[-1].completed_at - others_ended).total_seconds()))
+
+    def trunk_event(self, default_branch: str) -> str:
+        """`schedule` or `push` if it tests the default branch, where every failure is somebody's to mend."""
+        is_trunk = self.event == "schedule" or (self.event == "push" and self.branch == default_branch)
+        return self.event if is_trunk and self.path else ""
 
     @property
     def first_ended_at(self) -> datetime | None:

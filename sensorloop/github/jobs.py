@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from sensorloop.activity.runs import Job, Run, with_attempts
+from sensorloop.activity.runs import FAILED, Job, Run, family_of, with_attempts
 from sensorloop.github.client import GitHub, present
 from sensorloop.github.errors import Forbidden, NotFound
 from sensorloop.github.limits import PageSize
@@ -109,11 +109,27 @@ class JobReader:
             del suites[:size]
 
     def _from_rest(self, run: Run) -> tuple[Job, ...]:
-        try:
-            rows = self._github.get_all("actions.list_jobs_for_workflow_run", "jobs", run_id=run.id, filter="all")
-            return _jobs(run, rows)
-        except NotFound:
-            return ()  # deleted since it was listed
+        return _jobs(run, job_rows(self._github, run))
+
+
+def failed_job_id(github: GitHub, runs: Iterable[Run], workflow: str, name: str) -> int | None:
+    """Of the latest job of that name, or of that matrix, that failed. It takes one request."""
+
+    def is_it(job: str, conclusion: str) -> bool:
+        return conclusion in FAILED and name in (job, family_of(job))
+
+    failed = (run for run in runs if run.path == workflow and any(is_it(*job[:2]) for job in run.jobs or ()))
+    run = max(failed, key=lambda run: run.created_at, default=None)
+    rows = job_rows(github, run) if run else ()
+    return max((row["id"] for row in rows if is_it(row["name"], row["conclusion"])), default=None)
+
+
+def job_rows(github: GitHub, run: Run) -> list[Json]:
+    """Of every attempt, as REST has them."""
+    try:
+        return list(github.get_all("actions.list_jobs_for_workflow_run", "jobs", run_id=run.id, filter="all"))
+    except NotFound:
+        return []  # deleted since it was listed
 
 
 def _jobs(run: Run, rows: Iterable[Json]) -> tuple[Job, ...]:
