@@ -8,7 +8,7 @@ from itertools import pairwise
 from statistics import median
 from typing import Literal, NamedTuple, TypeVar
 
-from sensorloop.activity.runs import FAILED, PASSED, Job, Run, begun_minutes, family_of
+from sensorloop.activity.runs import PASSED, Job, Run, begun_minutes, family_of
 
 WasteKind = Literal["duplicate", "idle-schedule", "flaky", "superseded", "hung"]
 

@@ -87,8 +87,10 @@ def _changes(path: str, edits: Sequence[Edit], days: Days, yesterday: date) -> I
         yield CiChange(
             path,
             first.day,
-            *(round(level.minutes, 1) for level in (first.before, last.after)),
-            *(round(level.runner_minutes, 1) for level in (first.before, last.after)),
+            round(first.before.minutes, 1),
+            round(last.after.minutes, 1),
+            round(first.before.runner_minutes, 1),
+            round(last.after.runner_minutes, 1),
             edits=tuple(named),
             minutes_lately=round(lately.minutes, 1) if lately and _differ(last.after, lately) else None,
         )
