@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from sensorloop.activity.days import DAY
 from sensorloop.activity.history import Activity
-from sensorloop.activity.items import Item
+from sensorloop.activity.items import Item, Request, is_account
 
 WEEK = 7 * DAY
 ACTIVE_FOR = 14 * DAY
 LATELY = 28 * DAY  # no more than the triage runner reads, so that it names the same person as the daily run
+_ON_ARRIVAL = DAY / 24
 _EARLIEST = 60 * DAY  # the furthest back that a replay asks
 
 
@@ -57,12 +58,15 @@ class Team:
     @property
     def available(self) -> list[str]:
         """The members who have responded in the last 14 days and are not busy, the most active first."""
-        return list(self._rota(self._activity.now).ranks[True])
+        return list(self.available_at(None))
+
+    def available_at(self, at: datetime | None) -> Collection[str]:
+        return self._rota(at or self._activity.now).ranks[True].keys()
 
     def taker(self, item: Item, but: Collection[str] = (), at: datetime | None = None) -> str | None:
         """With `at`, whom it would have named then, up to 60 days ago. Each new moment costs a pass over a month."""
         item = item.as_at(at) if at else item
-        rota, pending = self._rota(at or self._activity.now), self._pending(item, is_past=bool(at))
+        rota, pending = self._rota(at or self._activity.now), self.pending(item, at)
         rank = rota.ranks[item.is_pr]
         # The latest to speak comes first, and so wins a tie.
         remarks = Counter(event.actor for event in reversed(item.events) if event.is_remark and event.actor in rank)
@@ -77,7 +81,7 @@ class Team:
     def escalation(self, item: Item, since: datetime, at: datetime | None = None) -> Escalation:
         """The requests are the record: those that are pending, and those that a bot made during this wait."""
         item, people = item.as_at(at) if at else item, self._activity.people
-        asks = [(max(made, since), login) for login, made in self._pending(item, is_past=bool(at)).items()]
+        asks = [(max(made, since), login) for login, made in self.pending(item, at).items()]
         asks += [
             (request.at, request.person)
             for request in item.requests
@@ -94,8 +98,9 @@ class Team:
         so_far = self.escalation(item, since)
         return so_far.is_spent and not so_far.is_waiting(self._activity.now)
 
-    def _pending(self, item: Item, is_past: bool) -> dict[str, datetime]:
+    def pending(self, item: Item, at: datetime | None = None) -> dict[str, datetime]:
         """Since when each person has been asked. Only a review clears a request; a comment does not."""
+        item = item.as_at(at) if at else item
         latest = {request.person: request for request in item.requests}
         reviews = [event for event in (*item.events, *item.replies) if event.kind == "review"] if latest else ()
         pending = {
@@ -103,7 +108,7 @@ class Team:
             for login, request in latest.items()
             if not (request.is_removal or any(event.actor == login and event.at >= request.at for event in reviews))
         }
-        status = None if is_past else self._activity.statuses.get(item.number)
+        status = None if at else self._activity.statuses.get(item.number)
         return dict.fromkeys(status.reviewers if status else (), item.created_at) | pending
 
     def _needless_approvers(self, item: Item, pending: Collection[str], is_past: bool) -> Iterator[str]:
@@ -148,6 +153,13 @@ class Team:
             for event in item.events
             if event.actor in members and event.actor != item.author and event.at >= since and event.is_response
         )
+
+
+def own_requests(item: Item, bot_login: str) -> list[Request]:
+    """What `route` asked. Other workflows ask under the same login, but as an item arrives; a rule waits a day."""
+    made = [request for request in item.requests if not request.is_removal and is_account(request.actor, bot_login)]
+    arrivals = [item.created_at, *(event.at for event in item.events if event.kind == "ready")] if made else []
+    return [request for request in made if not any(at <= request.at <= at + _ON_ARRIVAL for at in arrivals)]
 
 
 def _declined(item: Item) -> set[str]:

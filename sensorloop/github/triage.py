@@ -64,7 +64,7 @@ def read_backlog(github: GitHub, overview: Overview, rules: Rules) -> tuple[Acti
     try:
         at_first = _points_left(github)
         for kind in sorted(rules.kinds - (set() if overview.has_issues else {"issues"})):
-            listings += _list_open(github, kind, kind in needs.pool_kinds)
+            listings += _list_open(github, kind, kind in needs.routed_kinds)
             closed += _read_closed(github, kind)
             nudged |= set(_labelled(github, kind, needs.pending_labels))
         points = min(MOST_POINTS, at_first / 2) * _READING_SHARE - max(0, at_first - _points_left(github))

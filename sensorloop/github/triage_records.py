@@ -42,7 +42,7 @@ def read_preview_records(github: GitHub, rules: Rules, activity: Activity, bot_l
     """For items that the daily run has collected. Its cost does not grow with the backlog."""
     order, needs = preview_order(rules, activity), rules.needs
     asked = {number: frozenset(map(plain, status.reviewers)) for number, status in activity.statuses.items()}
-    if "pulls" in needs.pool_kinds:
+    if "pulls" in needs.routed_kinds:
         asked |= islice(read_requests(github), MOST_PREVIEWED)
     items = [item for item in order if not item.is_pr or item.number in activity.statuses][:MOST_PREVIEWED]
     paths = any(rule.paths for rule in rules.rules)

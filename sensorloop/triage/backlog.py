@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from sensorloop.activity.ask import Team
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Item, is_account
 from sensorloop.activity.queue import Blocker, Exchange, Reason
@@ -35,7 +36,8 @@ class Needs:
     removable_labels: frozenset[str] = frozenset()  # the rule must know whether the runner created these
     digests: frozenset[str] = frozenset()
     pool: frozenset[str] = frozenset()
-    pool_kinds: frozenset[ItemKind] = frozenset()  # the items that count as the pool's load
+    routed_kinds: frozenset[ItemKind] = frozenset()  # the items that count as someone's load
+    team: bool = False  # all that decides who should take an item
 
     def __or__(self, other: "Needs") -> "Needs":
         return Needs(**{name: value | getattr(other, name) for name, value in vars(self).items()})
@@ -147,6 +149,10 @@ class Backlog:
             if not (item.is_own or item.bot_branch or self.is_us(item.author))
         ]
         return sorted(found, key=lambda entry: (self.now - entry.since, entry.item.number))
+
+    @cached_property
+    def team(self) -> Team:
+        return Team(self.activity)
 
     def is_us(self, login: str) -> bool:
         return is_account(login, self.settings.bot_login)

@@ -15,7 +15,9 @@ from sensorloop.activity.queue import Blocker, Reason
 from sensorloop.activity.waits import LATE, Wait
 from sensorloop.settings import Settings
 from sensorloop.triage.backlog import Backlog, OpenItem, Record, Records
-from sensorloop.triage.rule import PastWait
+from sensorloop.triage.kinds.route import Route
+from sensorloop.triage.replay import PastWait, asks_during
+from sensorloop.triage.rule import Rule
 from sensorloop.triage.rules import Rules
 from sensorloop.triage.steps import Step
 
@@ -114,32 +116,35 @@ def late_items_reached(
     rules: Rules, activity: Activity, late: Iterable[tuple[Item, Wait]], within: timedelta = LATE
 ) -> set[int]:
     """Those that a rule would have acted on while they still waited, and before their wait was `within` old."""
-    in_order, reached = sorted(late, key=lambda pair: (pair[1].start, pair[0].number)), set[int]()
-    for rule in (rule for rule in rules.rules if rule.after_days * DAY < within):
-        waits = [
-            PastWait(item, due, wait.end)
-            for item, wait in in_order
-            if item.number not in reached and (due := wait.start + rule.after_days * DAY) < min(wait.end, activity.now)
-            if rule.fits(_unanswered(item, wait), activity.people, rules.exempt_label)
-        ]
-        reached |= {item.number for item in rule.replayed(waits, activity)}
-    return reached
+    waits = [PastWait.of(item, wait) for item, wait in late]
+    first = min((wait.start for wait in waits), default=activity.now)
+    asks = asks_during(rules, activity, waits, first).asks
+    return {ask.item.number for ask in asks if ask.at < ask.start + within} | {
+        wait.item.number
+        for rule in rules.rules
+        for wait in waits
+        if wait.start + rule.after_days * DAY < min(wait.end, activity.now, wait.start + within)
+        if _reaches(rule, wait.entry, rules, activity)
+    }
 
 
 def open_items_reached(rules: Rules, activity: Activity, items: Iterable[Item]) -> set[int]:
     """Those that a rule would act on as they stand today."""
     entries = [OpenItem.of(item, Record(), activity) for item in items if item.is_open and not item.is_own]
-    reached = set[int]()
-    for rule in rules.rules:
-        waits = [
-            PastWait(entry.item, activity.now, FOREVER)
-            for entry in entries
-            if entry.item.number not in reached and rule.is_due(entry, activity.now)
-            if rule.fits(entry, activity.people, rules.exempt_label)
-        ]
-        reached |= {item.number for item in rule.replayed(waits, activity)}
-    return reached
+    asks = asks_during(rules, activity, [PastWait(entry, FOREVER) for entry in entries], activity.now).asks
+    return {ask.item.number for ask in asks} | {
+        entry.item.number
+        for rule in rules.rules
+        for entry in entries
+        if rule.is_due(entry, activity.now) and _reaches(rule, entry, rules, activity)
+    }
 
 
-def _unanswered(item: Item, wait: Wait) -> OpenItem:
-    return OpenItem(item, Record(), Reason.FIRST_REVIEW, wait.start, wait.start, wait.start)
+def _reaches(rule: Rule, entry: OpenItem, rules: Rules, activity: Activity) -> bool:
+    """A route needs someone with room, which only its replay can tell."""
+    people = activity.people
+    return (
+        not isinstance(rule, Route)
+        and rule.fits(entry, people, rules.exempt_label)
+        and rule.can_reach(entry.item, people)
+    )

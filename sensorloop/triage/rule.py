@@ -5,12 +5,11 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import cache
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from pathspec import GitIgnoreSpec
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
-from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Item
 from sensorloop.activity.labels import says_author
 from sensorloop.activity.people import People
@@ -68,14 +67,6 @@ _LabelList = Annotated[tuple[Label, ...], BeforeValidator(as_list)]
 _Pattern = Annotated[Label, StringConstraints(max_length=200), AfterValidator(_path)]
 
 
-class PastWait(NamedTuple):
-    """An item that a rule would have selected, from when it fell due until its wait ended."""
-
-    item: Item
-    due: datetime
-    end: datetime
-
-
 class Keys(BaseModel):
     model_config = ConfigDict(
         extra="forbid",
@@ -93,7 +84,7 @@ class Rule(Keys):
     )
     do: str
     kind: Literal[ItemKind, "both"] = Field(description="Whether it selects open pull requests, open issues or both.")
-    blocker: Literal["maintainer", "author", "system", "unclear", "dormant"] | None = Field(
+    blocker: Literal["maintainer", "author", "system", "unclear", "parked", "dormant"] | None = Field(
         None, description="Who has to act next."
     )
     reasons: Annotated[tuple[ReasonName, ...], BeforeValidator(as_list)] = Field(
@@ -139,9 +130,9 @@ class Rule(Keys):
         """What the preview says after the items that it would touch."""
         return ()
 
-    def replayed(self, waits: Sequence[PastWait], activity: Activity) -> Iterable[Item]:
-        """Those on which it would have acted. They come in the order in which they fell due."""
-        return (wait.item for wait in waits)
+    def can_reach(self, item: Item, people: People) -> bool:
+        """Whether it could act on an item that it selects."""
+        return True
 
     # What they share
 

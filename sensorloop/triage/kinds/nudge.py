@@ -9,11 +9,11 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from sensorloop.activity.days import DAY
-from sensorloop.activity.history import Activity
 from sensorloop.activity.items import DELETED, Item
+from sensorloop.activity.people import People
 from sensorloop.activity.queue import Reason
 from sensorloop.triage.backlog import Backlog, ItemChange, ItemKind, Needs, OpenItem, label_key
-from sensorloop.triage.rule import Label, Mistake, PastWait, Rule
+from sensorloop.triage.rule import Label, Mistake, Rule
 from sensorloop.triage.steps import Step, Write, marked, marker, render
 
 _LEAST_GRACE_DAYS = 7
@@ -84,8 +84,8 @@ class _ToAuthor(Rule):
             if label_key(other.added_label or "") == label_key(self.label) and not isinstance(other, _ToAuthor):
                 yield "label", f"`{other.name}` uses {self.label!r} too. A nudge needs a label that only nudges add."
 
-    def replayed(self, waits: Sequence[PastWait], activity: Activity) -> Iterator[Item]:
-        return (wait.item for wait in waits if _can_respond(wait.item, activity))
+    def can_reach(self, item: Item, people: People) -> bool:
+        return item.author != DELETED and item.author in people
 
     def _holds(self, entry: OpenItem, sent: SentNudge | None, backlog: Backlog) -> bool:
         """`before-days` stops a nudge from starting, but not one that has begun."""
@@ -93,7 +93,7 @@ class _ToAuthor(Rule):
         return is_in_time and self.fits(entry, backlog.activity.people, backlog.exempt_label)
 
     def _nudge(self, entry: OpenItem, backlog: Backlog) -> Step:
-        if entry.record.is_locked or not _can_respond(entry.item, backlog.activity):
+        if entry.record.is_locked or not self.can_reach(entry.item, backlog.activity.people):
             return Step(self.name, entry, "its author cannot respond")
         if _was_reopened(entry, backlog):
             return Step(self.name, entry, "a person reopened it")
@@ -205,10 +205,6 @@ def _is_own_label(entry: OpenItem, sent: SentNudge, backlog: Backlog) -> bool:
         and backlog.is_us(changes[0].actor)
         and not any(event.actor == item.author and sent.at < event.at < changes[0].at - DAY for event in item.events)
     )
-
-
-def _can_respond(item: Item, activity: Activity) -> bool:
-    return item.author != DELETED and item.author in activity.people
 
 
 def _has_responded(entry: OpenItem, sent: SentNudge) -> bool:
