@@ -15,6 +15,7 @@ from sensorloop.activity.queue import QueueEntry
 from sensorloop.changes.audits import AuditLog
 from sensorloop.changes.ledger import Ledger
 from sensorloop.changes.sources import without_erased
+from sensorloop.problems.backlog import Batch
 from sensorloop.problems.ci_health import CiHealth
 from sensorloop.repository import Collected
 from sensorloop.settings import Settings
@@ -74,6 +75,7 @@ class LastRun(BaseModel, validate_by_name=True, serialize_by_alias=True):
     default_branch: str = ""
     reviews: Reviews | None = None
     ci: CiHealth = CiHealth()
+    batch: Batch = Batch()  # of the backlog
     # What it takes to read the cache as that run did.
     coverage: dict[Source, Coverage] = {}
     people: People = People()
