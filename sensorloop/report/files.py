@@ -19,6 +19,7 @@ SUMMARY, REPORT, PROPOSAL, HAND_OVER = "summary.md", "report.json", "proposal", 
 MOST_SUMMARY_BYTES = 16_000
 FIX = "Make room, or pass an `--out` folder that you can write to."
 _LARGEST_REPORT_BYTES = 50 * 2**20
+_SHOWN_AND_ENCODED = 3  # times its size
 
 
 def prepare(out: Path) -> None:
@@ -60,10 +61,10 @@ def read(out: Path) -> Report | None:
 
 
 def summary(report: Report, secrets: Secrets, terminal: bool = False) -> str:
-    """With as much detail as fits. A patch is always shown whole, and does not count."""
+    """With as much detail as fits. A patch is always shown whole, and neither it nor its step counts."""
     shown = _redacted(report, secrets)
     patches = (report.drafted.diff, *(entry.task.patch for entry in report.to_apply))
-    room = MOST_SUMMARY_BYTES + sum(len(patch.encode()) for patch in set(patches))
+    room = MOST_SUMMARY_BYTES + sum(_SHOWN_AND_ENCODED * len(patch.encode()) for patch in set(patches))
     return fitted(lambda most: render("summary.md.j2", report=shown, terminal=terminal, most=most), room)
 
 

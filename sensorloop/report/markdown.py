@@ -2,36 +2,28 @@
 
 from collections.abc import Callable
 
-from sensorloop.activity.days import hours, spoken
-from sensorloop.activity.waits import LONGEST
+from sensorloop.activity.days import spoken
 from sensorloop.markdown import markdown_templates, published
-from sensorloop.report import sentences
-from sensorloop.report.results import reread_sentence
+from sensorloop.report.results import reread_sentence, result_sentence
+from sensorloop.report.sentences import problem_sentence, quiet_sentence, recovery_sentence
 from sensorloop.report.taking import is_fit_for_issue, step_for
 from sensorloop.text import listed, shortened
-from sensorloop.trends import figures
-from sensorloop.trends.metric import Metric
+from sensorloop.trends.figures import bars, cell, change, figure, mid_sentence, number, sparkline, waited
 
 _MOST_ROWS = (20, 5, 2)
 _CUT = "\n\nThe rest is in report.json.\n"
-
+_WORDINGS = (
+    *(spoken, listed, number, figure, cell, change, sparkline, bars, waited),
+    *(problem_sentence, quiet_sentence, recovery_sentence, reread_sentence, result_sentence),
+    *(step_for, is_fit_for_issue),
+)
 _templates = markdown_templates("sensorloop.report")
-_templates.globals |= {"spoken": spoken, "listed": listed, "WAIT": Metric("", "", "hours", ceiling=hours(LONGEST))}
-_templates.filters["shortened"] = shortened
-_templates.filters["mid_sentence"] = figures.mid_sentence
-_templates.globals |= {
-    name: getattr(figures, name) for name in ("number", "figure", "cell", "change", "sparkline", "bars", "waited")
+_templates.globals |= {function.__name__: function for function in _WORDINGS}
+_templates.filters |= {
+    "shortened": shortened,
+    "mid_sentence": mid_sentence,
+    "sentence_start": lambda words: words[:1].upper() + words[1:],
 }
-_templates.globals |= {
-    name: getattr(sentences, name)
-    for name in (
-        "alarm_sentence",
-        "recovery_sentence",
-        "problem_sentence",
-        "quiet_sentence",
-    )
-}
-_templates.globals |= {f.__name__: f for f in (reread_sentence, step_for, is_fit_for_issue)}
 
 
 def render(name: str, /, **values: object) -> str:

@@ -10,7 +10,6 @@ from pydantic import AwareDatetime, BaseModel
 from sensorloop.activity.acted_on import Reviews, Share
 from sensorloop.activity.ci_usage import Waste
 from sensorloop.activity.days import DAY, week_ends
-from sensorloop.activity.history import Source
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.changes.ledger import LONGEST_PAUSE, Proposals
 from sensorloop.changes.ready import NotOffered
@@ -19,7 +18,7 @@ from sensorloop.problems.advice import Advice
 from sensorloop.problems.backlog import Batch
 from sensorloop.problems.cause import Diagnosis
 from sensorloop.problems.ci_health import CiHealth
-from sensorloop.report.waiting import NewcomersWait, Overdue, newcomers_waits
+from sensorloop.report.waiting import Overdue
 from sensorloop.repository import Collected
 from sensorloop.settings import Settings
 from sensorloop.state.drafted import Drafted, Ending
@@ -29,7 +28,6 @@ from sensorloop.trends.figures import share
 from sensorloop.trends.metric import WINDOW, WINDOW_DAYS, WINDOW_WEEKS, Metric, weekly_medians
 from sensorloop.trends.reread import due_on
 from sensorloop.trends.series import Series
-from sensorloop.trends.value_alarms import still_matters
 
 
 class ActedOn(BaseModel):
@@ -103,10 +101,10 @@ class Report(BaseModel):
     queue: list[QueueEntry] | None
     is_queue_partial: bool = False  # not every open item has been read yet
     batch: Batch = Batch()
-    unread: list[Source] = []  # wholly or in part
+    unread: list[str] = []  # the sources with a gap, by name
+    is_partly_read: bool = False  # some of those gave their latest days
     ci_waste: list[Waste] | None = None  # of the last 28 days, the largest first; None until they are read
     ci: CiHealth = CiHealth()
-    newcomers: list[NewcomersWait] = []
     diagnoses: list[Diagnosis] = []  # the worst problem first
     not_offered: list[NotOffered] = []
     drafted: Drafted
@@ -131,22 +129,7 @@ class Report(BaseModel):
 
     @property
     def alarms(self) -> list[Problem]:
-        """The fading ones come last."""
-        return sorted((problem for problem in self.problems if problem.alarm), key=self.is_fading)
-
-    @property
-    def fading_alarms(self) -> int:
-        return sum(map(self.is_fading, self.alarms))
-
-    def is_fading(self, problem: Problem) -> bool:
-        diagnosis, alarm = self.diagnosis_of(problem.name), problem.alarm
-        is_small = alarm is not None and alarm.is_easing and not still_matters(problem.lead.metric, alarm)
-        return is_small or (diagnosis is not None and diagnosis.is_over)
-
-    @property
-    def lesser_problems(self) -> list[Problem]:
-        """Those that were diagnosed, and raise no alarm."""
-        return [problem for problem in self.problems if not problem.alarm and self.diagnosis_of(problem.name)]
+        return [problem for problem in self.problems if problem.alarm]
 
     @property
     def recoveries(self) -> list[Assessment]:
@@ -163,6 +146,12 @@ class Report(BaseModel):
         if any(entry.metric.problem == problem.name and entry.task.status in OPEN for entry in self.followed):
             return ""
         return next((left.why for left in self.not_offered if left.problem == problem.name), "")
+
+    def reason_for(self, offer: Task) -> str:
+        """An alarm's cause is not given twice, least of all with the counts of two different days."""
+        alarmed = filter(None, (self.diagnosis_of(problem.name) for problem in self.alarms))
+        shown = (cause.claim for diagnosis in alarmed if not diagnosis.is_over for cause in diagnosis.supported)
+        return next((f"{claim}, as above." for claim in shown if offer.why.startswith(claim)), offer.why)
 
     @property
     def measured_rows(self) -> list[Row]:
@@ -183,7 +172,7 @@ class Report(BaseModel):
     @property
     def waiting_changes(self) -> int:
         """Drafts and patches that wait for a person to decide."""
-        listed = (*self.having(Status.STALE, Status.PROPOSED), *self.unpublished, *self.to_apply)
+        listed = (*self.having(Status.PROPOSED), *self.unpublished, *self.to_apply)
         return len(listed) + (self.drafted.ending is Ending.PROPOSED)
 
     @property
@@ -203,7 +192,7 @@ class Report(BaseModel):
     @property
     def to_apply(self) -> list[Followed]:
         handed = self.having(Status.HANDED_OVER)
-        return [e for e in handed if e.task.is_offer or self.now.date() - e.task.since < LONGEST_PAUSE]
+        return [e for e in handed if e.task.is_offer or self.now.date() - e.task.since < LONGEST_PAUSE][-3:]
 
     @property
     def merged(self) -> list[Followed]:
@@ -214,6 +203,7 @@ class Report(BaseModel):
 
 
 CHART_WEEKS = 16
+_SOURCES = {"issues": "issues", "pulls": "pull requests", "runs": "CI runs", "threads": "review threads"}
 _NEWS_FOR = timedelta(days=14)
 # Two windows and the week that the first value needs.
 _RETENTION_NEEDED_DAYS = 2 * WINDOW_DAYS + 7
@@ -238,7 +228,8 @@ def build_report(
     def followed(task: Task) -> Followed:
         return _followed(task, metric_of(task), series)
 
-    delayed = [c for c in activity.coverage.values() if c.gap and not (c.is_unused or c.is_forbidden)]
+    unread = {source: c for source, c in activity.coverage.items() if c.gap and not c.is_unused}
+    delayed = [coverage for coverage in unread.values() if not coverage.is_forbidden]
     notes = list(collected.notes)
     if settings.retention_days < _RETENTION_NEEDED_DAYS:
         notes.append(
@@ -257,10 +248,10 @@ def build_report(
         rows=[_row(assessment, series, activity.yesterday) for assessment in assessments],
         queue=collected.queue,
         is_queue_partial=activity.lacks_open("pulls") or activity.lacks_open("issues"),
-        unread=[source for source, coverage in activity.coverage.items() if coverage.gap and not coverage.is_unused],
+        unread=[_SOURCES[source] for source in unread],
+        is_partly_read=any(coverage.first for coverage in unread.values()),
         ci_waste=activity.ci_waste,
         ci=state.last_run.ci if state.last_run else CiHealth(),
-        newcomers=newcomers_waits(activity),
         diagnoses=list(advice.diagnoses.values()),
         not_offered=list(advice.not_offered),
         drafted=drafted,

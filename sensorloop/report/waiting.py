@@ -4,16 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
-from statistics import median
 
-from sensorloop.activity.days import days_ending
-from sensorloop.activity.history import Activity, Items
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.problems.backlog import Batch, newness
 
 MOST_ITEMS = 12
 _WEEK, _CURRENT = timedelta(days=7), timedelta(days=30)
-_FEWEST_WAITS, _TIMES_LONGER, _HOURS_THAT_MATTER = 10, 2, 24
 
 
 @dataclass(frozen=True)
@@ -62,28 +58,3 @@ class Overdue:
     def _is_current(self, entry: QueueEntry) -> bool:
         """However long the target is, an item has a week on the list before it joins the backlog."""
         return self.now - entry.since <= _CURRENT or not self._is_overdue(entry, self.now - _WEEK)
-
-
-@dataclass(frozen=True)
-class NewcomersWait:
-    """Median hours to a first response over the past year."""
-
-    things: str
-    newcomers: float
-    others: float
-    count: int  # of the newcomers' items
-
-
-def newcomers_waits(activity: Activity) -> list[NewcomersWait]:
-    """Only where it is clearly longer than everyone else's."""
-    found = (_compared(*pair, activity) for pair in (("pull requests", activity.pulls), ("issues", activity.issues)))
-    return [wait for wait in found if wait and wait.newcomers >= max(_HOURS_THAT_MATTER, _TIMES_LONGER * wait.others)]
-
-
-def _compared(things: str, items: Items, activity: Activity) -> NewcomersWait | None:
-    new, others = list[float](), list[float]()
-    for item, hours in items.wait_hours.during(days_ending(activity.yesterday, 365)):
-        (new if activity.author_type(item) == "newcomer" else others).append(hours)
-    if min(len(new), len(others)) < _FEWEST_WAITS:
-        return None
-    return NewcomersWait(things, median(new), median(others), len(new))
