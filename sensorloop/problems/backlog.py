@@ -15,12 +15,12 @@ def newness(entry: QueueEntry) -> tuple[datetime, int]:
 
 @dataclass(frozen=True)
 class Batch:
-    drawn_on: date = date.min
+    drawn_on: date | None = None
     items: tuple[tuple[datetime, int], ...] = ()  # the newness of each, in the order of drawing
 
     def on(self, today: date, backlog: Sequence[QueueEntry]) -> "Batch":
         """After a week it moves to the next older ones, and from the oldest round to the newest."""
-        if not backlog or timedelta() <= today - self.drawn_on < _STAYS:
+        if not backlog or (self.drawn_on and today - self.drawn_on < _STAYS):
             return self
         ranked = sorted(map(newness, backlog), reverse=True)
         passed = sum(item >= self.items[-1] for item in ranked) if self.items else 0

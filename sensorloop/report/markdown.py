@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from sensorloop.activity.days import spoken
 from sensorloop.markdown import markdown_templates, published
+from sensorloop.report import ci
 from sensorloop.report.results import reread_sentence, result_sentence
 from sensorloop.report.sentences import problem_sentence, quiet_sentence, recovery_sentence
 from sensorloop.report.taking import is_fit_for_issue, step_for
@@ -19,6 +20,7 @@ _WORDINGS = (
 )
 _templates = markdown_templates("sensorloop.report")
 _templates.globals |= {function.__name__: function for function in _WORDINGS}
+_templates.globals["ci"] = ci
 _templates.filters |= {
     "shortened": shortened,
     "mid_sentence": mid_sentence,

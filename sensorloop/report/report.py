@@ -248,6 +248,7 @@ def build_report(
         rows=[_row(assessment, series, activity.yesterday) for assessment in assessments],
         queue=collected.queue,
         is_queue_partial=activity.lacks_open("pulls") or activity.lacks_open("issues"),
+        batch=state.last_run.batch if state.last_run else Batch(),
         unread=[_SOURCES[source] for source in unread],
         is_partly_read=any(coverage.first for coverage in unread.values()),
         ci_waste=activity.ci_waste,

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.problems.backlog import Batch, newness
+from sensorloop.state.state import LastRun
 
 MOST_ITEMS = 12
 _WEEK, _CURRENT = timedelta(days=7), timedelta(days=30)
@@ -21,6 +22,10 @@ class Overdue:
     target_days: int
     working_days: bool = False
     earlier: Batch = field(default_factory=Batch)  # the one that was last stored
+
+    @classmethod
+    def of(cls, run: LastRun) -> "Overdue":
+        return cls(run.queue or (), run.ran_at, run.target_days, run.working_days, run.batch)
 
     @cached_property
     def entries(self) -> list[QueueEntry]:
@@ -58,3 +63,9 @@ class Overdue:
     def _is_current(self, entry: QueueEntry) -> bool:
         """However long the target is, an item has a week on the list before it joins the backlog."""
         return self.now - entry.since <= _CURRENT or not self._is_overdue(entry, self.now - _WEEK)
+
+
+def with_batch(run: LastRun, earlier: LastRun | None) -> LastRun:
+    """With the earlier run's batch of the backlog, or the next one if that has had its week."""
+    batch = earlier.batch if earlier else Batch()
+    return run.model_copy(update={"batch": batch.on(run.ran_at.date(), Overdue.of(run).backlog)})
