@@ -30,6 +30,8 @@ inputs:
     description: Labels that say an item waits for its author. Case, punctuation and prefixes are ignored.
   approved-labels:
     description: Labels that approve a pull request, as a review would.
+  hold-labels:
+    description: Words in a label that put an item on hold, so that it waits on nobody.
   merged-labels:
     description: Labels that say a closed pull request was merged.
   target-days:
@@ -65,7 +67,7 @@ outputs:
     description: JSON list of the flagged metrics.
     value: ${{ steps.collect.outputs.flagged || '[]' }}
   clear-flags:
-    description: JSON list of the flagged metrics whose evidence is clear.
+    description: JSON list of the alarms that stand, each by the name of its metric.
     value: ${{ steps.collect.outputs.clear-flags || '[]' }}
   has-proposal:
     description: "`true` if there is something for the publisher job, otherwise `false`."
@@ -138,6 +140,7 @@ runs:
         SENSORLOOP_MUTE_METRICS: ${{ inputs.mute-metrics }}
         SENSORLOOP_AUTHOR_LABELS: ${{ inputs.author-labels }}
         SENSORLOOP_APPROVED_LABELS: ${{ inputs.approved-labels }}
+        SENSORLOOP_HOLD_LABELS: ${{ inputs.hold-labels }}
         SENSORLOOP_MERGED_LABELS: ${{ inputs.merged-labels }}
         SENSORLOOP_TARGET_DAYS: ${{ inputs.target-days }}
         SENSORLOOP_REVIEW_BOTS: ${{ inputs.review-bots }}

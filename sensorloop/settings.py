@@ -105,11 +105,22 @@ class Settings(BaseSettings):
     )
     mute_metrics: Names = Field((), description="Metrics that are recorded but never acted on.")
     author_labels: Annotated[Names, _WHO_BLOCKS] = Field(
-        ("waiting for author", "waiting on author", "awaiting author", "needs author", "needs rebase"),
+        (
+            "waiting for author",
+            "waiting on author",
+            "awaiting author",
+            "needs author",
+            "author action required",
+            "needs rebase",
+        ),
         description="Labels that say an item waits for its author. Case, punctuation and prefixes are ignored.",
     )
     approved_labels: Annotated[Names, _WHO_BLOCKS] = Field(
         ("lgtm",), description="Labels that approve a pull request, as a review would."
+    )
+    hold_labels: Annotated[Names, _WHO_BLOCKS] = Field(
+        ("blocked", "on hold", "do not merge", "wontfix"),
+        description="Words in a label that put an item on hold, so that it waits on nobody.",
     )
     merged_labels: Names = Field(("merged",), description="Labels that say a closed pull request was merged.")
     target_days: int = Field(3, ge=1, le=365, description="Days on a maintainer after which an item is overdue.")

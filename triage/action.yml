@@ -16,6 +16,8 @@ inputs:
     description: Accounts to treat as people, whatever else marks them as bots.
   approved-labels:
     description: Labels that approve a pull request, as a review would.
+  hold-labels:
+    description: Words in a label that put an item on hold, so that it waits on nobody.
   author-labels:
     description: Labels that say an item waits for its author. Case, punctuation and prefixes are ignored.
 
@@ -44,6 +46,7 @@ runs:
         SENSORLOOP_IGNORE_USERS: ${{ inputs.ignore-users }}
         SENSORLOOP_NOT_BOTS: ${{ inputs.not-bots }}
         SENSORLOOP_APPROVED_LABELS: ${{ inputs.approved-labels }}
+        SENSORLOOP_HOLD_LABELS: ${{ inputs.hold-labels }}
         SENSORLOOP_AUTHOR_LABELS: ${{ inputs.author-labels }}
       run: |
         "$RUNNER_TEMP/sensorloop-venv/bin/sensorloop" triage

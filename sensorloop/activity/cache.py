@@ -6,18 +6,26 @@ from datetime import datetime
 from functools import cache
 from typing import NamedTuple, get_args
 
-from sensorloop.activity.ci_usage import Usage
 from sensorloop.activity.findings import BotFinding
 from sensorloop.activity.items import Item, PullStatus
 from sensorloop.activity.queue import Reason
 from sensorloop.activity.run_cache import RunCache
 from sensorloop.activity.runs import Run
 
+_SAME_SHAPE = {"ce6be570eda7": "1101f4dd6747"}  # an earlier release's digest of the runs took in their totals
+
 
 class Stretch(NamedTuple):
     newest: datetime
     oldest: datetime
     cursor: str | None
+
+
+class Revision(NamedTuple):
+    """Days that are recorded have turned out wrong, as when spam is deleted."""
+
+    noticed_at: datetime
+    since: datetime
 
 
 @dataclass
@@ -33,6 +41,8 @@ class ItemCache:
     open_cursor: str | None = None
     hidden: dict[str, int] = field(default_factory=dict)  # how many GitHub counts but does not list
     page_size: int = 0  # what GitHub last answered quickly
+    total: tuple[datetime, int] | None = None  # when GitHub last counted them all, open or not, and how many
+    revision: Revision | None = None
 
     @property
     def complete_from(self) -> datetime | None:
@@ -76,9 +86,10 @@ class Cache:
 
     def in_todays_shape(self) -> "Cache":
         """A part whose fields have changed is collected again, since an added field would read as its default."""
-        shapes = {"items": _shape(Item), "runs": _shape(Run | Usage), "threads": _shape(PullThreads)}
+        shapes = {"items": _shape(Item), "runs": _shape(Run), "threads": _shape(PullThreads)}
         shapes["statuses"] = _shape(StoredStatus)
-        changed, kept = {part for part in shapes if self.shapes.get(part) != shapes[part]}, replace(self, shapes=shapes)
+        stored = {part: _SAME_SHAPE.get(shape, shape) for part, shape in self.shapes.items()}
+        changed, kept = {part for part in shapes if stored.get(part) != shapes[part]}, replace(self, shapes=shapes)
         if changed & {"items", "threads"}:
             kept = replace(kept, issues=ItemCache(), pulls=ItemCache(), threads=ThreadCache())
         if "statuses" in changed:

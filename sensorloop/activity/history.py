@@ -11,7 +11,7 @@ from sensorloop.activity.ci_details import CiDetails
 from sensorloop.activity.ci_usage import WASTE_DAYS, Totals, Usage, Waste, add_up, by_workflow, waste_in
 from sensorloop.activity.days import DAY, SATURDAY, YEAR, days_ending, end_of, hours, start_of
 from sensorloop.activity.findings import BotFinding
-from sensorloop.activity.items import Event, Item, PullStatus
+from sensorloop.activity.items import DELETED, Event, Item, PullStatus
 from sensorloop.activity.labels import Labels
 from sensorloop.activity.people import People
 from sensorloop.activity.responders import Responder, responders_of
@@ -62,8 +62,9 @@ class Items:
     def __init__(self, items: Iterable[Item], activity: "Activity") -> None:
         self.all = [item for item in items if not item.is_own]
         self._activity, self._people = activity, activity.people
-        self.by_people = [item for item in self.all if item.author in self._people]
-        self.work = [item for item in self.all if self._people.does_work(item.author)]
+        known = [item for item in self.all if not (item.is_partial and item.author == DELETED)]
+        self.by_people = [item for item in known if item.author in self._people]
+        self.work = [item for item in known if self._people.does_work(item.author) and not item.is_release]
 
     def open_on(self, day: date) -> list[Item]:
         """At its end, the oldest first."""
@@ -94,6 +95,9 @@ class Items:
 
     @cached_property
     def rounds(self) -> list[tuple[Item, Round]]:
+        """There are none until the whole year has been read, since only that shows who is a bot or a member."""
+        if self._activity.coverage.get("pulls", Coverage()).gap:
+            return []
         return [(item, found) for item, waits in self.waits for found in rounds_of(item, self._people, waits)]
 
     @cached_property
@@ -164,6 +168,7 @@ class Coverage:
     is_whole: bool = False  # nothing happened before `first`
     lacks_open_items: bool = False  # some that have long been quiet are unread, so what is open cannot be counted
     cause: str = ""  # of the gap; several sources often share one
+    revised_from: date | None = None  # the items have lately turned out to be different from this day on
 
     @property
     def why(self) -> str:
@@ -186,6 +191,7 @@ class Activity:
     older_ci: Totals = field(default_factory=Totals)
     ci_details: CiDetails = field(default_factory=CiDetails)
     busy: frozenset[str] = frozenset()  # the members who have told GitHub so
+    lacks_statuses: bool = False  # reading conflicts and checks failed, or the budget ended first
 
     @property
     def yesterday(self) -> date:
@@ -205,6 +211,8 @@ class Activity:
 
     def starts_wait(self, item: Item) -> bool:
         """In a public repository, a member's issue is mostly a note to themselves."""
+        if item.is_release or item.is_partial:
+            return False
         return item.author in self.people and (item.is_pr or self.is_private or item.author not in self.people.members)
 
     def author_type(self, item: Item) -> AuthorType:
@@ -257,6 +265,19 @@ class Activity:
         """By the day on which their pull request finished."""
         ends = ((pull.closed_at, self.findings.get(pull.number, ())) for pull in self.pulls.all)
         return Timeline((at, finding) for at, findings in ends if at for finding in findings)
+
+    @property
+    def is_queue_unsure(self) -> bool:
+        """Whether an item that waits on a maintainer could be `unclear` only because something was not read."""
+        is_withheld = any(status.checks == "unknown" for status in self.statuses.values())
+        return (
+            self.lacks_statuses or is_withheld or any(item.is_partial and item.is_open for item in self.items.values())
+        )
+
+    @cached_property
+    def open_branches(self) -> set[str]:
+        """Those of the open pull requests, where they are in this repository."""
+        return {pull.branch for pull in self.pulls.all if pull.branch}
 
     @cached_property
     def _first_merges(self) -> dict[str, datetime]:

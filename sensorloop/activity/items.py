@@ -12,7 +12,8 @@ FOREVER = datetime.max.replace(tzinfo=UTC)
 _CHANGES_OF_STATE = frozenset(("closed", "merged", "reopened"))
 
 EventKind = Literal["comment", "review", "ready", "draft", "closed", "reopened", "merged", "push"]
-Checks = Literal["fine", "unapproved", "stuck", "broken"]
+Checks = Literal["fine", "unapproved", "stuck", "broken", "failing", "unknown"]
+Closer = Literal["", "commit", "pull", "hidden"]
 Association = Literal["member", "contributor", "stranger"]  # as GitHub shows it on what someone wrote
 
 
@@ -42,7 +43,7 @@ class Event(NamedTuple):
     review_state: str = ""
     can_push: bool = False  # known for reviews and merges only
     association: Association = "contributor"  # known for comments and reviews only
-    closer: Literal["", "commit", "pull"] = ""  # what closed the item, if not a click
+    closer: Closer = ""  # what closed the item, if not a click
 
     @property
     def is_remark(self) -> bool:
@@ -61,12 +62,13 @@ class Labelling(NamedTuple):
 
 
 class Request(NamedTuple):
-    """A request for a person's review, or an assignment. Those of a team are left out."""
+    """A request for a review, or an assignment."""
 
     at: datetime
     actor: str
     person: str
     is_removal: bool = False
+    is_assignment: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,12 +76,16 @@ class PullStatus:
     """What can change on an open pull request without an event in its timeline."""
 
     last_push: datetime  # anyone's
-    authors_push: datetime
+    authors_push: datetime  # of its head; if that is another's, the opening
     conflicts: bool | None = False  # None while GitHub has not worked it out
     checks: Checks = "fine"
-    replies: tuple[Event, ...] = ()  # recent reviews, with the replies in threads that the timeline omits
+    replies: tuple[Event, ...] = ()
     reviewers: tuple[str, ...] = ()  # the people whose review is requested
-    is_stale: bool = False  # from an earlier run: its pushes and replies hold, but conflicts and checks may not
+    is_stale: bool = False  # from an earlier run: its pushes hold, but conflicts and checks may not
+    asks_team: bool = False
+    needs_approval: bool = False  # the branch's rules want one more
+    merges_itself: bool = False  # it is in the merge queue, or set to merge when it can
+    base: str = ""  # the branch that it would be merged into, unless that is the default one
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,10 +107,13 @@ class Item:
     labellings: tuple[Labelling, ...] = ()  # the last time that each of its labels was put on
     edited_at: datetime | None = None  # when its author last edited the description
     is_own: bool | None = False  # sensorloop's digest, status issue or draft; None until that has been looked up
-    requests: tuple[Request, ...] = ()
+    requests: tuple[Request, ...] = ()  # of single accounts
+    team_asked: Request | None = None  # the last request of a team's review, kept only while it is open
     replies: tuple[Event, ...] = ()  # the reviews that only hold replies in threads; they are not among `events`
     pushes: tuple[datetime, ...] = ()  # its author's
     is_release: bool = False
+    branch: str = ""  # its head, kept only while it is open and if that is in this repository
+    is_partial: bool = False  # GitHub withheld some of its history, so it is counted but never judged
 
     def first(self, *kinds: EventKind) -> Event | None:
         return next((event for event in self.events if event.kind in kinds), None)
@@ -162,9 +171,20 @@ class Item:
             labellings=tuple(put for put in self.labellings if put.at < at),
             edited_at=self.edited_at if self.edited_at and self.edited_at < at else None,
             requests=tuple(request for request in self.requests if request.at < at),
+            team_asked=self.team_asked if self.team_asked and self.team_asked.at < at else None,
             replies=tuple(reply for reply in self.replies if reply.at < at),
             pushes=tuple(push for push in self.pushes if push < at),
         )
+
+    def pending_requests(self) -> list[Request]:
+        """Only a review clears a request; a comment does not."""
+        latest = {(request.person, request.is_assignment): request for request in self.requests}
+        reviews = [event for event in (*self.events, *self.replies) if event.kind == "review"] if latest else ()
+        return [
+            request
+            for request in latest.values()
+            if not (request.is_removal or any(e.actor == request.person and e.at >= request.at for e in reviews))
+        ]
 
     def labelled(self, name: str) -> Labelling:
         """An imported item has labels without their events."""

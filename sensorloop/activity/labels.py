@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cache
 
-from sensorloop.activity.items import Event, Item, Labelling
+from sensorloop.activity.items import Event, Item, Labelling, is_account
+
+SNOOZE, SNOOZED_FOR = "snoozed", timedelta(days=28)
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,17 @@ class Labels:
     approved: tuple[str, ...] = ()
     merged: tuple[str, ...] = ()
     hold: tuple[str, ...] = ()
+    of_rules: tuple[str, ...] = ()  # those that the triage rules add
+    own_logins: tuple[str, ...] = ()  # the accounts that carry out those rules
+
+    def holding(self, item: Item) -> list[Labelling]:
+        """The snooze is among them, however old. One that our own rules added holds nothing."""
+        names = (name for name in item.labels if is_snooze(name) or any(holds_words(name, w) for w in self.hold))
+        ours = set(map(_words, self.of_rules))
+        return [put for put in map(item.labelled, names) if not (_words(put.name) in ours and self.is_own(put))]
+
+    def is_own(self, put: Labelling) -> bool:
+        return any(is_account(put.actor, login) for login in self.own_logins)
 
     def for_author(self, item: Item) -> list[Labelling]:
         return [item.labelled(name) for name in item.labels if says_author(name, self.author)]
@@ -34,6 +48,18 @@ class Labels:
 
 def says_author(label: str, author_labels: Iterable[str]) -> bool:
     return any(_words(label).endswith(_words(ending)) for ending in author_labels)
+
+
+def says_draft(label: str) -> bool:
+    return holds_words(label, "wip") or holds_words(label, "work in progress")
+
+
+def is_snooze(label: str) -> bool:
+    return label.casefold() == SNOOZE
+
+
+def holds_words(text: str, words: str) -> bool:
+    return f"{_words(words)} " in f"{_words(text)} "
 
 
 @cache

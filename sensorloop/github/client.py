@@ -1,6 +1,7 @@
 """Reads from GitHub: retried, counted and kept within the run's budget."""
 
 import logging
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,9 +18,10 @@ from ghapi.core import GhSyncTransport, pspec
 from gql import GraphQLRequest
 from gql.transport.exceptions import TransportError
 from gql.transport.httpx import HTTPXTransport
-from graphql import DocumentNode, parse, separate_operations
+from graphql import DocumentNode, OperationDefinitionNode, parse, print_ast, separate_operations
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
+from sensorloop.github import partial
 from sensorloop.github.errors import NotFound, RateLimited, Unavailable, error_of, sent_at
 from sensorloop.github.limits import Budget, PageSize
 from sensorloop.settings import Settings
@@ -33,6 +35,10 @@ _LONGEST_WAIT_SECONDS = 300
 _TIMEOUT_SECONDS = 30
 _DEAREST_QUERY_POINTS = 8
 _REST_PAGE = 100
+_PAGE, _PAGES_A_REQUEST = 100, 20
+_FAILURES_BEFORE_TAKING_PART = 3
+# A hole in these would read as a deletion or as fewer minutes, and their callers have another way.
+_WHOLE_OR_NOTHING = ("Overview", "OwnersRepositories", "Jobs", "CancelledJobs", "Posts", "OwnIssues", "OwnIssuesById")
 
 
 @cache
@@ -40,6 +46,18 @@ def operations() -> dict[str, DocumentNode]:
     """Every query in `queries/` by name, each with the fragments that it uses."""
     files = sorted(Path(__file__).with_name("queries").glob("*.graphql"))
     return separate_operations(parse("\n".join(file.read_text("utf-8") for file in files), no_location=True))
+
+
+@cache
+def side_by_side(name: str, times: int) -> DocumentNode:
+    """A query for one node's further page, repeated for several. Each has its own `$id` and `$after`."""
+    definitions = operations()[name].definitions
+    (operation,) = (each for each in definitions if isinstance(each, OperationDefinitionNode))
+    field, numbers = print_ast(operation.selection_set.selections[0]), range(times)
+    declared = " ".join(f"$id{n}: ID! $after{n}: String" for n in numbers)
+    fields = " ".join(f"node{n}: " + re.sub(r"\$(id|after)\b", rf"\g<0>{n}", field) for n in numbers)
+    repeated = parse(f"query {name}($size: Int! {declared}) {{ {fields} }}", no_location=True).definitions
+    return DocumentNode(definitions=(*repeated, *(each for each in definitions if each is not operation)))
 
 
 @cache
@@ -65,6 +83,9 @@ class GitHub:
         self.settings = settings
         self.owner, _, self.name = settings.repo.partition("/")
         self.requests = 0
+        self.withheld: set[str] = set()  # the fields that GitHub left out of a reply
+        self.lost = 0  # how often it left out a whole node
+        self._failures = 0  # queries in a row that came back with errors
         self.sleep = sleep or time.sleep
         self._authorization = {"Authorization": f"Bearer {settings.github_token.get_secret_value()}"}
         self._graphql_budget, self._rest_budget = Budget(_DEAREST_QUERY_POINTS), Budget(1)
@@ -87,7 +108,7 @@ class GitHub:
             yield
 
     def query(self, name: str, size: PageSize | None = None, /, **variables: object) -> Json:
-        """Run a query, with `size` as its `$size`. Partial data is a failure."""
+        """Run a query, given by its name or its text, with `size` as its `$size`."""
         if size is None:
             return self.retrying(lambda: self._execute(name, variables))
         return self._shrinking(size, lambda: self._execute(name, variables | {"size": size.value}))
@@ -106,18 +127,36 @@ class GitHub:
 
     def whole(self, node: Json, key: str, name: str) -> Iterator[Json]:
         """A node's connection: the page that came with it, and any more through the query of that name."""
+        self.complete([node], key, name)
         yield from present(node.get(key))
-        if node.get(key) and (page := node[key]["pageInfo"])["hasNextPage"]:
-            yield from self.each(name, f"node.{key}", PageSize(100), page["endCursor"], id=node["id"])
+
+    def complete(self, nodes: Sequence[Json], key: str, name: str) -> None:
+        """Add all further pages to each node's connection, those of several nodes in one request."""
+
+        def next_pages() -> list[tuple[Json, Json | None]]:
+            batch = unfinished[: max(1, size.value // _PAGE)]
+            variables: dict[str, object] = {"size": min(_PAGE, size.value)}
+            for n, node in enumerate(batch):
+                variables |= {f"id{n}": node["id"], f"after{n}": node[key]["pageInfo"]["endCursor"]}
+            data = self._execute(name, variables, side_by_side(name, len(batch)))
+            return [(node, data[f"node{n}"]) for n, node in enumerate(batch)]
+
+        size = PageSize(_PAGE * _PAGES_A_REQUEST)
+        while unfinished := [node for node in nodes if has_more(node, key)]:
+            for node, more in self._shrinking(size, next_pages):
+                page = (more or {}).get(key)
+                node[partial.WITHHELD] = partial.withheld(node) | (partial.withheld(more) if more and page else {key})
+                info = page["pageInfo"] if page else {"hasNextPage": False}
+                node[key] = {"nodes": present(node[key]) + present(page), "pageInfo": info}
 
     def nodes(
         self, name: str, ids: Sequence[str], size: PageSize, /, **variables: object
     ) -> Iterator[tuple[str, Json | None]]:
-        """Each id with its node, read in batches. None is a node that no longer exists."""
+        """Each id with its node, read in batches. None is a node that no longer exists, or is withheld."""
 
         def next_batch() -> list[tuple[str, Json | None]]:
             batch = ids[done : done + size.value]
-            data = self._execute(name, variables | {"ids": batch}, may_vanish=True)
+            data = self._execute(name, variables | {"ids": batch})
             return list(zip(batch, data["nodes"], strict=True))
 
         done = 0
@@ -168,12 +207,14 @@ class GitHub:
 
         return self.retrying(sized)
 
-    def _execute(self, name: str, variables: dict[str, object], may_vanish: bool = False) -> Json:
+    def _execute(self, name: str, variables: dict[str, object], document: DocumentNode | None = None) -> Json:
+        """Errors within single nodes cost only what they touch. Any other is raised."""
         self._graphql_budget.check()
         self.requests += 1
         self._replies.clear()
-        log.debug("GraphQL %s %.200s", name, variables)
-        request = GraphQLRequest(operations()[name], operation_name=name)
+        log.debug("GraphQL %.40s %.200s", name, variables)
+        document = document or operations().get(name) or parse(name, no_location=True)
+        request = GraphQLRequest(document, operation_name=name if name in operations() else None)
         request.variable_values = {"owner": self.owner, "name": self.name} | variables
         try:
             result = self._transport.execute(request)
@@ -182,11 +223,19 @@ class GitHub:
                 raise _unreachable(error) from error
             raise error_of(self._replies[-1]) from error
         self._observe(self._graphql_budget, self._replies[-1])
-        if result.errors or not result.data:
-            problem = error_of(self._replies[-1])
-            if not (may_vanish and result.data and isinstance(problem, NotFound)):
-                raise problem
-        return dict(result.data)
+        errors: Any = result.errors or ()
+        holes = partial.holes_of(errors, is_last_resort=self._failures >= _FAILURES_BEFORE_TAKING_PART)
+        if not result.data or holes is None or (name in _WHOLE_OR_NOTHING and not all(h.is_deletion for h in holes)):
+            self._failures += 1
+            raise error_of(self._replies[-1])
+        data, self._failures = dict(result.data), 0
+        partial.mark(data, holes)
+        if fields := partial.spoilers(data, holes):
+            partial.mend(data, holes, self._execute(name, variables, partial.without(document, fields)), fields)
+        if name in operations():
+            self.withheld |= {hole.field for hole in holes} - {partial.TEAM, ""}
+            self.lost += sum(partial.is_lost(data, hole) for hole in holes)
+        return data
 
     def _read(self, operation: str, parameters: dict[str, object]) -> httpx2.Response:
         self._rest_budget.check()
@@ -247,8 +296,12 @@ class GitHub:
 
 
 def present(connection: Json | None) -> list[Json]:
-    """A connection's nodes. A null that came with no error is something hidden from everyone, such as spam."""
+    """A connection's nodes. A null is one that was withheld, or is hidden from everyone, such as spam."""
     return [node for node in (connection or {}).get("nodes") or () if node]
+
+
+def has_more(node: Json, key: str) -> bool:
+    return bool(node.get(key) and node[key]["pageInfo"]["hasNextPage"])
 
 
 def _json(response: httpx2.Response) -> Any:

@@ -1,18 +1,23 @@
 """One collection. Each source has a share of the budget and reads its newest days first, so none holds up another."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import partial
 from typing import Literal, NamedTuple
 
+from sensorloop.activity.ask import Team
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.days import DAY, start_of
 from sensorloop.activity.history import Activity, Coverage, Source
+from sensorloop.activity.items import Item
+from sensorloop.activity.labels import Labels
 from sensorloop.activity.queue import queue_of
 from sensorloop.activity.waits import LONGEST
+from sensorloop.errors import SensorloopError
+from sensorloop.github.busy import busy_among
 from sensorloop.github.client import GitHub
 from sensorloop.github.errors import BudgetSpent, Forbidden, GitHubError, NotFound
 from sensorloop.github.items import ItemReader
@@ -20,6 +25,7 @@ from sensorloop.github.parsing import labels_of, people_of
 from sensorloop.github.runs import RunReader
 from sensorloop.github.status import Overview, StatusReader
 from sensorloop.github.threads import PullReader, ThreadReader
+from sensorloop.github.triage import read_rules
 from sensorloop.repository import Collected, Progress
 
 log = logging.getLogger(__name__)
@@ -31,6 +37,7 @@ _WEEK_BEFORE = timedelta(days=6)
 _FIRST_DAYS = LONGEST + timedelta(days=8)
 _KEPT_FOR_LATER = 0.1  # of the run's budget, for erasing, the diagnosis and the agent
 _KEPT_FOR_FINISHING = 0.06  # of the collection's, for late changes and conflicts
+_MOST_NAMED = 5
 
 Part = Source | Literal["statuses"]
 
@@ -140,20 +147,39 @@ class Collector:
                 coverage[source] = replace(found, is_forbidden=True)
             elif error:
                 coverage[source] = replace(found, cause=str(error))
-        statuses = self._statuses.statuses()
-        labels = labels_of(settings)
-        runs, is_private = self._cache.runs.others_runs(), self._overview.is_private
-        ci = (
+        activity = Activity(
+            self._now,
+            items,
+            self._cache.runs.others_runs(),
+            people,
+            coverage,
+            findings,
+            self._statuses.statuses(),
+            self._labels(items.values()),
+            self._overview.is_private,
             self._overview.default_branch,
             self._runs.workflows or {},
             self._cache.runs.others_totals(),
             self._runs.details,
+            lacks_statuses="statuses" in self._errors,
         )
-        activity = Activity(self._now, items, runs, people, coverage, findings, statuses, labels, is_private, *ci)
         queue = queue_of(activity) if self._readers["pulls"].is_current else None
+        if any(entry.ask for entry in queue or ()) and (busy := busy_among(self._github, Team(activity).available)):
+            queue = queue_of(activity := replace(activity, busy=busy))
         self._statuses.remember(queue or ())
-        log.info("collected %d items and %d runs: %s", len(items), len(runs), coverage)
+        log.info("collected %d items and %d runs: %s", len(items), len(activity.runs), coverage)
         return Collected(activity, queue, notes=list(self._notes()))
+
+    def _labels(self, items: Iterable[Item]) -> Labels:
+        """Other workflows share our account, so only the rules can say whether a hold that it added is ours."""
+        labels = labels_of(self._github.settings)
+        if any(labels.is_own(put) for item in items if item.labels and item.is_open for put in labels.holding(item)):
+            with suppress(SensorloopError):  # rules that cannot be read are reported where they are used
+                if rules := read_rules(self._github, self._overview):
+                    return labels_of(
+                        self._github.settings, (getattr(rule, "label", None) or "" for rule in rules.rules)
+                    )
+        return labels
 
     def _gap(self, part: Part) -> str:
         name, permission, _ = _PARTS[part]
@@ -162,7 +188,7 @@ class Collector:
         return f"{name} are incomplete." if error else ""
 
     def _item_coverage(self, source: Source) -> Coverage:
-        reader, gap = self._readers[source], self._gap(source)
+        reader, gap, name = self._readers[source], self._gap(source), _PARTS[source].name.lower()
         if source == "issues" and not self._overview.has_issues:
             return Coverage(None, "Issues are switched off.", is_unused=True)
         if not reader.is_current or (oldest := reader.cache.complete_from) is None:
@@ -170,7 +196,7 @@ class Collector:
         if not reader.has_all_open:
             oldest += LONGEST  # a wait can be counted this long after its item's last update
             held, total = sum(item.is_open for item in reader.cache.items.values()), reader.totals["open"]
-            how_far = f"{held:,} of {total:,} open {_PARTS[source].name.lower()} have been read"
+            how_far = f"{held:,} of {total:,} open {name} have been read"
             gap += f" The queue is partial: {how_far}." if held < total else " The queue may hold deleted items."
         first = (self._horizon + _WEEK_BEFORE).date() if oldest <= self._horizon else _first_whole_week(oldest)
         created = self._overview.created_at.date()
@@ -178,7 +204,9 @@ class Collector:
             max(first, created),
             gap,
             is_whole=first - _WEEK_BEFORE <= created,
-            lacks_open_items=not reader.has_all_open,
+            lacks_open_items=not reader.has_all_open or bool(reader.withheld_open),
+            cause=f"GitHub withholds {reader.withheld_open:,} of the open {name}." if reader.withheld_open else "",
+            revised_from=reader.revised_from,
         )
 
     def _thread_coverage(self, pulls: Coverage, missing: datetime | None) -> Coverage:
@@ -208,8 +236,21 @@ class Collector:
             for login in self._threads.bots.absent_from(seen):
                 yield f"`review-bots` names {login}, which started no thread on the past year's finished pull requests."
         yield from self._runs.notes()
+        yield from self._withheld()
         if "now" in self._github.settings.model_fields_set and self._github.settings.now - self._now > DAY / 24:
             yield f"`now` is ahead of GitHub's clock, so {self._now:%Y-%m-%d %H:%M} UTC was used."
+
+    def _withheld(self) -> Iterator[str]:
+        fields = [f"`{field}`" for field in sorted(self._github.withheld)] + ["whole items"] * bool(self._github.lost)
+        if not fields:
+            return
+        items = (item for reader in self._readers.values() for item in reader.cache.items.values())
+        numbers = [f"#{number}" for number in sorted(item.number for item in items if item.is_partial)]
+        named = ", ".join(numbers[:_MOST_NAMED]) + f" and {len(numbers) - _MOST_NAMED:,} more" * (
+            len(numbers) > _MOST_NAMED
+        )
+        left_out = f" Left out of the waits, and unclear in the queue: {named}." if numbers else ""
+        yield f"GitHub withheld {', '.join(fields)} in places, and the rest was read.{left_out}"
 
     def _reached(self, source: Source, oldest: datetime) -> None:
         self._progress(_PARTS[source].name, min(1, (self._now - oldest) / (self._now - self._horizon)))

@@ -3,13 +3,14 @@
 import logging
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
-from sensorloop.activity.cache import ItemCache, Stretch
-from sensorloop.activity.items import OWN_MARKER, is_account
-from sensorloop.github.client import GitHub, present
+from sensorloop.activity.cache import ItemCache, Revision, Stretch
+from sensorloop.activity.items import OWN_MARKER, Item, is_account
+from sensorloop.github.client import GitHub, has_more, present
 from sensorloop.github.limits import PageSize
-from sensorloop.github.parsing import item_of, moment
+from sensorloop.github.parsing import items_of, moment
+from sensorloop.github.partial import withheld
 from sensorloop.github.roll_call import SECOND, Group, roll_call
 from sensorloop.text import Json
 
@@ -19,6 +20,10 @@ log = logging.getLogger(__name__)
 _OVERLAP = timedelta(minutes=15)
 # A closed item older than this no longer affects a day that is still to be recorded.
 _RECENT = timedelta(days=21)
+# An item that vanishes after longer than this was no spam: it was transferred, and had counted rightly until then.
+_SPAM_IS_DELETED_WITHIN = timedelta(days=90)
+_BY_ID = 100
+_REVISED_FOR = timedelta(days=3)  # in case the run that noticed records nothing
 
 
 class ItemReader:
@@ -29,7 +34,7 @@ class ItemReader:
     ) -> None:
         self._github, self.cache, self._horizon, self._reached = github, cache, horizon, reached
         self._query = "Pulls" if is_pr else "Issues"
-        largest = 50 if is_pr else 100
+        largest = 48 if is_pr else 100  # the most that cost two points
         self._size = PageSize(largest, first=max(largest // 2, cache.page_size))
         self._is_first_reading = cache.newest is None
         self._groups = {"open": Group(is_pr, is_open=True)}
@@ -39,6 +44,9 @@ class ItemReader:
         self.totals: dict[str, int] = {}  # GitHub's count of each group
         self.is_current = False  # every change since the last run has been read
         self.has_all_open = False
+        self.withheld_open = 0  # how many of them GitHub refuses to show at all
+        self._seen: set[int] = set()  # in this run
+        self._total: int | None = None
         # An item that is updated during a walk jumps to the front, where a later page will not find it.
         self._may_have_moved = False
 
@@ -66,14 +74,24 @@ class ItemReader:
             self._read_quiet_open()
             if any(map(self._surplus, self._groups)):
                 self._put_counts_right()
+            self._drop_deleted_pulls()
+            self._read_by_id(
+                [item.id for item in self.cache.items.values() if item.is_partial and item.number not in self._seen]
+            )
             self.has_all_open = True
 
     def look_up_own_issues(self) -> None:
         """Other workflows open issues under the same account, so only the marker in its body gives one away."""
         unknown = {item.id: item for item in self.cache.items.values() if item.is_own is None}
         for name, node in self._github.nodes("IssueBodies", list(unknown), PageSize(100)):
-            is_own = bool(node and node["body"].startswith(OWN_MARKER))
-            self.cache.items[unknown[name].number] = replace(unknown[name], is_own=is_own)
+            if not (node and withheld(node)):
+                is_own = bool(node and OWN_MARKER in node["body"])
+                self.cache.items[unknown[name].number] = replace(unknown[name], is_own=is_own)
+
+    @property
+    def revised_from(self) -> date | None:
+        revision = self.cache.revision
+        return revision.since.date() if revision and self._github.now - revision.noticed_at <= _REVISED_FOR else None
 
     def forget_old(self) -> None:
         cache = self.cache
@@ -84,6 +102,7 @@ class ItemReader:
         cache, closed = self.cache, self._groups.get("closed")
         answer = self._read_page(counts=True, since=closed and closed.since.isoformat())
         self.totals, self._may_have_moved = {name: answer[name]["totalCount"] for name in self._groups}, False
+        self._total = answer["all"]["totalCount"] if "all" in answer else None
         if cache.newest and cache.oldest:
             cache.earlier.append(Stretch(cache.newest, cache.oldest, cache.cursor))
         cache.newest = cache.oldest = max([self._github.now, *_updates(answer["items"])])
@@ -125,15 +144,45 @@ class ItemReader:
         for name, group in self._groups.items():
             if not (surplus := self._surplus(name)):
                 continue
+            lost = self._github.lost
             log.info("%s: %+d %s ones are held against GitHub's count", self._query, surplus, name)
             for gone, unread in roll_call(self._github, group, self.cache.items, surplus):
-                for number in gone:  # one that has only just been updated comes back with the changes
-                    del self.cache.items[number]
+                self._drop(gone)  # one that has only just been updated comes back with the changes
                 self._may_have_moved = True
-                self._keep_all(node for _, node in self._github.nodes("ItemsById", unread, self._size) if node)
+                self._read_by_id(unread)
             self.catch_up()
-            # What GitHub counts but does not list, such as spam, must not be searched for every day.
-            self.cache.hidden[name] = max(0, self.cache.hidden.get(name, 0) - self._surplus(name))
+            if name == "open" and self._github.lost > lost:
+                self.withheld_open = max(0, -self._surplus(name))
+            else:  # what GitHub counts but does not list, such as spam, must not be searched for every day
+                self.cache.hidden[name] = max(0, self.cache.hidden.get(name, 0) - self._surplus(name))
+
+    def _drop_deleted_pulls(self) -> None:
+        """GitHub cannot count the lately closed ones, but its total shows whether any has gone."""
+        now, items = self._github.now, self.cache.items.values()
+        if self._total is None:
+            return
+        if self.cache.total:
+            counted_at, total = self.cache.total
+            if self._total < total + sum(item.created_at > counted_at for item in items):
+                recent = (item for item in items if now - item.updated_at <= _RECENT)
+                shut = {item.id: item.number for item in recent if not (item.is_open or item.merged_at)}
+                lost, found = self._github.lost, list(self._github.nodes("Existing", list(shut), PageSize(100)))
+                self._drop(shut[name] for name, node in found if not node and self._github.lost == lost)
+        self.cache.total = max(item.created_at for item in items) if items else now, self._total
+
+    def _drop(self, numbers: Iterable[int]) -> None:
+        for item in [self.cache.items.pop(number) for number in numbers]:
+            if self._github.now - item.created_at <= _SPAM_IS_DELETED_WITHIN:
+                self._revise(item)
+
+    def _revise(self, item: Item) -> None:
+        earlier = [self.cache.revision.since] if self.cache.revision and self.revised_from else []
+        self.cache.revision = Revision(self._github.now, min([item.created_at, *earlier]))
+
+    def _read_by_id(self, ids: list[str]) -> None:
+        for first in range(0, len(ids), _BY_ID):
+            found = self._github.nodes("ItemsById", ids[first : first + _BY_ID], self._size)
+            self._keep_all([node for _, node in found if node])
 
     def _read_page(self, **variables: object) -> Json:
         answer: Json = self._github.query(self._query, self._size, **variables)["repository"]
@@ -141,18 +190,25 @@ class ItemReader:
         self._keep_all(present(answer["items"]))
         return answer
 
-    def _keep_all(self, nodes: Iterable[Json]) -> None:
-        for node in nodes:
-            self._keep(node)
+    def _keep_all(self, nodes: list[Json]) -> None:
+        for item in items_of(self._github, [node for node in nodes if not self._is_held(node)]):
+            known = self.cache.items.get(item.number)
+            if known and known.is_partial != item.is_partial:
+                self._revise(item)
+            is_suspect = not item.is_pr and any(
+                is_account(item.author, own) for own in self._github.settings.own_logins
+            )
+            self.cache.items[item.number] = (
+                replace(item, is_own=known.is_own if known else None) if is_suspect else item
+            )
+            self._seen.add(item.number)
 
-    def _keep(self, node: Json) -> None:
-        key, known = "pullEvents" if "pullEvents" in node else "events", self.cache.items.get(node["number"])
-        if node[key]["pageInfo"]["hasNextPage"] and known and known.updated_at >= moment(node["updatedAt"]):
-            return
-        item = item_of(node, self._github.whole(node, key, "MoreEvents"))
-        if not item.is_pr and any(is_account(item.author, login) for login in self._github.settings.own_logins):
-            item = replace(item, is_own=known.is_own if known else None)
-        self.cache.items[item.number] = item
+    def _is_held(self, node: Json) -> bool:
+        """Unchanged, where to read it again would cost further pages or lose what is withheld today."""
+        known = self.cache.items.get(node["number"])
+        if not known or known.is_partial or known.updated_at < moment(node["updatedAt"]):
+            return False
+        return bool(withheld(node)) or any(has_more(node, key) for key in ("events", "pullEvents", "replies"))
 
 
 def _updates(page: Json) -> list[datetime]:

@@ -6,17 +6,20 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from sensorloop.activity.cache import Cache, StoredStatus
-from sensorloop.activity.items import APP_SUFFIX, Checks, Item, PullStatus, plain
+from sensorloop.activity.items import Checks, Item, PullStatus
 from sensorloop.activity.queue import ONE_CLICK, Blocker, QueueEntry
 from sensorloop.errors import SensorloopError
 from sensorloop.github.client import GitHub, present
 from sensorloop.github.errors import Forbidden, NotFound
 from sensorloop.github.limits import PageSize
-from sensorloop.github.parsing import events_of, login_of, moment
+from sensorloop.github.parsing import is_made_by, login_of, moment
+from sensorloop.github.partial import TEAM, withheld
 from sensorloop.text import Json
 
+log = logging.getLogger(__name__)
+
 _STUCK_AFTER = timedelta(days=1)
-_ACTIONS, _WEB_COMMITTER = "github-actions", "GitHub"
+_ACTIONS = "github-actions"
 _FAILURES = ("FAILURE", "ERROR", "TIMED_OUT", "STARTUP_FAILURE")
 _CONFLICTS = {"CONFLICTING": True, "MERGEABLE": False}
 
@@ -31,7 +34,6 @@ class Overview:
     failing_checks: frozenset[str]
     can_read_contents: bool
     can_read_checks: bool
-    can_read_requests: bool = True  # a request of a team's review may be closed to a workflow's token
 
 
 def read_overview(github: GitHub, contents: bool = True, checks: bool = True) -> Overview:
@@ -59,27 +61,6 @@ def read_overview(github: GitHub, contents: bool = True, checks: bool = True) ->
     )
 
 
-def read_statuses(
-    github: GitHub, overview: Overview, ids: Sequence[str], size: PageSize
-) -> Iterator[tuple[str, Json | None]]:
-    """Asks again for less if the token may not see everything."""
-    # Each check's result matters only if the default branch has a failure to compare it with.
-    wanted = {"checks": overview.can_read_checks, "results": bool(overview.failing_checks)}
-    done = 0
-    try:
-        for found in github.nodes("PullStatuses", ids, size, requests=overview.can_read_requests, **wanted):
-            done += 1
-            yield found
-    except Forbidden:
-        if overview.can_read_requests:
-            overview.can_read_requests = False
-        elif overview.can_read_checks:
-            overview.can_read_checks = False
-        else:
-            raise
-        yield from read_statuses(github, overview, ids[done:], size)
-
-
 def read_conflicts(github: GitHub, ids: Sequence[str]) -> Iterator[tuple[str, bool | None]]:
     """For a second asking: the first is what makes GitHub work them out."""
     for name, node in github.nodes("Mergeable", ids, PageSize(100)):
@@ -94,51 +75,43 @@ def ask_again_for_conflicts(github: GitHub, nodes: list[Json]) -> None:
 
 
 def status_of(node: Json, overview: Overview, now: datetime) -> PullStatus:
-    head: Json = next((entry["commit"] for entry in present(node.get("head"))), {})
-    suites, author = present(head.get("checkSuites")), login_of(node["author"])
-    pushes = [(entry["commit"]["committedDate"], _is_by(entry["commit"], author)) for entry in present(node["commits"])]
-    if pushes and suites:  # a commit is dated when it was made, and its first check suite when it was pushed
-        pushes.append((min(suite["createdAt"] for suite in suites), pushes[-1][1]))
-    pushes += [(push["createdAt"], login_of(push["actor"]) == author) for push in present(node["forcePushes"])]
-    pushes.append((node["createdAt"], True))
-    last_push = min(now, max(moment(at) for at, _ in pushes))
+    head: Json = next((entry["commit"] for entry in present(node["head"])), {})
+    suites, rollup, opened = present(head.get("checkSuites")), head.get("statusCheckRollup"), moment(node["createdAt"])
+    # A commit is dated when it was made, and its first check suite when it was pushed.
+    dates = (head.get("committedDate"), min((suite["createdAt"] for suite in suites), default=None))
+    last_push = min(now, max([opened, *(moment(at) for at in dates if at)]))
 
     # Other apps stay pending, or ask for action, for their own ends: a merge gate, a sign-off.
     actions = [suite["conclusion"] for suite in suites if (suite["app"] or {}).get("slug") == _ACTIONS]
     checks: Checks = "fine"
-    if "ACTION_REQUIRED" in actions:
+    if withheld(node) - {"closer", "assignee"}:
+        checks = "unknown"
+    elif "ACTION_REQUIRED" in actions:
         checks = "unapproved"
     elif None in actions and now - last_push > _STUCK_AFTER:
         checks = "stuck"
-    elif _failing(head.get("statusCheckRollup")) & overview.failing_checks:
+    elif _failing(rollup) & overview.failing_checks:
         checks = "broken"
-    requested = (request["requestedReviewer"] or {} for request in present(node.get("reviewRequests")))
+    elif rollup and rollup["state"] in _FAILURES:
+        checks = "failing"
+    requested = [request[TEAM] or {"__typename": "Team"} for request in present(node.get("reviewRequests"))]
     return PullStatus(
         last_push=last_push,
-        authors_push=min(now, max(moment(at) for at, is_authors in pushes if is_authors)),
+        authors_push=last_push if head and is_made_by(head, login_of(node["author"])) else opened,
         conflicts=_CONFLICTS.get(node["mergeable"]),
         checks=checks,
-        replies=events_of(present(node["reviews"])),
         reviewers=tuple(reviewer["login"] for reviewer in requested if "login" in reviewer),
+        asks_team=any(reviewer["__typename"].endswith("Team") for reviewer in requested),
+        needs_approval=node["reviewDecision"] == "REVIEW_REQUIRED",
+        merges_itself=bool(node["isInMergeQueue"] or node["autoMergeRequest"]),
+        base="" if node["baseRefName"] == overview.default_branch else node["baseRefName"] or "",
     )
-
-
-def _is_by(commit: Json, login: str) -> bool:
-    """Whoever rebases a commit becomes its committer. One made on GitHub's pages names the person as its author."""
-    maker = commit["committer"] or {}
-    maker = (commit["author"] or {}) if maker.get("name") == _WEB_COMMITTER else maker
-    name = maker.get("name") or ""
-    if name.endswith(APP_SUFFIX) or not maker.get("user"):
-        return name == login or not name.endswith(APP_SUFFIX)
-    return plain(maker["user"]["login"]) == plain(login)
 
 
 def _failing(rollup: Json | None) -> frozenset[str]:
     checks = present((rollup or {}).get("contexts"))
     return frozenset(check["name"] for check in checks if (check.get("conclusion") or check.get("state")) in _FAILURES)
 
-
-log = logging.getLogger(__name__)
 
 MOST_UNCHANGED = 1000  # a run, so that its cost follows what changed
 _NEW_FOR = timedelta(days=7)
@@ -160,7 +133,10 @@ class StatusReader:
         waiting = set(unchanged[self._turns_left :])
         pulls = {pull.id: pull for pull in due if pull.number not in waiting}
         log.info("reading the status of %d pull requests; %d wait their turn", len(pulls), len(waiting))
-        for done, (name, node) in enumerate(read_statuses(self._github, self._overview, list(pulls), self._size), 1):
+        # Each check's result matters only if the default branch has a failure to compare it with.
+        wanted = {"checks": self._overview.can_read_checks, "results": bool(self._overview.failing_checks)}
+        found = self._github.nodes("PullStatuses", list(pulls), self._size, requests=True, **wanted)
+        for done, (name, node) in enumerate(found, 1):
             if node:
                 self._turns_left -= self._stored(pulls[name]) is not None
                 status = status_of(node, self._overview, self._now)

@@ -12,6 +12,7 @@ from sensorloop.github.client import GitHub, present
 from sensorloop.github.items import ItemReader
 from sensorloop.github.limits import PageSize
 from sensorloop.github.parsing import login_of
+from sensorloop.github.partial import withheld
 from sensorloop.text import Json
 
 # Resolving leaves no trace on a pull request, so its threads are polled for this long after it finished.
@@ -30,12 +31,14 @@ class PullReader(ItemReader):
         super().forget_old()
         self._threads.pulls = {n: known for n, known in self._threads.pulls.items() if n in self.cache.items}
 
-    def _keep(self, node: Json) -> None:
-        known = self._threads.pulls.setdefault(node["number"], PullThreads(node["id"]))
-        openings = (comment for thread in present(node["reviewThreads"]) for comment in present(thread["comments"]))
-        known.count = node["reviewThreads"]["totalCount"]
-        known.first_by = next((login_of(opening["author"]) for opening in openings), "")
-        super()._keep(node)
+    def _keep_all(self, nodes: list[Json]) -> None:
+        for node in nodes:
+            if threads := node["reviewThreads"]:
+                known = self._threads.pulls.setdefault(node["number"], PullThreads(node["id"]))
+                openings = (comment for thread in present(threads) for comment in present(thread["comments"]))
+                known.count = threads["totalCount"]
+                known.first_by = next((login_of(opening["author"]) for opening in openings), "")
+        super()._keep_all(nodes)
 
 
 class ThreadReader:
@@ -97,7 +100,7 @@ class ThreadReader:
             known.findings = tuple(
                 finding._replace(is_resolved=node["isResolved"], is_outdated=node["isOutdated"])
                 for finding, (_, node) in zip(known.findings, answers, strict=False)
-                if node
+                if node and not withheld(node)
             )
             known.read_at = self._now
 

@@ -38,8 +38,9 @@ def record_built_in(state: State, activity: Activity) -> State:
             continue
         # A thread can be resolved late, so those days are always measured again.
         if known and is_same and known.since <= first and script.source != "threads":
-            again = days[-_LISTED_LATE_DAYS:] if script.source == "runs" else []
-            series[name] = values | _measure(script, activity, [d for d in days if d not in values or d in again])
+            again = days[-_LISTED_LATE_DAYS:][0] if script.source == "runs" else script.coverage(activity).revised_from
+            kept = {day: value for day, value in values.items() if not (again and max(again, first) <= day <= days[-1])}
+            series[name] = kept | _measure(script, activity, [day for day in days if day not in kept])
             continue
         fresh = _measure(script, activity, days)
         series[name] = {day: value for day, value in values.items() if day < first} | fresh

@@ -27,7 +27,7 @@ PULLS = {
     "but not by a maintainer": (item(event("review", 5, "regular", "CHANGES_REQUESTED")), {}, "unclear", 5),
     "and a formatter pushed": (item(ASKED), {"last_push": at(6)}, "changes-requested", 5),
     "and the author pushed": (item(ASKED), PUSHED, "second-look", 6),
-    "and the author replied in a thread": (item(ASKED), {"replies": (event("review", 6, "author"),)}, "unclear", 6),
+    "and the author replied in a thread": (item(ASKED, replies=(event("review", 6, "author"),)), {}, "unclear", 6),
     "and then approved": (item(ASKED, event("review", 7, state="APPROVED")), {}, "merge", 7),
     "and another approved the push": (
         item(ASKED, event("review", 7, "maintainer-2", "APPROVED")),

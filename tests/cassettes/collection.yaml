@@ -40,15 +40,19 @@ interactions:
       {\n      totalCount\n    }\n  }\n}\n\nfragment IssueHistory on Issue {\n  id\n  number\n  createdAt\n  updatedAt\n  closedAt\n  closed\n  authorAssociation\n  title\n  lastEditedAt\n  editor
       {\n    ...Account\n  }\n  author {\n    ...Account\n  }\n  labels(first: 50)
       {\n    nodes {\n      name\n    }\n  }\n  events: timelineItems(\n    first:
-      100\n    itemTypes: [ISSUE_COMMENT, CLOSED_EVENT, REOPENED_EVENT, LABELED_EVENT]\n  )
+      100\n    itemTypes: [\n      ISSUE_COMMENT\n      CLOSED_EVENT\n      REOPENED_EVENT\n      LABELED_EVENT\n      ASSIGNED_EVENT\n      UNASSIGNED_EVENT\n    ]\n  )
       {\n    ...IssueEvents\n  }\n}\n\nfragment IssueEvents on IssueTimelineItemsConnection
-      {\n  pageInfo {\n    ...Page\n  }\n  nodes {\n    __typename\n    ... on IssueComment
-      {\n      createdAt\n      authorAssociation\n      author {\n        ...Account\n      }\n    }\n    ...
-      on ClosedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n      closer
-      {\n        __typename\n      }\n    }\n    ... on LabeledEvent {\n      createdAt\n      actor
-      {\n        ...Account\n      }\n      label {\n        name\n      }\n    }\n    ...
-      on ReopenedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n  }\n}\n\nfragment
-      Account on Actor {\n  __typename\n  login\n}\n\nfragment Page on PageInfo {\n  hasNextPage\n  endCursor\n}","operationName":"Issues","variables":{"owner":"acme","name":"widget","counts":true,"since":null,"size":50}}'
+      {\n  pageInfo {\n    ...Page\n  }\n  nodes {\n    ...Happening\n  }\n}\n\nfragment
+      Happening on Node {\n  __typename\n  ... on IssueComment {\n    createdAt\n    authorAssociation\n    author
+      {\n      ...Account\n    }\n  }\n  ... on ClosedEvent {\n    createdAt\n    actor
+      {\n      ...Account\n    }\n    closer {\n      __typename\n    }\n  }\n  ...
+      on LabeledEvent {\n    createdAt\n    actor {\n      ...Account\n    }\n    label
+      {\n      name\n    }\n  }\n  ... on ReopenedEvent {\n    createdAt\n    actor
+      {\n      ...Account\n    }\n  }\n  ... on AssignedEvent {\n    createdAt\n    actor
+      {\n      ...Account\n    }\n    assignee {\n      ...Account\n    }\n  }\n  ...
+      on UnassignedEvent {\n    createdAt\n    actor {\n      ...Account\n    }\n    assignee
+      {\n      ...Account\n    }\n  }\n}\n\nfragment Account on Actor {\n  __typename\n  login\n}\n\nfragment
+      Page on PageInfo {\n  hasNextPage\n  endCursor\n}","operationName":"Issues","variables":{"owner":"acme","name":"widget","counts":true,"since":null,"size":50}}'
     headers:
       content-type:
       - application/json
@@ -82,26 +86,42 @@ interactions:
       $size\n      after: $after\n      states: $states\n      orderBy: { field: UPDATED_AT,
       direction: $direction }\n    ) {\n      pageInfo {\n        ...Page\n      }\n      nodes
       {\n        ...PullHistory\n      }\n    }\n    open: pullRequests(first: 1,
-      states: OPEN) @include(if: $counts) {\n      totalCount\n    }\n  }\n}\n\nfragment
-      PullHistory on PullRequest {\n  id\n  number\n  createdAt\n  updatedAt\n  closedAt\n  closed\n  authorAssociation\n  title\n  lastEditedAt\n  editor
+      states: OPEN) @include(if: $counts) {\n      totalCount\n    }\n    all: pullRequests(first:
+      1) @include(if: $counts) {\n      totalCount\n    }\n  }\n}\n\nfragment PullHistory
+      on PullRequest {\n  __typename\n  id\n  number\n  createdAt\n  updatedAt\n  closedAt\n  closed\n  authorAssociation\n  title\n  lastEditedAt\n  editor
       {\n    ...Account\n  }\n  mergedAt\n  isDraft\n  additions\n  deletions\n  headRefName\n  isCrossRepository\n  author
       {\n    ...Account\n  }\n  labels(first: 50) {\n    nodes {\n      name\n    }\n  }\n  reviewThreads(first:
       1) {\n    totalCount\n    nodes {\n      comments(first: 1) {\n        nodes
-      {\n          author {\n            ...Account\n          }\n        }\n      }\n    }\n  }\n  pullEvents:
-      timelineItems(\n    first: 100\n    itemTypes: [\n      ISSUE_COMMENT\n      CLOSED_EVENT\n      REOPENED_EVENT\n      LABELED_EVENT\n      PULL_REQUEST_REVIEW\n      MERGED_EVENT\n      READY_FOR_REVIEW_EVENT\n      CONVERT_TO_DRAFT_EVENT\n    ]\n  )
+      {\n          author {\n            ...Account\n          }\n        }\n      }\n    }\n  }\n  replies:
+      reviews(first: 100, states: COMMENTED) {\n    ...Reviews\n  }\n  pullEvents:
+      timelineItems(\n    first: 100\n    itemTypes: [\n      ISSUE_COMMENT\n      CLOSED_EVENT\n      REOPENED_EVENT\n      LABELED_EVENT\n      UNLABELED_EVENT\n      ASSIGNED_EVENT\n      UNASSIGNED_EVENT\n      PULL_REQUEST_REVIEW\n      MERGED_EVENT\n      READY_FOR_REVIEW_EVENT\n      CONVERT_TO_DRAFT_EVENT\n      PULL_REQUEST_COMMIT\n      HEAD_REF_FORCE_PUSHED_EVENT\n      REVIEW_REQUESTED_EVENT\n      REVIEW_REQUEST_REMOVED_EVENT\n    ]\n  )
       {\n    ...PullEvents\n  }\n}\n\nfragment PullEvents on PullRequestTimelineItemsConnection
-      {\n  pageInfo {\n    ...Page\n  }\n  nodes {\n    ...Review\n    __typename\n    ...
-      on IssueComment {\n      createdAt\n      authorAssociation\n      author {\n        ...Account\n      }\n    }\n    ...
-      on ClosedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n      closer
-      {\n        __typename\n      }\n    }\n    ... on LabeledEvent {\n      createdAt\n      actor
-      {\n        ...Account\n      }\n      label {\n        name\n      }\n    }\n    ...
-      on ReopenedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n    ...
-      on MergedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n    ...
-      on ReadyForReviewEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n    ...
-      on ConvertToDraftEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n    }\n  }\n}\n\nfragment
+      {\n  pageInfo {\n    ...Page\n  }\n  nodes {\n    ...Happening\n    ...Review\n    ...
+      on UnlabeledEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n      label
+      {\n        name\n      }\n    }\n    ... on MergedEvent {\n      createdAt\n      actor
+      {\n        ...Account\n      }\n    }\n    ... on ReadyForReviewEvent {\n      createdAt\n      actor
+      {\n        ...Account\n      }\n    }\n    ... on ConvertToDraftEvent {\n      createdAt\n      actor
+      {\n        ...Account\n      }\n    }\n    ... on PullRequestCommit {\n      commit
+      {\n        ...Making\n      }\n    }\n    ... on HeadRefForcePushedEvent {\n      createdAt\n      actor
+      {\n        ...Account\n      }\n    }\n    ... on ReviewRequestedEvent {\n      createdAt\n      actor
+      {\n        ...Account\n      }\n      requestedReviewer {\n        __typename\n        ...Account\n      }\n    }\n    ...
+      on ReviewRequestRemovedEvent {\n      createdAt\n      actor {\n        ...Account\n      }\n      requestedReviewer
+      {\n        __typename\n        ...Account\n      }\n    }\n  }\n}\n\nfragment
+      Happening on Node {\n  __typename\n  ... on IssueComment {\n    createdAt\n    authorAssociation\n    author
+      {\n      ...Account\n    }\n  }\n  ... on ClosedEvent {\n    createdAt\n    actor
+      {\n      ...Account\n    }\n    closer {\n      __typename\n    }\n  }\n  ...
+      on LabeledEvent {\n    createdAt\n    actor {\n      ...Account\n    }\n    label
+      {\n      name\n    }\n  }\n  ... on ReopenedEvent {\n    createdAt\n    actor
+      {\n      ...Account\n    }\n  }\n  ... on AssignedEvent {\n    createdAt\n    actor
+      {\n      ...Account\n    }\n    assignee {\n      ...Account\n    }\n  }\n  ...
+      on UnassignedEvent {\n    createdAt\n    actor {\n      ...Account\n    }\n    assignee
+      {\n      ...Account\n    }\n  }\n}\n\nfragment Making on Commit {\n  committedDate\n  author
+      {\n    name\n    user {\n      login\n    }\n  }\n  committer {\n    name\n    user
+      {\n      login\n    }\n  }\n}\n\nfragment Reviews on PullRequestReviewConnection
+      {\n  pageInfo {\n    ...Page\n  }\n  nodes {\n    ...Review\n  }\n}\n\nfragment
       Review on PullRequestReview {\n  __typename\n  submittedAt\n  state\n  authorAssociation\n  authorCanPushToRepository\n  author
       {\n    ...Account\n  }\n}\n\nfragment Account on Actor {\n  __typename\n  login\n}\n\nfragment
-      Page on PageInfo {\n  hasNextPage\n  endCursor\n}","operationName":"Pulls","variables":{"owner":"acme","name":"widget","counts":true,"since":null,"size":25}}'
+      Page on PageInfo {\n  hasNextPage\n  endCursor\n}","operationName":"Pulls","variables":{"owner":"acme","name":"widget","counts":true,"since":null,"size":24}}'
     headers:
       content-type:
       - application/json
@@ -110,21 +130,22 @@ interactions:
   response:
     body:
       string: '{"data": {"repository": {"items": {"pageInfo": {"hasNextPage": false,
-        "endCursor": "[-1781409600, 1]"}, "nodes": [{"id": "acme/widget 1", "number":
-        1, "createdAt": "2026-06-14T00:00:00Z", "updatedAt": "2026-06-14T04:00:00Z",
-        "closedAt": null, "closed": false, "authorAssociation": "CONTRIBUTOR", "title":
-        "A title", "lastEditedAt": null, "editor": null, "mergedAt": null, "isDraft":
-        false, "additions": 10, "deletions": 2, "headRefName": "patch", "isCrossRepository":
-        false, "author": {"__typename": "User", "login": "contributor-1"}, "labels":
-        {"nodes": []}, "reviewThreads": {"totalCount": 0, "nodes": []}, "pullEvents":
-        {"pageInfo": {"hasNextPage": false, "endCursor": "0"}, "nodes": [{"__typename":
-        "PullRequestReview", "submittedAt": "2026-06-14T04:00:00Z", "state": "APPROVED",
-        "authorAssociation": "MEMBER", "authorCanPushToRepository": true, "author":
-        {"__typename": "User", "login": "maintainer-1"}}]}}]}, "open": {"totalCount":
-        1}}}}'
+        "endCursor": "[-1781409600, 1]"}, "nodes": [{"__typename": "PullRequest",
+        "id": "acme/widget 1", "number": 1, "createdAt": "2026-06-14T00:00:00Z", "updatedAt":
+        "2026-06-14T04:00:00Z", "closedAt": null, "closed": false, "authorAssociation":
+        "CONTRIBUTOR", "title": "A title", "lastEditedAt": null, "editor": null, "mergedAt":
+        null, "isDraft": false, "additions": 10, "deletions": 2, "headRefName": "patch",
+        "isCrossRepository": false, "author": {"__typename": "User", "login": "contributor-1"},
+        "labels": {"nodes": []}, "reviewThreads": {"totalCount": 0, "nodes": []},
+        "replies": {"pageInfo": {"hasNextPage": false, "endCursor": null}, "nodes":
+        []}, "pullEvents": {"pageInfo": {"hasNextPage": false, "endCursor": "0"},
+        "nodes": [{"__typename": "PullRequestReview", "submittedAt": "2026-06-14T04:00:00Z",
+        "state": "APPROVED", "authorAssociation": "MEMBER", "authorCanPushToRepository":
+        true, "author": {"__typename": "User", "login": "maintainer-1"}}]}}]}, "open":
+        {"totalCount": 1}, "all": {"totalCount": 1}}}}'
     headers:
       content-length:
-      - '943'
+      - '1079'
       content-type:
       - application/json
       date:
@@ -134,26 +155,21 @@ interactions:
       code: 200
       message: OK
 - request:
-    body: '{"query":"fragment Review on PullRequestReview {\n  __typename\n  submittedAt\n  state\n  authorAssociation\n  authorCanPushToRepository\n  author
-      {\n    ...Account\n  }\n}\n\nfragment Account on Actor {\n  __typename\n  login\n}\n\nquery
-      PullStatuses($ids: [ID!]!, $checks: Boolean!, $results: Boolean!, $requests:
-      Boolean!) {\n  nodes(ids: $ids) {\n    ...PullStatus\n  }\n}\n\nfragment PullStatus
-      on PullRequest {\n  id\n  number\n  createdAt\n  updatedAt\n  mergeable\n  isDraft\n  author
-      {\n    ...Account\n  }\n  reviews(last: 10) {\n    nodes {\n      ...Review\n    }\n  }\n  reviewRequests(first:
-      15) @include(if: $requests) {\n    nodes {\n      requestedReviewer {\n        ...
-      on User {\n          login\n        }\n      }\n    }\n  }\n  forcePushes: timelineItems(last:
-      5, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {\n    nodes {\n      ... on HeadRefForcePushedEvent
-      {\n        createdAt\n        actor {\n          ...Account\n        }\n      }\n    }\n  }\n  commits(last:
-      10) {\n    nodes {\n      commit {\n        committedDate\n        author {\n          ...Maker\n        }\n        committer
-      {\n          ...Maker\n        }\n      }\n    }\n  }\n  head: commits(last:
-      1) @include(if: $checks) {\n    nodes {\n      commit {\n        checkSuites(first:
-      50) {\n          nodes {\n            createdAt\n            conclusion\n            app
+    body: '{"query":"fragment Making on Commit {\n  committedDate\n  author {\n    name\n    user
+      {\n      login\n    }\n  }\n  committer {\n    name\n    user {\n      login\n    }\n  }\n}\n\nfragment
+      Account on Actor {\n  __typename\n  login\n}\n\nquery PullStatuses($ids: [ID!]!,
+      $checks: Boolean!, $results: Boolean!, $requests: Boolean!) {\n  nodes(ids:
+      $ids) {\n    ...PullStatus\n  }\n}\n\nfragment PullStatus on PullRequest {\n  id\n  number\n  createdAt\n  updatedAt\n  mergeable\n  isDraft\n  reviewDecision\n  isInMergeQueue\n  baseRefName\n  author
+      {\n    ...Account\n  }\n  autoMergeRequest {\n    enabledAt\n  }\n  reviewRequests(first:
+      15) @include(if: $requests) {\n    nodes {\n      requestedReviewer {\n        __typename\n        ...
+      on User {\n          login\n        }\n      }\n    }\n  }\n  head: commits(last:
+      1) {\n    nodes {\n      commit {\n        ...Making\n        checkSuites(first:
+      50) @include(if: $checks) {\n          nodes {\n            createdAt\n            conclusion\n            app
       {\n              slug\n            }\n          }\n        }\n        statusCheckRollup
-      @include(if: $results) {\n          ...CheckResults\n        }\n      }\n    }\n  }\n}\n\nfragment
-      Maker on GitActor {\n  name\n  user {\n    login\n  }\n}\n\nfragment CheckResults
-      on StatusCheckRollup {\n  contexts(first: 100) {\n    nodes {\n      ... on
-      CheckRun {\n        name\n        conclusion\n      }\n      ... on StatusContext
-      {\n        name: context\n        state\n      }\n    }\n  }\n}","operationName":"PullStatuses","variables":{"owner":"acme","name":"widget","requests":true,"checks":true,"results":false,"ids":["acme/widget
+      @include(if: $checks) {\n          state\n          ...CheckResults @include(if:
+      $results)\n        }\n      }\n    }\n  }\n}\n\nfragment CheckResults on StatusCheckRollup
+      {\n  contexts(first: 100) {\n    nodes {\n      ... on CheckRun {\n        name\n        conclusion\n      }\n      ...
+      on StatusContext {\n        name: context\n        state\n      }\n    }\n  }\n}","operationName":"PullStatuses","variables":{"owner":"acme","name":"widget","requests":true,"checks":true,"results":false,"ids":["acme/widget
       1"]}}'
     headers:
       content-type:
@@ -164,17 +180,15 @@ interactions:
     body:
       string: '{"data": {"nodes": [{"id": "acme/widget 1", "number": 1, "createdAt":
         "2026-06-14T00:00:00Z", "updatedAt": "2026-06-14T04:00:00Z", "mergeable":
-        "MERGEABLE", "isDraft": false, "author": {"__typename": "User", "login": "contributor-1"},
-        "reviews": {"nodes": [{"__typename": "PullRequestReview", "submittedAt": "2026-06-14T04:00:00Z",
-        "state": "APPROVED", "authorAssociation": "MEMBER", "authorCanPushToRepository":
-        true, "author": {"__typename": "User", "login": "maintainer-1"}}]}, "reviewRequests":
-        {"nodes": []}, "forcePushes": {"nodes": []}, "commits": {"nodes": [{"commit":
-        {"committedDate": "2026-06-14T00:00:00Z", "author": {"name": "A name", "user":
-        null}, "committer": {"name": "A name", "user": null}}}]}, "head": {"nodes":
-        [{"commit": {"checkSuites": {"nodes": []}}}]}}]}}'
+        "MERGEABLE", "isDraft": false, "reviewDecision": null, "isInMergeQueue": false,
+        "baseRefName": "main", "author": {"__typename": "User", "login": "contributor-1"},
+        "autoMergeRequest": null, "reviewRequests": {"nodes": []}, "head": {"nodes":
+        [{"commit": {"committedDate": "2026-06-14T00:00:00Z", "author": {"name": "A
+        name", "user": null}, "committer": {"name": "A name", "user": null}, "checkSuites":
+        {"nodes": []}, "statusCheckRollup": null}}]}}]}}'
     headers:
       content-length:
-      - '781'
+      - '592'
       content-type:
       - application/json
       date:
@@ -275,6 +289,28 @@ interactions:
     headers:
       content-length:
       - '177'
+      content-type:
+      - application/json
+      date:
+      - Mon, 15 Jun 2026 06:00:00 GMT
+    http_version: HTTP/1.0
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"query":"query Busy {\n  user0: user(login: \"maintainer-1\") {\n    status
+      {\n      indicatesLimitedAvailability\n    }\n  }\n}","variables":{"owner":"acme","name":"widget"}}'
+    headers:
+      content-type:
+      - application/json
+    method: POST
+    uri: http://127.0.0.1/graphql
+  response:
+    body:
+      string: '{"data": {"user0": {"status": null}}}'
+    headers:
+      content-length:
+      - '37'
       content-type:
       - application/json
       date:

@@ -34,7 +34,7 @@ class Refusal(Exception):
 
 def execute(github, body):
     def resolve(source, info, **arguments):
-        if info.field_name in github.forbidden:
+        if info.field_name in github.forbidden or info.field_name in source.get("forbidden", ()):
             raise Refusal("FORBIDDEN")
         value = source[info.field_name]
         value = value(**arguments) if callable(value) else value
@@ -52,6 +52,10 @@ def execute(github, body):
             return next((node for node in remarks if node["id"] == name), Refusal("NOT_FOUND"))
         if key.isdigit() and int(key) in world.things:
             return item(world, world.things[int(key)])
+        run_id, _, place = key.partition(".")
+        if place:
+            run = world.run_of(f"suite-{run_id}")
+            return suite(world, run)["checkRuns"]({})[int(place)] if run else Refusal("NOT_FOUND")
         run = world.run_of(key)
         return suite(world, run) if run else Refusal("NOT_FOUND")
 
@@ -63,6 +67,9 @@ def execute(github, body):
         "repository": find_repository,
         "node": lambda id: find_node(id),
         "nodes": lambda ids: [*map(find_node, ids)],
+        "user": lambda login: {
+            "status": {"indicatesLimitedAvailability": True} if login in github.world.busy else None
+        },
     }
     result = graphql.execute_sync(
         schema(),
@@ -117,8 +124,16 @@ def repository(world):
         return item(world, world.things[key[1]])
 
     def history(path, since, **_):
-        log = world.git("log", "--format=%cI %s", f"--since={since}", "main", "--", path).splitlines()
-        return [dict(zip(("committedDate", "messageHeadline"), line.split(" ", 1), strict=True)) for line in log]
+        log = world.git("log", "--format=%H|%P|%cI|%s", f"--since={since}", "main", "--", path).splitlines()
+        return [
+            {
+                "oid": oid,
+                "parents": [{"oid": each} for each in parents.split()],
+                "committedDate": at,
+                "messageHeadline": words,
+            }
+            for oid, parents, at, words in (line.split("|", 3) for line in log)
+        ]
 
     def default_branch():
         head = {"__typename": "Commit", "oid": world.tip("main"), "statusCheckRollup": None, "history": history}
@@ -164,7 +179,14 @@ def item(world, thing):
 
     def timeline(itemTypes, **_):
         wanted = {name.replace("_", "") for name in itemTypes}
-        return [node(event) for event in past if TYPES[event.kind].upper() in wanted]
+        nodes = [*map(node, past), *(each for each in thing.happenings if each["createdAt"] <= now)]
+        return [
+            each for each in sorted(nodes, key=lambda each: each["createdAt"]) if each["__typename"].upper() in wanted
+        ]
+
+    def reviews(states=None, **_):
+        found = (event for event in past + thing.replies if event.kind == "review" and event.at <= now)
+        return [node(event) for event in found if not states or event.review_state in states]
 
     commit = {"committedDate": thing.created_at, "checkSuites": [], "statusCheckRollup": None}
     commit |= {role: {"name": "A name", "user": None} for role in ("author", "committer")}
@@ -187,13 +209,17 @@ def item(world, thing):
         "labels": [{"name": name} for name in thing.labels],
         "timelineItems": timeline,
         "comments": lambda **_: [node(event) for event in past if event.kind == "comment"],
-        "reviews": lambda **_: [node(event) for event in past + thing.replies if event.kind == "review"],
+        "reviews": reviews,
         "isDraft": thing.is_draft(now),
         "additions": 10,
         "deletions": 2,
         "headRefName": thing.head,
         "isCrossRepository": thing.from_fork,
         "mergeable": "MERGEABLE",
+        "reviewDecision": None,
+        "isInMergeQueue": False,
+        "autoMergeRequest": None,
+        "baseRefName": "main",
         "reviewThreads": [],
         "commits": [{"commit": commit | thing.fields.get("commit", {})}],
     } | thing.fields
@@ -204,7 +230,8 @@ def suite(world, run):
         return {"id": f"{run.id}.{number}", "name": job.name, "conclusion": job.conclusion.upper()} | {
             "startedAt": job.started_at,
             "completedAt": job.completed_at if job.completed_at <= world.now else None,
-            "steps": [] if job in world.never_ran else [{}],
+            "steps": [] if job in world.never_ran or job not in run.jobs else [{}],
+            "__typename": "CheckRun",
         }
 
     def checks(filterBy, **_):
@@ -223,6 +250,7 @@ def git_object(world, expression):
         return {"path": name, "mode": int(mode, 8), "object": blob}
 
     if path.endswith((".yml", ".yaml")):
-        return {"__typename": "Blob", "oid": "0" * 40} if world.git("ls-tree", "main", path) else None
+        row = world.git("ls-tree", "main" if commit == "HEAD" else commit, path)
+        return entry(row)["object"] | {"oid": "0" * 40} if row else None
     rows = world.git("ls-tree", commit, f"{path}/").splitlines()
     return {"__typename": "Tree", "entries": [*map(entry, rows)]} if rows else None

@@ -16,7 +16,7 @@ def points_of(body):
         return {each.name.value: graphql.value_from_ast_untyped(each.value, variables) for each in node.arguments or ()}
 
     def fetches(node, parents):
-        if any(arguments(directive)["if"] is not True for directive in node.directives or ()):
+        if any((arguments(each)["if"] is True) == (each.name.value == "skip") for each in node.directives or ()):
             return 0
         if isinstance(node, graphql.FragmentSpreadNode):
             return fetches(fragments[node.name.value], parents)

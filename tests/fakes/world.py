@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import ClassVar
 
 from sensorloop.activity.items import Event
+from tests.fakes.graph import account
 
 NOW = datetime(2026, 6, 15, 6, tzinfo=UTC)
 BOT = "github-actions[bot]"
@@ -36,7 +37,8 @@ class Thing:
     touched_at: datetime | None = None
     texts: dict = field(default_factory=dict)  # the body of each event that has one
     replies: list = field(default_factory=list)  # reviews that only reply in a thread
-    fields: dict = field(default_factory=dict)  # laid over its GraphQL node
+    happenings: list = field(default_factory=list)  # the timeline's other nodes
+    fields: dict = field(default_factory=dict)  # laid over its GraphQL node; `forbidden` lists those to refuse
 
     def add(self, kind, at, actor=MAINTAINER, state="", text=""):
         state = state or ("COMMENTED" if kind == "review" else "")
@@ -45,11 +47,21 @@ class Thing:
         self.texts[event] = text
         return self
 
+    def happen(self, kind, at, actor=MAINTAINER, **fields):
+        """A node of the timeline by its GraphQL type, such as a label's removal or a request for review."""
+        self.happenings.append({"__typename": kind, "createdAt": at, "actor": account(actor)} | fields)
+        return self
+
+    def push(self, at, login=None):
+        maker = {"name": "A name", "user": {"login": login or self.author}}
+        return self.happen("PullRequestCommit", at, commit={"committedDate": at, "author": maker, "committer": maker})
+
     def past(self, now):
         return [event for event in self.events if event.at <= now]
 
     def updated_at(self, now):
-        return max(self.created_at, self.touched_at or self.created_at, *(event.at for event in self.past(now)))
+        times = (*(event.at for event in self.events), *(each["createdAt"] for each in self.happenings))
+        return max(self.created_at, self.touched_at or self.created_at, *(at for at in times if at <= now))
 
     def closed_at(self, now):
         last = [event for event in self.past(now) if event.kind in ("closed", "merged", "reopened")][-1:]
@@ -69,6 +81,8 @@ class World:
         self.things, self.runs, self.artifacts = {}, [], []
         self.fields = {}  # laid over the repository's GraphQL node
         self.writers = {MAINTAINER}
+        self.steps = {}  # each step's name and minutes, by the job's name
+        self.busy = set()  # the logins whose status says so
         self.retention = timedelta(days=90)
         self.never_ran = set()  # the jobs that were cancelled in the queue
         self.is_still = False  # a promise that items change only when the clock does, which makes a large world quick
@@ -138,11 +152,11 @@ class World:
         self.git("update-ref", "refs/heads/main", self.git("commit-tree", tree, "-p", "main", "-m", pull.title))
         pull.add("ready", self.now).add("merged", self.now).add("closed", self.now)
 
-    def commit(self, files, branch="main"):
+    def commit(self, files, branch="main", message="Edit"):
         """`files` maps each path to its text, or to None to delete it."""
         parent = self.tip(branch) or self.tip("main")
         entries = [(path, "100644", text and self.blob(text.encode())) for path, text in files.items()]
-        commit = self.git("commit-tree", self.tree(parent, entries), *(["-p", parent] if parent else []), "-m", "Edit")
+        commit = self.git("commit-tree", self.tree(parent, entries), *(["-p", parent] if parent else []), "-m", message)
         self.git("update-ref", f"refs/heads/{branch}", commit)
         return commit
 

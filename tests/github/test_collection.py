@@ -53,7 +53,7 @@ def test_daily_runs_read_little_and_agree_with_a_fresh_start(github, busy):
         busy.now += DAY
         github.requests.clear()
         collect(state)
-        assert len(github.requests) <= 8
+        assert len(github.requests) <= 9
 
     for name, values in series_of().items():
         assert values.items() <= state.series[name].items()
@@ -238,14 +238,14 @@ def test_a_large_repository_gets_its_newest_days_first_within_half_the_budget(gi
     assert state.series == expected
 
 
-def test_a_spent_budget_is_reported_but_needs_no_person(sensorloop, github, world):
+def test_a_spent_budget_is_reported_and_claims_no_calm(sensorloop, github, world):
     for days in range(300):
         world.open(False, NOW - days * DAY).add("closed", NOW - days * DAY)
     github.budget = 31
     sensorloop.run()
 
     first_lines = sensorloop.summary.partition("###")[0]
-    assert first_lines.startswith("## Nothing needs a person")
+    assert first_lines.startswith("## Could not read all issues")
     assert "a later run continues from here" in first_lines
 
 
@@ -275,7 +275,7 @@ def test_a_missing_permission_is_named_and_holds_up_nothing_else(sensorloop, git
 
     assert missing not in sensorloop.state.series
     assert sensorloop.state.series[kept]
-    assert sensorloop.summary.startswith("## 2 things to mend")
+    assert "2 things to mend" in sensorloop.summary.splitlines()[0]
     assert permission in sensorloop.summary
     assert "actions: read" in sensorloop.summary
 

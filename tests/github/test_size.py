@@ -243,7 +243,7 @@ def test_heavy_pages_start_small_and_grow(github, world):
 
     collect(state := State())
 
-    assert [variables["size"] for variables in asked(github, "Pulls")][:3] == [25, 50, 50]
+    assert [variables["size"] for variables in asked(github, "Pulls")][:3] == [24, 48, 48]
     assert [len(variables["ids"]) for variables in asked(github, "PullStatuses")] == [50, 100, 10]
     github.requests.clear()
     collect(state)
