@@ -227,7 +227,7 @@ def item(world, thing):
 
 def suite(world, run):
     def check(number, job):
-        return {"id": f"{run.id}.{number}", "name": job.name, "conclusion": job.conclusion.upper()} | {
+        return {"id": f"{world.name} {run.id}.{number}", "name": job.name, "conclusion": job.conclusion.upper()} | {
             "startedAt": job.started_at,
             "completedAt": job.completed_at if job.completed_at <= world.now else None,
             "steps": [] if job in world.never_ran or job not in run.jobs else [{}],
