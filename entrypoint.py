@@ -12,11 +12,16 @@ from pydantic import ValidationError
 from sensorloop.cli import main
 from sensorloop.metrics.own import Outputs, ScriptOutput
 
+_IN_CONTAINER = Path("/job")
+
 
 def start(task: str, job: Path) -> None:
     os.environ.update(GITHUB_EVENT_PATH=str(job / "event.json"), GITHUB_OUTPUT=str(job / "outputs"))
     if task == "own-metrics":
         main([task, "--json", "-"])
+    if job == _IN_CONTAINER and not (job / "event.json").exists():  # before a request or a token is spent
+        sys.exit("The Docker engine sees other folders than the runner, so results would be lost. Set `runtime: host`.")
+    (job / "outputs").touch()
     arguments = [task, "--restore", "--state", str(job / "state"), "--out", str(job / "out")]
     if task == "run":
         # Always given: without it the scripts would be run here, beside the key and the state.

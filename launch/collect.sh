@@ -3,6 +3,13 @@
 set -euo pipefail
 cd "${JOB:?}"
 
+# entrypoint.py makes `outputs` before it does anything else.
+if [[ ! -e outputs && ! -e out && ! -e state ]]; then
+  echo "::error title=sensorloop::The run left no summary, state or report. If no step above says why, the Docker" \
+    "engine sees other folders than the runner, as when the runner is itself a container. Set \`runtime: host\`." >&2
+  exit 1
+fi
+
 # A link would make this script, or an upload, read one of the runner's own files.
 find . ! -type f ! -type d -delete
 

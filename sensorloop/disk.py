@@ -1,12 +1,16 @@
 """Writes files whole or not at all. Each function takes the `fix` that ends its refusal."""
 
+import glob
 import os
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from sensorloop.errors import SensorloopError
+
+_LONGEST_WRITE_SECONDS = 3600  # after that, its id may be another process's
 
 
 def write(files: Mapping[Path, str | bytes], fix: str) -> None:
@@ -16,6 +20,7 @@ def write(files: Mapping[Path, str | bytes], fix: str) -> None:
         for path, content in files.items():
             with refusing(path, fix):
                 path.parent.mkdir(parents=True, exist_ok=True)
+                _remove_abandoned(path)
                 partials[path].write_bytes(content if isinstance(content, bytes) else content.encode())
         for path, partial in partials.items():
             with refusing(path, fix):
@@ -24,6 +29,24 @@ def write(files: Mapping[Path, str | bytes], fix: str) -> None:
         for partial in partials.values():
             with suppress(OSError):
                 partial.unlink()
+
+
+def _remove_abandoned(path: Path) -> None:
+    """A process that was killed while it wrote could not remove its partial copy. One that lives still needs it."""
+    for partial in path.parent.glob(f".{glob.escape(path.name)}.*"):
+        if (pid := partial.name.removeprefix(f".{path.name}.")).isdecimal():
+            with suppress(OSError):
+                if time.time() - partial.stat().st_mtime > _LONGEST_WRITE_SECONDS or _has_ended(int(pid)):
+                    partial.unlink()
+
+
+def _has_ended(pid: int) -> bool:
+    try:
+        if os.name == "posix":  # elsewhere the signal is no mere question
+            os.kill(pid, 0)
+    except (ProcessLookupError, OverflowError):
+        return True
+    return False
 
 
 def append(path: Path, text: str, fix: str) -> None:

@@ -166,6 +166,29 @@ def test_results_reach_the_runner(step):
     assert (step.folder / "summary").read_text() == "# Today\n"
 
 
+def test_a_container_that_wrote_somewhere_else_is_a_red_run(step):
+    step("run.sh", "run")
+
+    assert "Set `runtime: host`" in step("collect.sh", code=1)
+
+
+def test_a_container_that_cannot_see_the_jobs_folder_spends_nothing(github, tmp_path, monkeypatch):
+    monkeypatch.setattr(entrypoint, "_IN_CONTAINER", tmp_path)
+    for name in ("GITHUB_OUTPUT", "GITHUB_EVENT_PATH"):
+        monkeypatch.setenv(name, os.devnull)
+
+    with pytest.raises(SystemExit, match="runtime: host"):
+        entrypoint.start("run", tmp_path)
+
+    assert not github.requests
+
+
+def test_a_mention_that_was_ignored_leaves_nothing_and_is_green(step):
+    (step.job / "outputs").touch()
+
+    assert not step("collect.sh")
+
+
 def test_neither_a_link_nor_half_a_state_is_passed_on(step):
     (step.job / "out").mkdir()
     (step.job / "out/summary.md").symlink_to(step.folder / "docker")
