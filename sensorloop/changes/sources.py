@@ -1,6 +1,5 @@
-"""Which outside texts a model had read when it wrote something that is stored, so that both can go together."""
+"""Which outside texts a model had read when it wrote something that is stored, and what erasing that leaves."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
@@ -11,15 +10,13 @@ from sensorloop.changes.tasks import Status, Task
 
 ERASED = "[erased]"
 _MOST_WITHOUT_TEXTS = 2000
-_RUN_OF_WORDS = 4
-# A word that could be a secret alone: a long one, a number of some length, or one that mixes letters and digits.
-_TELLING = re.compile(r"\w{12,}|\d{4,}|(?=.*\d)(?=.*[^\W\d])\w{5,}")
 
 
 class Sources(BaseModel, frozen=True):
     at: datetime
     entries: list[str]  # ids of audit rows, failures, tasks and decisions, or a task's `change_of`
     texts: dict[str, str] = {}  # a short hash of each, by GitHub's id
+    quoted: list[str] | None = None  # hashes of the phrases that the entries share with them; None if not yet known
     erased_at: datetime | None = None
     why: str = ""
 
@@ -36,17 +33,6 @@ def change_of(task: Task) -> str:
     return f"{task.id} change"
 
 
-def is_quoted_by(task: Task, text: str) -> bool:
-    added = [line for line in task.patch.splitlines() if line.startswith("+")]
-    return bool(_phrases(text) & _phrases("\n".join([task.title, task.branch.rpartition("/")[2], *added])))
-
-
-def _phrases(text: str) -> set[str]:
-    words = re.findall(r"\w+", text.casefold())
-    runs = {" ".join(words[n : n + _RUN_OF_WORDS]) for n in range(len(words) - _RUN_OF_WORDS + 1)}
-    return runs | set(filter(_TELLING.fullmatch, words))
-
-
 def erased_entries(sources: Iterable[Sources]) -> dict[str, Sources]:
     return {entry: found for found in sources if found.erased_at for entry in found.entries}
 
@@ -54,7 +40,13 @@ def erased_entries(sources: Iterable[Sources]) -> dict[str, Sources]:
 def joined_sources(*lists: Iterable[Sources]) -> list[Sources]:
     ranked = sorted(
         (found for sources in lists for found in sources),
-        key=lambda found: (found.erased_at is not None, found.erased_at or found.at, len(found.texts), found.why),
+        key=lambda found: (
+            found.erased_at is not None,
+            found.erased_at or found.at,
+            len(found.texts),
+            found.quoted is not None,
+            found.why,
+        ),
     )
     last = {(found.at, *found.entries): found for found in ranked}
     return [last[key] for key in sorted(last)]

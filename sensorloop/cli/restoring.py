@@ -37,4 +37,4 @@ def restored(store: Store, github: GitHub) -> Iterator[None]:
     finally:
         added = Additions.between(before, store.load(settings.repo, with_cache=False))
         if line := added.as_line(settings.run_id, settings.secrets):
-            terminal.fold("A copy of this run's verdicts and findings, in case it is re-run", line)
+            terminal.fold("A copy of this run's verdicts and outcomes, in case it is re-run", line)

@@ -1,4 +1,4 @@
-"""Marks for erasure whatever was written from a text that has since been edited or deleted. It needs no model."""
+"""Marks for erasure whatever holds words that have since been edited away or deleted. It needs no model."""
 
 import logging
 from datetime import datetime
@@ -9,13 +9,13 @@ from sensorloop.changes.ledger import Ledger
 from sensorloop.changes.sources import Sources, change_of, hashes
 from sensorloop.github.errors import GitHubError
 from sensorloop.repository import Repository
-from sensorloop.state.quotations import current_texts, entries_in
+from sensorloop.state.quotations import current_texts, entries_in, phrases, phrases_stored
 from sensorloop.state.unsourced import with_sources_found
 
 log = logging.getLogger(__name__)
 
 MOST_TEXTS = 500  # five requests
-_EDITED = "text that it rested on was edited or deleted on GitHub"
+_EDITED = "words that it quoted were edited or deleted on GitHub"
 _TOO_MANY = f"only the latest {MOST_TEXTS} texts that the agent read are checked for edits, and it rested on older ones"
 
 
@@ -40,7 +40,17 @@ def _checked(audits: AuditLog, ledger: Ledger, now: datetime, repository: Reposi
         else:
             names |= sources.texts.keys()
             watched.append(sources)
-    current = hashes(current_texts(repository, names))
-    erased += [sources.erased(now, _EDITED) for sources in watched if not sources.texts.items() <= current.items()]
+    texts = current_texts(repository, names)
+    unchanged, learnt = hashes(texts).items(), list[Sources]()
+    for sources in watched:
+        is_changed = not sources.texts.items() <= unchanged
+        if not is_changed and sources.quoted is not None:
+            continue
+        left = phrases(texts[name] for name in sources.texts if name in texts)
+        if not is_changed:  # noted by a version that kept only each text's hash
+            quoted = sorted(left & phrases_stored(audits, ledger, sources.entries))
+            learnt.append(sources.model_copy(update={"quoted": quoted}))
+        elif sources.quoted is None or not left.issuperset(sources.quoted):
+            erased.append(sources.erased(now, _EDITED))
     log.info("%d texts were read again; erased: %s", len(names), [sources.entries for sources in erased])
-    return audits.join(AuditLog(sources=erased))
+    return audits.join(AuditLog(sources=[*learnt, *erased]))

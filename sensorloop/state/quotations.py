@@ -1,21 +1,23 @@
-"""Which of people's texts the agent was shown. The state points to them, and a replay reads them from GitHub again."""
+"""What the state took from people's texts. An input only points to them, and a replay reads them from GitHub again."""
 
 import json
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from functools import cache
 from itertools import takewhile
-from typing import NamedTuple
+
+from pydantic_core import to_jsonable_python
 
 from sensorloop.activity.history import Activity
 from sensorloop.changes.audits import AuditLog
-from sensorloop.changes.ledger import Ledger
-from sensorloop.changes.sources import Sources, change_of, hashes, is_quoted_by
-from sensorloop.changes.tasks import Task
+from sensorloop.changes.ledger import Ledger, entry_id
+from sensorloop.changes.sources import Sources, change_of, hashes
 from sensorloop.changes.verdicts import Submission
 from sensorloop.github.trigger import Trigger
 from sensorloop.repository import Discussion, Repository
-from sensorloop.text import without_hidden
+from sensorloop.resources import PROMPTS
+from sensorloop.text import without_hidden, without_invisible
 
 _TITLE = "#title"
 _SHORTEST = 8
@@ -74,11 +76,9 @@ def _rewritten(submission: Submission, change: Callable[[str], str]) -> Submissi
 
 
 _ENOUGH_TO_KNOW_IT = 30  # characters; every tool shows at least this much of a text's start
-
-
-class Passage(NamedTuple):
-    words: str
-    sources: dict[str, str]
+_RUN_OF_WORDS = 4
+_SHORTEST_WORD, _PIECE = 4, 8  # a longer word is known by its pieces, since a key may be quoted in part
+_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W_\u0e00-\u0eff\u3040-\u9fff]+")  # some scripts have no spaces
 
 
 def texts_in(discussion: Discussion) -> dict[str, str]:
@@ -103,54 +103,93 @@ def texts_read(
     return texts
 
 
-def findings_read(ledger: Ledger, sources: Iterable[Sources], shown: Sequence[str]) -> list[Passage]:
-    """The earlier findings that the agent was shown, since it may repeat what they quote."""
-    words = _words(" ".join(shown))
-    said = {task.id: [task.finding, task.reason] for task in ledger.tasks}
-    said |= {change_of(task): [task.title] for task in ledger.tasks}
-    said |= {decision.id: [decision.text, *decision.other_findings] for decision in ledger.decisions}
-    recalled = {entry for entry, texts in said.items() if any(text and _is_among(text, words) for text in texts)}
-    return [Passage("\n".join(said[entry]), one.texts) for one in sources for entry in recalled & set(one.entries)]
-
-
 def entries_in(audits: AuditLog, ledger: Ledger) -> dict[str, datetime]:
     """Whatever holds a model's words, with the time of its run."""
-    judged = [*(row for row in audits.rows if row.source != "critique"), *audits.failures]
+    judged = [*(row for row in audits.rows if row.source != "critique" and not row.why_erased), *audits.failures]
     entries = {entry.id: entry.at.replace(microsecond=0) for entry in judged}
     entries |= {decision.id: decision.at for decision in ledger.decisions}
     return entries | {task.id: task.created_at for task in ledger.tasks if not task.by_person}
 
 
-def with_sources(
-    audits: AuditLog,
-    at: datetime,
-    entries: Sequence[str],
-    tasks: Iterable[Task],
-    texts: Mapping[str, str],
-    earlier: Sequence[Passage],
+def with_quotations(
+    audits: AuditLog, ledger: Ledger, at: datetime, entries: Sequence[str], texts: Mapping[str, str]
 ) -> AuditLog:
-    """`entries` were written after reading `texts` and the `earlier` findings."""
-    read = [*(Passage(text, hashes({name: text})) for name, text in texts.items()), *earlier]
-    sources = [Sources(at=at, entries=sorted(entries), texts=_sources_of(read))]
-    for task in (task for task in tasks if task.id in entries):
-        quoted = _sources_of(one for one in read if is_quoted_by(task, one.words))
-        sources += [Sources(at=at, entries=[change_of(task)], texts=quoted)] if quoted else []
+    """Notes what `entries` took from `texts`, or from earlier entries' texts by repeating a finding."""
     rows = [
         row.model_copy(update={"submission": with_references(row.submission, texts)})
         for row in audits.rows
         if row.id in entries and row.submission
     ]
-    return AuditLog(rows=rows, sources=sources).join(audits)
+    audits, offered = AuditLog(rows=rows).join(audits), phrases(texts.values())
+
+    def sources_of(entries: Sequence[str]) -> Sources:
+        said = phrases_stored(audits, ledger, entries)
+        repeated = [one for one in audits.sources if one.texts and (one.quoted is None or said & set(one.quoted))]
+        read = {name: hashed for one in repeated for name, hashed in one.texts.items()} | hashes(texts)
+        quoted = said & offered.union(*(one.quoted or () for one in repeated))
+        is_known = all(one.quoted is not None for one in repeated)
+        return Sources(at=at, entries=sorted(entries), texts=read, quoted=sorted(quoted) if is_known else None)
+
+    changes = (sources_of([change_of(task)]) for task in ledger.tasks if task.id in entries)
+    return AuditLog(sources=[sources_of(entries), *(one for one in changes if one.quoted != [])]).join(audits)
 
 
-def _sources_of(read: Iterable[Passage]) -> dict[str, str]:
-    return {name: hashed for one in read for name, hashed in one.sources.items()}
+def phrases_stored(audits: AuditLog, ledger: Ledger, entries: Collection[str]) -> set[str]:
+    """Of all that a model wrote or was shown in these entries, apart from what our own prompts say."""
+    said: list[object] = [failure.reason for failure in audits.failures if failure.id in entries]
+    said += [[row.subject, row.verdict, row.submission] for row in audits.rows if row.id in entries]
+    said += [[decision.text, decision.other_findings] for decision in ledger.decisions if decision.id in entries]
+    for task in ledger.tasks:
+        if task.id in entries:
+            said += [task.finding, task.reason, task.facts, task.proposal and task.proposal.content.change]
+        if task.id in entries or change_of(task) in entries:
+            added = [line for line in task.patch.splitlines() if line.startswith("+")]
+            said += [task.title, task.branch.rpartition("/")[2], added]
+    return phrases(_strings(to_jsonable_python(said))) - _our_phrases()
+
+
+def phrases(texts: Iterable[str]) -> set[str]:
+    """A hash of each word, and of each run of a few."""
+    found = set[str]()
+    for text in texts:
+        words = _words(without_invisible(text)).casefold().split()
+        found.update(" ".join(words[n : n + _RUN_OF_WORDS]) for n in range(len(words) - _RUN_OF_WORDS + 1))
+        long = (word for word in words if len(word) >= _SHORTEST_WORD)
+        found.update(word[n : n + _PIECE] for word in long for n in range(max(1, len(word) - _PIECE + 1)))
+    return set(map(entry_id, found))
+
+
+@cache
+def _our_phrases() -> set[str]:
+    return phrases(path.read_text("utf-8") for path in PROMPTS.glob("*/*.md"))
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield _REFERENCE.sub("", value)
+    elif isinstance(value, list | dict):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _strings(part)
 
 
 def _words(text: str) -> str:
     """The same for a text as it was written, as JSON and as Markdown."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"\\+[nt]?", " ", text)))
+    return " ".join(_WORD.findall(re.sub(r"\\+[nt]?", " ", text)))
 
 
 def _is_among(text: str, words: str) -> bool:
     return _words(without_hidden(text))[:_ENOUGH_TO_KNOW_IT] in words
+
+
+def findings_read(ledger: Ledger, sources: Iterable[Sources], shown: Sequence[str]) -> list[Sources]:
+    return [one for one in sources if one.texts]
+
+
+def with_sources(
+    audits: AuditLog, at: datetime, entries: Sequence[str], tasks: object, texts: Mapping[str, str], old: list[Sources]
+) -> AuditLog:
+    """Until its caller passes the ledger, the next run works out what was quoted."""
+    ledger = Ledger.model_validate({"tasks": tasks})
+    audits = with_quotations(audits, ledger, at, entries, texts)
+    audits.sources = [one.model_copy(update={"quoted": None}) if one.at == at else one for one in audits.sources]
+    return audits

@@ -9,15 +9,18 @@ import logging
 import re
 import zlib
 from dataclasses import replace
+from datetime import datetime
 from typing import Self, TypeVar
 
 from pydantic import BaseModel
 
 from sensorloop.changes.audits import AuditLog
 from sensorloop.changes.ledger import Ledger
+from sensorloop.changes.sources import Sources, change_of, without_erased
 from sensorloop.changes.tasks import Status
 from sensorloop.github.client import GitHub
 from sensorloop.github.errors import GitHubError, NotFound
+from sensorloop.state.quotations import entries_in
 from sensorloop.state.state import State
 from sensorloop.text import Secrets
 
@@ -26,7 +29,7 @@ T = TypeVar("T", bound=BaseModel)
 
 _LARGEST_BYTES = 8_000_000
 _MOST_JOBS = 30
-_TO_ACT_ON = (Status.UNPUBLISHED, Status.HANDED_OVER)
+_WHY = "its run was re-run, and the copy in the log holds none of a model's words"
 
 
 class Additions(BaseModel):
@@ -39,14 +42,26 @@ class Additions(BaseModel):
             lists = {name: [one for one in value if one not in getattr(old, name)] for name, value in _lists(new)}
             return type(new).model_validate(lists)
 
-        return cls(ledger=added(before.ledger, after.ledger), audits=added(before.audits, after.audits)).harmless()
+        ledger, audits = added(before.ledger, after.ledger), added(before.audits, after.audits)
+        # The re-run follows earlier tasks again, and a copy with no words must not replace one that has them.
+        ledger.tasks = [task for task in ledger.tasks if all(task.id != old.id for old in before.ledger.tasks)]
+        return cls(ledger=ledger, audits=audits).harmless().wordless(after.manifest.collected_at)
 
     def harmless(self) -> Self:
         """Any step of the run can print, so a copy qualifies no critic and brings nothing to publish or apply."""
-        tasks = [task for task in self.ledger.tasks if task.status not in _TO_ACT_ON and not task.proposal]
+        tasks = [task for task in self.ledger.having(Status.FINDING, Status.REJECTED) if not task.proposal]
         canaries = [result for result in self.audits.canaries if result.disqualifies]
         ledger = Ledger(tasks=tasks, decisions=self.ledger.decisions)
         return type(self)(ledger=ledger, audits=self.audits.model_copy(update={"canaries": canaries}))
+
+    def wordless(self, now: datetime) -> Self:
+        """A model may quote what is later deleted, and nothing can be erased from a log."""
+        entries = [*entries_in(self.audits, self.ledger), *map(change_of, self.ledger.tasks)]
+        everything = [Sources(at=now, entries=entries).erased(now, _WHY)]
+        audits = self.audits.join(AuditLog(sources=everything))
+        audits.sources = []
+        audits.canaries = [result.model_copy(update={"error": ""}) for result in audits.canaries]
+        return type(self)(ledger=without_erased(self.ledger, everything), audits=audits)
 
     def as_line(self, run_id: str, secrets: Secrets) -> str | None:
         """None if the run added nothing."""

@@ -9,10 +9,18 @@ from datetime import datetime
 from sensorloop.activity.history import Activity
 from sensorloop.changes.audits import AuditLog, AuditRow
 from sensorloop.changes.ledger import Ledger
-from sensorloop.changes.sources import Sources, change_of, is_quoted_by
+from sensorloop.changes.sources import Sources, change_of
 from sensorloop.github.errors import NotFound
 from sensorloop.repository import Repository
-from sensorloop.state.quotations import current_texts, entries_in, texts_in, title_of, with_sources
+from sensorloop.state.quotations import (
+    current_texts,
+    entries_in,
+    phrases,
+    phrases_stored,
+    texts_in,
+    title_of,
+    with_quotations,
+)
 from sensorloop.text import without_hidden
 
 _MOST_DISCUSSIONS = 30  # a request each
@@ -38,8 +46,9 @@ def with_sources_found(audits: AuditLog, ledger: Ledger, activity: Activity, rep
         texts = {name: text for row in own for number in _cited(row) for name, text in by_item.get(number, {}).items()}
         shown = "\n".join(map(without_hidden, texts.values()))
         lost = [text for text in _quotations(own, ledger, entries) if text not in shown]
-        audits = with_sources(audits, at, entries, ledger.tasks, texts, [])
-        erased = [change_of(t) for t in ledger.tasks if t.id in entries and is_quoted_by(t, "\n".join(lost))]
+        audits = with_quotations(audits, ledger, at, entries, texts)
+        changes = [change_of(task) for task in ledger.tasks if task.id in entries]
+        erased = [change for change in changes if phrases(lost) & phrases_stored(audits, ledger, [change])]
         # Nothing says where a mention's request, or a side finding, came from.
         erased += entries if lost or any(map(_is_untraceable, own)) else []
         erased += [one.id for one in ledger.decisions if one.id in entries and (one.other_findings or not one.metric)]

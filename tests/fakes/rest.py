@@ -2,6 +2,7 @@
 
 import base64
 import re
+from datetime import timedelta
 
 from tests.fakes.graph import stamp
 from tests.fakes.http import Response
@@ -56,13 +57,24 @@ def run_shape(world, run):
 
 @route("GET", r"~/actions/runs/(?P<number>\d+)/jobs")
 def jobs(world, request, number):
+    run = world.run_of(f"suite-{number}")
     rows = [
-        {"name": job.name, "conclusion": job.conclusion, "started_at": stamp(job.started_at)}
+        {"id": run.id * 1000 + n, "name": job.name, "conclusion": job.conclusion}
+        | {"created_at": stamp(run.created_at), "started_at": stamp(job.started_at)}
         | {"completed_at": stamp(job.completed_at) if job.completed_at <= world.now else None}
-        | {"run_attempt": job.attempt, "steps": [] if job in world.never_ran else [{"name": "Run"}]}
-        for job in world.run_of(f"suite-{number}").jobs
+        | {"run_attempt": job.attempt, "steps": [] if job in world.never_ran else list(steps(world, job))}
+        for n, job in enumerate(run.jobs)
     ]
     return {"jobs": paged(request, rows)}
+
+
+def steps(world, job):
+    """Laid end to end. The last one ends as its job does."""
+    planned, at = getattr(world, "steps", {}).get(job.name, [("Run", 0)]), job.started_at
+    for n, (name, minutes) in enumerate(planned, 1):
+        began, at = at, at + timedelta(minutes=minutes)
+        conclusion = job.conclusion if n == len(planned) else "success"
+        yield {"name": name, "started_at": stamp(began), "completed_at": stamp(at), "conclusion": conclusion}
 
 
 @route("GET", "~/contents/(?P<path>.+)")

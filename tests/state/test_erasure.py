@@ -125,6 +125,63 @@ def test_a_title_is_followed_too(sensorloop, world, investigate, issue, is_delet
     assert SECRET not in stored(sensorloop)
 
 
+@pytest.mark.parametrize("is_of_format_2", [False, True])
+@pytest.mark.parametrize(
+    "now", [PASTED.replace("config", "settings"), f"{PASTED}\n\nEdit: it fails on Linux too.", PASTED.upper()]
+)
+def test_an_edit_that_leaves_the_stored_words_erases_nothing(
+    sensorloop, world, investigate, issue, now, is_of_format_2
+):
+    investigate("--enable-prs", **QUOTING)
+    if is_of_format_2:
+        forget_what_was_quoted(sensorloop)
+        next_run(sensorloop, world, "--enable-prs")
+    issue.texts[issue.events[0]], issue.body = now, ""
+    next_run(sensorloop, world, "--enable-prs")
+
+    assert sensorloop.state.audits.rows[0].submission
+    assert sensorloop.state.ledger.having(Status.UNPUBLISHED)
+    edit(world, issue)
+    next_run(sensorloop, world)
+    assert SECRET not in stored(sensorloop)
+
+
+def forget_what_was_quoted(sensorloop):
+    audits = json.loads((path := sensorloop.state_folder / "audits.json").read_text())
+    for sources in audits["sources"]:
+        del sources["quoted"]
+    path.write_text(json.dumps(audits))
+
+
+def test_an_edit_just_before_the_upgrade_still_erases(sensorloop, world, investigate, issue):
+    investigate(**QUOTING)
+    forget_what_was_quoted(sensorloop)
+    edit(world, issue)
+    next_run(sensorloop, world)
+
+    assert SECRET not in stored(sensorloop)
+
+
+@pytest.mark.parametrize(
+    ("posted", "quoted"),
+    [
+        ("it is swordfish", "Swordfish"),
+        ("my pin: 4821", "4821"),
+        ("key=ghp_Zq81xWv7Tk29LmN4", "ghp_Zq81xWv7Tk"),
+        ("我的住址是北京市朝阳区某街", "北京市朝阳区"),
+        ("Al is in rehab now", "Al is in rehab"),
+    ],
+)
+def test_a_short_or_partial_quotation_goes(sensorloop, world, investigate, issue, posted, quoted):
+    issue.texts[issue.events[0]] = posted
+    investigate(finding=f"Someone gave away {quoted} there.")
+    assert quoted in stored(sensorloop)
+    edit(world, issue)
+    next_run(sensorloop, world)
+
+    assert quoted not in stored(sensorloop)
+
+
 def test_the_reason_for_an_invalid_reply_goes_too(sensorloop, world, model, investigate, issue):
     finding = {"check": "works", "severity": "HIGH", "file": SECRET, "problem": "No."}
     model.critic = always(verdict("FIX", findings=[finding]))

@@ -162,19 +162,29 @@ def attempt(sensorloop, world):
     return Attempts(sensorloop, world)
 
 
-def test_a_rerun_keeps_the_verdicts_and_findings(sensorloop, slowed, model, attempt):
+def test_a_rerun_keeps_the_verdicts_and_the_log_holds_none_of_the_words(sensorloop, slowed, model, attempt):
     model.critic = always(verdict("FIX"))
     printed = attempt("run")
     first = sensorloop.state
     slowed.now += timedelta(minutes=5)
     attempt("run")
 
-    assert first.audits.rows[0].submission and first.ledger.tasks and first.ledger.decisions
-    assert first.audits.rows[0] in sensorloop.state.audits.rows
-    assert first.ledger.tasks[0] in sensorloop.state.ledger.tasks
-    assert first.ledger.decisions[0] in sensorloop.state.ledger.decisions
+    (row,), (rejected,), (decision,) = first.audits.rows, first.ledger.having(Status.REJECTED), first.ledger.decisions
+    after = sensorloop.state
+    assert (row.id, "FIX") in [(one.id, one.verdict.verdict) for one in after.audits.rows]
+    assert rejected.id in [one.id for one in after.ledger.having(Status.REJECTED)]
+    assert decision.id in [one.id for one in after.ledger.decisions]
     copy = zlib.decompress(base64.b64decode(printed.partition(f"{attempt.id}::")[2].split()[0])).decode()
-    assert KEY not in copy and READ_TOKEN not in copy
+    words = [rejected.title, rejected.finding, rejected.reason, decision.text, row.verdict.summary, row.subject]
+    assert not [text for text in (KEY, READ_TOKEN, *words, "diff --git") if text and text in copy]
+
+
+def test_a_copy_takes_no_words_from_a_state_that_has_them(sensorloop, slowed, model):
+    model.critic, before = always(verdict("FIX")), sensorloop.state
+    sensorloop.run()
+    after = sensorloop.state
+
+    assert Additions.between(before, after).added_to(after) == after
 
 
 def test_a_disqualification_outlives_two_reruns(sensorloop, github, model, attempt):
