@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.history import Activity
+from sensorloop.activity.items import Item
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.git import RepositoryBranch, Snapshot
 from sensorloop.triage.backlog import Records
@@ -76,6 +77,14 @@ class Repository(Protocol):
 
     def pull_files(self, number: int) -> tuple[Snapshot, Snapshot]:
         """Where a pull request left the default branch, and its head."""
+
+    def changed_paths(self, pulls: Sequence[Item]) -> dict[int, tuple[int, list[str]]]:
+        """By number: how many files each changes, and the first few."""
+
+    def failed_job(self, activity: Activity, workflow: str, name: str) -> int | None:
+        """The id of the latest job of that name that failed."""
+
+    def job_log(self, job: int) -> bytes: ...
 
     def access(self, login: str) -> Access: ...
 

@@ -59,8 +59,8 @@ def task(status, on=0, metric="wait", **details):
     return Task(id=name, metric=metric, status=status, created_at=when, since=when.date(), changed_at=when, **details)
 
 
-def diagnosed(name, found, commits=None, source=None):
+def diagnosed(name, found, commits=None, source=None, **facts):
     """A built-in metric's diagnosis over the last four weeks, from the activity alone."""
     script = built_in()[name]
     lead = Assessment(script.metric, assess(script.metric, {}, found.yesterday), source or script.source)
-    return diagnose(Facts(lead, Weeks(4, found.yesterday), found, queue_of(found), commits=commits or {}))
+    return diagnose(Facts(lead, Weeks(4, found.yesterday), found, queue_of(found), commits=commits or {}, **facts))

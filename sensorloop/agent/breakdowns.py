@@ -18,6 +18,7 @@ Table = dict[str, Any]
 
 MOST_ROWS = 12
 _WEEKS_BEFORE = 6
+_BRIEF_MINUTES = 0.1
 
 
 def responders(items: Items, weeks: Weeks) -> Table:
@@ -90,6 +91,17 @@ def ci_jobs(activity: Activity) -> Table:
             for name, job in jobs[:MOST_ROWS]
         },
         "left_out": len(jobs[MOST_ROWS:]),
+    }
+
+
+def ci_steps(activity: Activity, workflow: str, most: int = MOST_ROWS) -> Table:
+    """The longest jobs first, without the steps that take only seconds. Empty if none was sampled."""
+    return {
+        job.name: {
+            "minutes": job.minutes,
+            "steps": {name: each for name, each in job.steps.items() if each >= _BRIEF_MINUTES},
+        }
+        for job in activity.ci_details.jobs(workflow)[:most]
     }
 
 

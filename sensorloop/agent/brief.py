@@ -16,6 +16,8 @@ from sensorloop.changes.tasks import Status, Task
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Snapshot
 from sensorloop.problems.cause import Diagnosis
+from sensorloop.problems.ci_periods import FAILURES, MINUTES
+from sensorloop.report.ci import change_sentence, failure_sentence, flaky_sentence, wait_sentence
 from sensorloop.report.sentences import problem_sentence
 from sensorloop.repository import Discussion
 from sensorloop.text import count, without_hidden
@@ -23,6 +25,7 @@ from sensorloop.triage.runner import WORKFLOW
 
 MOST_PROBLEMS = 3
 _MOST_TASKS, _MOST_ITEMS, _MOST_NOT_OFFERED = 5, 8, 6
+_MOST_WORKFLOWS = 3
 _LONGEST_DIFF = 2000
 
 
@@ -48,13 +51,19 @@ def brief_on(
 
     metrics = (as_text(describe(assessment)) for assessment in problem.assessments)
     figures = [add("metrics", problem_sentence(problem.lead), *metrics)]
-    add("diagnosis", *diagnosis_lines(diagnosis.causes).splitlines(), *_items_named(diagnosis))
+    add(
+        "diagnosis",
+        *(f"{diagnosis_lines([cause])} (id {cause.name})" for cause in diagnosis.causes),
+        *_items_named(diagnosis),
+    )
     if diagnosis.source and diagnosis.weeks:
         items = activity.items_of(diagnosis.source)
         figures += [add("responders", as_text(breakdowns.responders(items, diagnosis.weeks)))]
         queue = (entry for entry in dossier.queue or () if f"{entry.kind}s" == diagnosis.source)
         waiting = Counter(f"{entry.blocker}: {entry.reason}" for entry in queue)
         figures += [add("queue", as_text({f"open_{diagnosis.source}_by_who_must_act": dict(waiting)}))] * bool(waiting)
+    if lines := _ci_lines(name, dossier):
+        figures += [add("ci", *lines)]
     remedies = {add("remedy", *_offer(one, files)): one for one in advice.remedies if one.problem == name}
     if left := [f"{one.name}: {one.why}" for one in advice.not_offered if one.problem == name]:
         more = [f"And {len(left[_MOST_NOT_OFFERED:])} more."] if left[_MOST_NOT_OFFERED:] else []
@@ -62,6 +71,24 @@ def brief_on(
     if tried := dossier.tasks_on(name)[-_MOST_TASKS:]:
         add("earlier attempts", *(as_text(_recalled(task, dossier, discussion)) for task in tried))
     return Brief("\n\n".join(map(toolbox.shown, ids)), figures, remedies)
+
+
+def _ci_lines(problem: str, dossier: Dossier) -> list[str]:
+    """What keeps failing, or where the wait goes with the steps of the longest jobs."""
+    ci, today = dossier.advice.ci, dossier.activity.now.date()
+    if problem == FAILURES:
+        return [
+            *(failure_sentence(each, today) for each in ci.failing[:_MOST_WORKFLOWS]),
+            *filter(None, [flaky_sentence(ci.flaky)]),
+        ]
+    if problem != MINUTES:
+        return []
+    waits = sorted(ci.waits, key=lambda wait: (not wait.is_held_up, -wait.minutes))[:_MOST_WORKFLOWS]
+    steps = {
+        wait.workflow: jobs for wait in waits if (jobs := breakdowns.ci_steps(dossier.activity, wait.workflow, most=2))
+    }
+    edits = (change_sentence(each, today) for each in ci.changes[:_MOST_WORKFLOWS])
+    return [*map(wait_sentence, waits), *[as_text(steps)] * bool(steps), *edits]
 
 
 def _items_named(diagnosis: Diagnosis) -> list[str]:

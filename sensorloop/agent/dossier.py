@@ -3,11 +3,12 @@
 import ast
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 
 from sensorloop.activity.acted_on import Reviews
 from sensorloop.agent.breakdowns import Table
 from sensorloop.changes.ledger import Ledger
-from sensorloop.changes.tasks import Task
+from sensorloop.changes.tasks import REMEMBERED, Task
 from sensorloop.metrics.scripts import built_in
 from sensorloop.problems.advice import Advice
 from sensorloop.problems.cause import Diagnosis
@@ -36,9 +37,17 @@ class Dossier(Collected):
         return self.advice.diagnoses.get(problem, Diagnosis(problem, ()))
 
     def tasks_on(self, problem: str) -> list[Task]:
-        """Under any of its metrics, the oldest first. A suggestion that nobody applied was never tried."""
+        """Under any of its metrics, and what was lately turned down under any other. The oldest first.
+
+        A suggestion that nobody applied was never tried.
+        """
         names = {assessment.metric.name for assessment in self.problem(problem).assessments}
-        return [task for task in self.ledger.tasks if task.metric in names and not task.is_offer]
+        lately = self.activity.now.date() - REMEMBERED
+        return [
+            task
+            for task in self.ledger.tasks
+            if (task.metric in names and not task.is_offer) or (task.turned_down_on or date.min) > lately
+        ]
 
 
 def describe(assessment: Assessment) -> Table:

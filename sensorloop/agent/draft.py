@@ -27,7 +27,8 @@ from sensorloop.report.sentences import problem_sentence
 from sensorloop.repository import Repository
 from sensorloop.settings import Settings
 from sensorloop.state.drafted import Drafted, Ending, with_entries
-from sensorloop.state.quotations import entries_in, findings_read, texts_read, with_sources
+from sensorloop.state.job_logs import without_logs
+from sensorloop.state.quotations import entries_in, texts_read, with_quotations
 from sensorloop.text import for_publishing
 from sensorloop.trends.reread import due_on
 
@@ -153,11 +154,13 @@ def draft(
     log.info("it ends as: %s. %s", drafted.ending, drafted.reason)
 
     usage = vars(model.usage + approver.model.usage)
-    drafted = drafted.model_copy(update=about | {"qualification": approver.qualification, "usage": usage})
+    drafted = drafted.model_copy(
+        update=about
+        | {"evidence": without_logs(drafted.evidence), "qualification": approver.qualification, "usage": usage}
+    )
     after = with_entries(ledger, drafted, now, settings.run_id, record_only=not settings.enable_prs)
     if not (written := sorted(entries_in(approver.audits, after).keys() - entries_in(audits, ledger))):
         return drafted, after, approver.audits
     shown = [*model.sent, *approver.shown]
     texts = texts_read(agent.discussions, shown, dossier.activity, trigger)
-    earlier = findings_read(ledger, audits.sources, shown)
-    return drafted, after, with_sources(approver.audits, now, written, after.tasks, texts, earlier)
+    return drafted, after, with_quotations(approver.audits, after, now, written, texts)

@@ -1,6 +1,8 @@
 """The tools that end an investigation, and what a conclusion must satisfy."""
 
+import re
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 from typing import Annotated
 
 from pydantic import Field
@@ -12,10 +14,11 @@ from sensorloop.agent.stage import Stage
 from sensorloop.agent.toolbox import Toolbox, ToolError
 from sensorloop.changes.conclusion import AgentsCause, Conclusion, Draft, Line, Text
 from sensorloop.changes.description import WeighedCause
+from sensorloop.changes.ledger import turned_down
 from sensorloop.changes.ready import ReadyChange, Side
 from sensorloop.changes.verdicts import Evidence
 from sensorloop.problems.candidates import Candidate
-from sensorloop.problems.cause import Diagnosis
+from sensorloop.problems.cause import Diagnosis, RivalCause
 from sensorloop.text import Secrets, check_no_secret
 from sensorloop.trends.figures import mid_sentence
 
@@ -28,13 +31,12 @@ RemedyId = Annotated[str, Field(description="The id of its result in the dossier
 
 
 def weighed(diagnosis: Diagnosis, own: Sequence[AgentsCause]) -> list[WeighedCause]:
-    """The agent's causes, then those of the diagnosis that it left as they were.
+    """The agent's causes, then those of the diagnosis that it left as they were, so that none stands twice."""
 
-    A candidate whose rise is over is there for its standing waste, which that does not explain.
-    """
-    claims = {_claim(cause) for cause in own}
-    kept = (cause for cause in diagnosis.causes if not (diagnosis.is_over and cause.name == "over"))
-    return [*own, *(cause for cause in kept if _claim(cause) not in claims)]
+    def is_replaced(cause: RivalCause) -> bool:
+        return any(each.replaces == cause.name or _is_same(each, cause) for each in own)
+
+    return [*own, *(cause for cause in diagnosis.causes if not is_replaced(cause))]
 
 
 class Investigation:
@@ -86,10 +88,22 @@ class Investigation:
         if bool(change) != bool(stage.patch):
             raise ToolError("Give `change` if files are staged, and only then. discard_changes unstages them.")
         remedy = stage.remedy if stage.remedy and stage.remedy.problem == candidate.problem else None
-        if len({*map(_claim, causes)}) < len(causes):
+        if any(
+            _is_same(*pair) or (pair[0].replaces and pair[0].replaces == pair[1].replaces)
+            for pair in combinations(causes, 2)
+        ):
             raise ToolError("The causes must be rivals, not repeats.")
         if change:
             _check_grounds(weighed(self._dossier.diagnosis(candidate.problem), causes), blocker, remedy)
+        if change and (
+            earlier := turned_down(
+                self._dossier.ledger, self._dossier.activity.now.date(), stage.patch, remedy.name if remedy else ""
+            )
+        ):
+            raise ToolError(
+                f"This change was turned down on {earlier.turned_down_on}, and is not made again for 90 days, "
+                "whatever the problem. Write another, or discard it and change nothing."
+            )
         stage.check_complete()
         conclusion = Conclusion(
             metric=remedy.metric if remedy else candidate.metric,
@@ -127,5 +141,7 @@ def _check_grounds(causes: Sequence[WeighedCause], blocker: Side, remedy: ReadyC
         raise ToolError("A change needs two rival causes weighed, and the diagnosis has too few. Add to `causes`.")
 
 
-def _claim(cause: WeighedCause) -> str:
-    return cause.claim.casefold().strip(". ")
+def _is_same(one: WeighedCause, other: WeighedCause) -> bool:
+    """A model may restate a cause without naming it. Then the longer words of one are all in the other."""
+    ours, theirs = (set(re.findall(r"\w{4,}", cause.claim.casefold())) or {cause.claim} for cause in (one, other))
+    return ours <= theirs or theirs <= ours

@@ -9,7 +9,8 @@ from pydantic import Field
 
 from sensorloop.activity.days import DAY, week_ends
 from sensorloop.activity.history import Coverage, Source
-from sensorloop.activity.queue import Blocker, Reason
+from sensorloop.activity.queue import Blocker, QueueEntry, Reason
+from sensorloop.activity.runs import workflow_name
 from sensorloop.agent import breakdowns
 from sensorloop.agent.breakdowns import MOST_ROWS, Table
 from sensorloop.agent.dossier import Dossier, describe, recall
@@ -19,6 +20,7 @@ from sensorloop.problems.cause import Diagnosis
 from sensorloop.problems.diagnosis import diagnose, facts_of
 from sensorloop.problems.facts import Weeks
 from sensorloop.repository import Discussion, Repository
+from sensorloop.state.job_logs import end_of_log
 from sensorloop.text import without_hidden
 from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.metric import WINDOW, WINDOW_DAYS, WINDOW_WEEKS, weekly_medians
@@ -35,10 +37,11 @@ class LookupTools:
         self._activity = dossier.activity
 
     def tools(self) -> list[Tool]:
+        for_ci: list[Tool] = [self.ci_jobs, self.ci_steps, self.read_failed_log]
         return [
             *(self.read_series, self.read_diagnosis, self.responder_activity, self.who_blocks, self.items_behind),
             *(self.read_conversation, self.recent_commits, self.read_ledger),
-            *([self.ci_jobs] if self._activity.recent_ci else []),
+            *(for_ci if self._activity.recent_ci else []),
             *([self.review_findings] if self._dossier.reviews else []),
         ]
 
@@ -70,25 +73,41 @@ class LookupTools:
         reason: Reason | None = None,
         least_days: Days = 0,
         most_days: Days | None = None,
+        most_lines: Annotated[int | None, Field(ge=0, description="Only pull requests of up to this size.")] = None,
     ) -> Table:
-        """The open items that match: totals by who must act next, then those that have waited longest."""
+        """The open items that match: totals by who must act next, then the longest waits, each with its size, its
+        files and who should take it."""
         if self._dossier.queue is None:
             raise ToolError("The open items could not be read today.")
+        items = self._activity.items
         waits = ((entry, (self._activity.now - entry.since).days) for entry in self._dossier.queue)
         chosen = [
             (entry, days)
             for entry, days in waits
             if kind in (None, f"{entry.kind}s") and blocker in (None, entry.blocker) and reason in (None, entry.reason)
             if days >= least_days and (most_days is None or days <= most_days)
+            if most_lines is None or (entry.kind == "pull" and items[entry.number].lines_changed <= most_lines)
         ]
         chosen.sort(key=lambda pair: pair[0].since)
+        shown = chosen[:MOST_ROWS]
+        paths = self._repository.changed_paths([items[entry.number] for entry, _ in shown if entry.kind == "pull"])
+
+        def row(entry: QueueEntry, days: int) -> Table:
+            about: Table = {"number": entry.number, "kind": entry.kind, "reason": entry.reason, "days": days}
+            about["title"] = entry.title[:100]
+            if entry.kind == "pull":
+                about["lines_changed"] = items[entry.number].lines_changed
+            if entry.number in paths:
+                about["files_changed"], about["first_files"] = (
+                    paths[entry.number][0],
+                    [path[-60:] for path in paths[entry.number][1]],
+                )
+            return about | {key: who for key, who in (("asked", entry.reviewers), ("should_take_it", entry.ask)) if who}
+
         unread = [one for one in get_args(Kind) if kind in (None, one) and self._activity.lacks_open(one)]
         return ({"not_all_could_be_read": unread} if unread else {}) | {
             "totals": dict(Counter(f"{entry.kind}s, {entry.blocker}: {entry.reason}" for entry, _ in chosen)),
-            "longest": [
-                {"number": e.number, "kind": e.kind, "reason": e.reason, "days": days, "title": e.title[:100]}
-                for e, days in chosen[:MOST_ROWS]
-            ],
+            "longest": [row(*pair) for pair in shown],
             "left_out": len(chosen[MOST_ROWS:]),
         }
 
@@ -103,6 +122,18 @@ class LookupTools:
         """The CI jobs that cost most in the last 28 days, with their runs and failures."""
         self._check_known("runs", WINDOW_DAYS)
         return breakdowns.ci_jobs(self._activity)
+
+    def ci_steps(self, workflow: str) -> Table:
+        """A workflow's jobs and their steps, with median minutes, from a sample of pull requests' runs."""
+        if not (table := breakdowns.ci_steps(self._activity, self._workflow(workflow))):
+            raise ToolError("No steps were sampled for it. Only workflows that pull requests wait on are.")
+        return table
+
+    def read_failed_log(self, workflow: str, job: str) -> str:
+        """The end of the log of the latest failure of a job, by the name that ci_jobs gives."""
+        if (found := self._repository.failed_job(self._activity, self._workflow(workflow), job)) is None:
+            raise ToolError("No job of that name has failed lately. ci_jobs lists the names and their failures.")
+        return end_of_log(found, self._repository)
 
     def review_findings(self) -> Table:
         """The review bots' findings of four weeks by bot, severity and rule, and their total in the four before."""
@@ -133,6 +164,12 @@ class LookupTools:
             "tasks": [recall(task) for task in tasks[::-1][:8]],
             "other_findings": [text[:200] for past in ledger.decisions[::-1] for text in past.other_findings][:8],
         }
+
+    def _workflow(self, name: str) -> str:
+        paths = self._activity.recent_ci
+        if not (path := next((path for path in paths if name in (path, workflow_name(path))), None)):
+            raise ToolError(f"The workflows are: {', '.join(map(workflow_name, paths))}.")
+        return path
 
     def _assessment(self, metric: str) -> Assessment:
         if metric not in self._dossier.assessments:

@@ -32,6 +32,7 @@ class AgentsCause(BaseModel):
     claim: Line = Field(description="One possible cause, in a sentence.")
     verdict: Literal["supported", "ruled out", "unknown"]
     because: Line = Field(description="What the cited results show, with their numbers and counts.")
+    replaces: str = Field("", description="The id of the diagnosis's cause that this is about, if there is one.")
     evidence: list[str] = Field(min_length=1, max_length=4, description="Ids of results, such as r3.")
 
 

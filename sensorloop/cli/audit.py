@@ -1,6 +1,7 @@
 import json
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import Any
 
@@ -19,8 +20,10 @@ from sensorloop.critic.stats import VerdictTotals, stats_of
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Objects
 from sensorloop.github.client import GitHub
+from sensorloop.github.errors import NotFound
 from sensorloop.github.repository import GitHubRepository
 from sensorloop.settings import Settings
+from sensorloop.state.job_logs import with_logs
 from sensorloop.state.quotations import current_texts, with_texts
 from sensorloop.state.restore import restore
 from sensorloop.state.store import Store
@@ -164,9 +167,12 @@ def _as_judged(row: AuditRow, stored: Submission, log: AuditLog, settings: Setti
     if stored.digest == row.digest:
         return stored
     problem = f"The stored input of {row.id} does not match its hash, so it is not what was judged."
-    if names := [name for sources in log.sources if row.id in sources.entries for name in sources.texts]:
-        with Objects.temporary() as objects:
-            stored = with_texts(stored, current_texts(GitHubRepository(GitHub(with_repo(settings)), objects), names))
+    names = [name for sources in log.sources if row.id in sources.entries for name in sources.texts]
+    if names or any(each.call.startswith("read_failed_log(") for each in stored.evidence):
+        with Objects.temporary() as objects, suppress(NotFound):
+            repository = GitHubRepository(GitHub(with_repo(settings)), objects)
+            stored = with_texts(stored, current_texts(repository, names))
+            stored = stored.model_copy(update={"evidence": with_logs(stored.evidence, repository)})
         problem = f"{row.id} can no longer be replayed. Text that it quotes was edited, or this token cannot read it."
     if stored.digest != row.digest:
         raise SensorloopError(problem)

@@ -17,6 +17,7 @@ from sensorloop.errors import SensorloopError, mistakes_in
 from sensorloop.model import Declined, Model, ModelError, Reply
 from sensorloop.resources import prompt
 from sensorloop.settings import Settings
+from sensorloop.state.job_logs import without_logs
 
 
 class InvalidReply(Exception):
@@ -127,7 +128,7 @@ class Critic:
                 source=source,
                 subject=_subject(submission),
                 verdict=judgement.verdict,
-                submission=submission,
+                submission=submission.model_copy(update={"evidence": without_logs(submission.evidence)}),
                 own_instructions=self.own_instructions,
             )
         log.add(entry)

@@ -7,10 +7,12 @@ from functools import cached_property
 
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.history import Activity
+from sensorloop.activity.items import Item
 from sensorloop.git import GitError, Objects, RepositoryBranch, Snapshot
 from sensorloop.github.branches import read_branches
 from sensorloop.github.client import GitHub, present
 from sensorloop.github.collector import Collector
+from sensorloop.github.jobs import failed_job_id
 from sensorloop.github.limits import PageSize
 from sensorloop.github.owner import access_of
 from sensorloop.github.parsing import login_of, moment
@@ -64,6 +66,23 @@ class GitHubRepository:
         head = self._github.get("pulls.get", pull_number=number)["head"]["sha"]
         comparison = self._github.get("repos.compare_commits", basehead=f"{self._overview.head}...{head}")
         return self._fetch(comparison["merge_base_commit"]["sha"]), self._fetch(head)
+
+    def changed_paths(self, pulls: Sequence[Item]) -> dict[int, tuple[int, list[str]]]:
+        nodes = (
+            node
+            for _, node in self._github.nodes("ChangedPaths", [pull.id for pull in pulls], PageSize(100))
+            if node and node["files"]
+        )
+        return {
+            node["number"]: (node["files"]["totalCount"], [file["path"] for file in present(node["files"])])
+            for node in nodes
+        }
+
+    def failed_job(self, activity: Activity, workflow: str, name: str) -> int | None:
+        return failed_job_id(self._github, activity.runs, workflow, name)
+
+    def job_log(self, job: int) -> bytes:
+        return self._github.download("actions.download_job_logs_for_workflow_run", job_id=job)
 
     def access(self, login: str) -> Access:
         return access_of(self._github, login)

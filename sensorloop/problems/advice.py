@@ -8,7 +8,7 @@ from datetime import date
 from functools import cache, partial
 from typing import NamedTuple
 
-from sensorloop.changes.ledger import Ledger
+from sensorloop.changes.ledger import Ledger, turned_down
 from sensorloop.changes.ready import NotOffered, ReadyChange
 from sensorloop.changes.tasks import Status
 from sensorloop.errors import SensorloopError
@@ -42,6 +42,7 @@ class Advice:
     remedies: Sequence[ReadyChange]  # the best first
     steady: Sequence[ReadyChange]  # those of them that would have been ready a week earlier too
     not_offered: Sequence[NotOffered]
+    ci: CiHealth
 
     @property
     def top_tier(self) -> list[Candidate]:
@@ -98,7 +99,7 @@ def find_remedies(
     # A remedy can make a problem a candidate, so each that is not paused is tried.
     for candidate in (each for each in candidates_with(diagnoses)[0] if each.problem in diagnosed):
         facts, diagnosis = diagnosed[candidate.problem]
-        found = offers(facts, diagnosis)
+        found = [each for each in offers(facts, diagnosis) if not turned_down(ledger, today, remedy=each.name)]
         left += (each for each in found if isinstance(each, NotOffered))
         if changes := [_placed(each, candidate) for each in found if isinstance(each, ReadyChange)]:
             then = facts.a_week_earlier()
@@ -109,7 +110,7 @@ def find_remedies(
             left += (NotOffered(each.name, each.problem, _TOO_NEW) for each in changes if each.name not in earlier)
     eligible, paused = candidates_with(change.problem for change in ready)
     log.info("candidates: %s; paused: %s; ready: %s", eligible, paused, [change.name for change in ready])
-    return Advice(diagnoses, eligible, paused, _best_first(ready), _best_first(steady), left)
+    return Advice(diagnoses, eligible, paused, _best_first(ready), _best_first(steady), left, ci)
 
 
 def offers_for(situation: Situation) -> list[Offer]:

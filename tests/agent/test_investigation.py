@@ -20,7 +20,7 @@ from tests.fakes.world import NOW
 from tests.triage.test_proposing import RUNNER
 
 NOTHING = turn(call("conclude", metric="pr_wait_hours", finding="Too few to act on.", blocker="nobody"))
-DIGEST = "rules:\n  - name: waiting\n    kind: pulls\n    blocker: maintainer\n    after-days: {}\n    do: digest\n"
+ROUTE = "rules:\n  - name: waiting\n    kind: pulls\n    blocker: maintainer\n    after-days: {}\n    do: route\n"
 CI = "on: pull_request\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: make\n"
 CANCEL = "concurrency:\n  group: ${{ github.ref }}\n  cancel-in-progress: true\njobs:\n"
 
@@ -29,6 +29,16 @@ CANCEL = "concurrency:\n  group: ${{ github.ref }}\n  cancel-in-progress: true\n
 def runner(github, world):
     TriageGitHub(github)
     world.commit({WORKFLOW: RUNNER})
+
+
+@pytest.fixture
+def late_with_a_team(habitually_late):
+    """A fifth late pull request, and a maintainer who was at work throughout."""
+    for days, hours in ((18, 100), (21, 2), (11, 2)):
+        opened = NOW - timedelta(days=days)
+        pull = habitually_late.open(True, opened).add("review", opened + timedelta(hours=hours), state="APPROVED")
+        pull.add("closed", opened + timedelta(hours=hours + 1))
+    return habitually_late
 
 
 @pytest.fixture
@@ -68,7 +78,7 @@ def test_the_first_message_is_the_whole_dossier_and_states_the_limits(sensorloop
         "items made the change",
         "went quiet, and is not back",
         '"maintainer: first-review": ',
-        "backup-reviewers: Ask a backup reviewer",
+        "route-first-reviews: Ask a reviewer",
         "it would have acted on",
         "+ do: route",
     ):
@@ -78,14 +88,14 @@ def test_the_first_message_is_the_whole_dossier_and_states_the_limits(sensorloop
 
 
 def test_a_remedy_is_adopted_in_one_call(sensorloop, slowed, runner, model):
-    model.agent = adopting("backup-reviewers", finding="Two reviewers left (r2), as r3 shows.")
+    model.agent = adopting("route-first-reviews", finding="Two reviewers left (r2), as r3 shows.")
     notes = [{"check": "evidence", "severity": "LOW", "problem": "Tool result r4 is short."}]
     model.critic = always(verdict("GO_WITH_NOTES", findings=notes))
     sensorloop.both_jobs()
 
     (pull,), (task,) = slowed.bot_pulls(), sensorloop.state.ledger.tasks
     assert len(model.agent_requests) == 1
-    assert (task.remedy, task.blocker, task.is_suggestion) == ("backup-reviewers", "maintainer", False)
+    assert (task.remedy, task.blocker, task.is_suggestion) == ("route-first-reviews", "maintainer", False)
     assert slowed.changed(pull.head) == [PATH]
     opening = pull.body.split("\n\n")[1]
     assert opening.startswith("When a pull request has had no response for a day")
@@ -100,11 +110,11 @@ def test_a_remedy_is_adopted_in_one_call(sensorloop, slowed, runner, model):
 
 def test_a_remedy_is_adapted_in_one_turn_and_replayed_again(sensorloop, slowed, runner, model):
     narrower = call("edit_file", path=PATH, old="do: route", new="do: route\n    max-load: 1")
-    model.agent = adopting("backup-reviewers", narrower, conclusion("pr_wait_hours"))
+    model.agent = adopting("route-first-reviews", narrower, conclusion("pr_wait_hours"))
     sensorloop.run()
 
     (task,) = sensorloop.state.ledger.tasks
-    assert (len(model.agent_requests), task.remedy) == (1, "backup-reviewers")
+    assert (len(model.agent_requests), task.remedy) == (1, "route-first-reviews")
     assert task.reach.sentence in shown_to_critic(model)
     assert task.reach.sentence not in dossier_of(model.agent_requests[0])
 
@@ -119,38 +129,38 @@ def test_nothing_is_handed_in_on_top_of_an_edit_that_failed(sensorloop, habitual
 
 
 def test_code_replays_the_agents_own_rule_and_refuses_one_that_comes_too_late(
-    sensorloop, habitually_late, runner, model
+    sensorloop, late_with_a_team, runner, model
 ):
     model.agent = [
-        turn(call("write_file", path=PATH, content=DIGEST.format(days)), conclusion("pr_wait_hours")) for days in (3, 2)
+        turn(call("write_file", path=PATH, content=ROUTE.format(days)), conclusion("pr_wait_hours")) for days in (3, 1)
     ]
     sensorloop.run()
 
-    assert "would reach 0 of 4 late items" in told(model)[-1]
+    assert "would reach 0 of 5 late items" in told(model)[-1]
     (task,) = sensorloop.state.ledger.tasks
-    assert (task.remedy, task.reach.reached, task.reach.of) == ("", 4, 4)
+    assert (task.remedy, task.reach.reached, task.reach.of) == ("", 5, 5)
 
 
-def test_a_revised_rule_is_replayed_again_and_the_answer_says_so(sensorloop, habitually_late, runner, model):
-    model.agent = investigating({PATH: DIGEST.format(1)})
+def test_a_revised_rule_is_replayed_again_and_the_answer_says_so(sensorloop, late_with_a_team, runner, model):
+    model.agent = investigating({PATH: ROUTE.format(1)})
     sensorloop.both_jobs()
     later = call("edit_file", path=PATH, old="after-days: 1", new="after-days: 5")
     model.agent = [turn(later, call("reply", text="Done.", commit_message="Wait five days"))]
-    sensorloop.run("--enable-prs", env=comment_event(habitually_late.bot_pulls()[0].number, "@sensorloop wait 5 days"))
+    sensorloop.run("--enable-prs", env=comment_event(late_with_a_team.bot_pulls()[0].number, "@sensorloop wait 5 days"))
 
-    assert "acted on 0 of 4 late items" in sensorloop.report["drafted"]["answer"]
-    assert "acted on 0 of 4 late items" in shown_to_critic(model)
+    assert "acted on 0 of 5 late items" in sensorloop.report["drafted"]["answer"]
+    assert "acted on 0 of 5 late items" in shown_to_critic(model)
     assert "wait 5 days" in shown_to_critic(model)
 
 
-def test_a_rule_that_already_runs_lends_a_new_one_no_reach(sensorloop, habitually_late, runner, model):
-    habitually_late.commit({PATH: DIGEST.format(1)})
-    second = DIGEST.format(5).replace("waiting", "old")
+def test_a_rule_that_already_runs_lends_a_new_one_no_reach(sensorloop, late_with_a_team, runner, model):
+    late_with_a_team.commit({PATH: ROUTE.format(1)})
+    second = ROUTE.format(5).replace("waiting", "old")
     model.agent = [turn(call("edit_file", path=PATH, old="rules:\n", new=second), conclusion("pr_wait_hours"))]
     model.agent += [turn(call("discard_changes"), *NOTHING["content"])]
     sensorloop.run()
 
-    assert "would reach 0 of 4" in told(model)[-1]
+    assert "would reach 0 of 5" in told(model)[-1]
 
 
 def test_a_ci_remedy_is_handed_over_with_its_saving(sensorloop, wasteful, model):
@@ -179,11 +189,11 @@ def test_a_ci_remedy_is_read_again_on_minutes_whichever_metric_showed_the_proble
     assert sensorloop.state.ledger.tasks[0].metric == "ci_minutes_7d"
 
 
-def test_against_a_rise_an_edit_must_reach_a_tenth_of_it_and_no_rule_reaches_any(sensorloop, wasteful, runner, model):
+def test_an_edit_must_save_enough_minutes_and_no_rule_reaches_any(sensorloop, wasteful, runner, model):
     wasteful.runs = generate(NOW, 1, 0, 0.5, ci_days=85).runs
     wasteful.runs += map(renumbered, generate(NOW, 2, 0, 3, quick_fixes=0.03, ci_days=28).runs)
     cancel = call("edit_file", path=CI_WORKFLOW, old="jobs:\n", new=CANCEL)
-    rule, discard = call("write_file", path=PATH, content=DIGEST.format(1)), call("discard_changes")
+    rule, discard = call("write_file", path=PATH, content=ROUTE.format(1)), call("discard_changes")
     concluding = conclusion("ci_minutes_7d", blocker="system")
     model.agent = [turn(cancel, concluding, discard, rule, concluding, discard)]
     model.agent += [turn(conclusion("ci_minutes_7d", change=False))]
@@ -193,15 +203,19 @@ def test_against_a_rise_an_edit_must_reach_a_tenth_of_it_and_no_rule_reaches_any
     assert "A triage rule acts on open items" in told(model)[4]
 
 
-def test_the_agents_own_causes_replace_the_diagnosiss_and_a_rise_that_is_over_explains_no_change():
-    found = [RivalCause(name, name.title(), "supported", "Counted.") for name in ("over", "waste", "flaky")]
-    own = AgentsCause(claim="flaky.", verdict="ruled out", because="Mended since.", evidence=["r1"])
+@pytest.mark.parametrize(("claim", "replaces"), [("responder left.", ""), ("Our main reviewer is away", "left")])
+def test_a_cause_that_the_agent_judges_otherwise_is_listed_once(claim, replaces):
+    found = [
+        RivalCause("left", "A responder left", "ruled out", "No."),
+        RivalCause("flaky", "Flaky", "unknown", "Few."),
+    ]
+    own = AgentsCause(claim=claim, verdict="supported", because="Since May.", evidence=["r1"], replaces=replaces)
 
-    assert weighed(Diagnosis("ci_minutes_7d", tuple(found)), [own]) == [own, found[1]]
+    assert weighed(Diagnosis("pr_wait_hours", tuple(found)), [own]) == [own, found[1]]
 
 
 def test_a_change_needs_two_causes_weighed(sensorloop, habitually_late, model, monkeypatch):
-    only = RivalCause("authors", "Authors left", "supported", "Counted.")
+    only = RivalCause("old-stay", "Old ones stay", "supported", "Counted.")
     monkeypatch.setattr(
         "sensorloop.problems.advice.diagnose", lambda facts, *_: Diagnosis(facts.metric.problem, (only,))
     )
@@ -215,7 +229,7 @@ def test_a_change_needs_two_causes_weighed(sensorloop, habitually_late, model, m
 @pytest.mark.parametrize(
     ("old", "new", "refusal"),
     [
-        ("    steps:", "    timeout-minutes: 30\n    steps:", "saved at most 0 minutes"),
+        ("    steps:", "    timeout-minutes: 30\n    steps:", "0 of "),
         ("jobs:\n", CANCEL, ""),
         ("- run: make", "- run: make -j4", ""),
     ],

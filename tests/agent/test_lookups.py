@@ -9,14 +9,16 @@ from sensorloop.cli.sample.history import generate
 from tests.fakes.events import comment_event
 from tests.fakes.messages import call, turn
 from tests.fakes.org import Threads
+from tests.fakes.triage import TriageGitHub
 from tests.fakes.world import NOW
 
 DAY = timedelta(days=1)
 
 
 @pytest.fixture
-def ask(sensorloop, world, model):
+def ask(sensorloop, github, world, model):
     """The results of some calls, made in answer to a mention."""
+    TriageGitHub(github)  # which knows a pull request's files
 
     def run(*calls):
         model.agent = [turn(*calls), turn(call("reply", text="Seen."))]
@@ -127,7 +129,10 @@ def test_the_series_and_the_diagnosis_of_a_metric_that_is_fine(ask, world):
     assert series["is"].startswith("Median hours")
     assert series["now"] == "5 hours"
     assert series["weeks_ending"][str((NOW - DAY).date())] == 5
-    assert any(cause.startswith("More arrived: supported. 13 arrived") for cause in diagnosis["causes"])
+    assert any(
+        cause.startswith("More arrived: ruled out. There is no rise to explain. 13 arrived")
+        for cause in diagnosis["causes"]
+    )
     assert diagnosis["period"].endswith(str((NOW - DAY).date()))
     assert "The metrics are: " in unknown
 

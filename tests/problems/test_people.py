@@ -54,7 +54,24 @@ WAITS = {
 def test_why_waits_are_late(found, supported):
     causes = diagnosed("pr_wait_hours", found).causes
 
-    assert {cause.name for cause in causes if cause.verdict == "supported"} == supported
+    assert {cause.name for cause in causes if cause.verdict == "supported"} - {"passed-over"} == supported
+
+
+def test_a_steady_loss_needs_no_rise_and_every_other_cause_does():
+    found = WAITS["more arrived"][0]
+
+    assert [cause.name for cause in diagnosed("pr_wait_hours", found, has_risen=False).supported] == ["passed-over"]
+    assert not diagnosed("pr_wait_hours", WAITS["a regular left"][0]).supports("passed-over")
+
+
+def test_in_a_large_team_an_absence_is_found_by_its_share_of_the_fall():
+    """The busiest of twenty gave a seventh of the responses, and still gives a few."""
+    reviews = [(ago, f"maintainer-{n}") for ago in range(1, 130) for n in range(1, 20) if (ago + n) % 3 == 0]
+    reviews += [(ago, "maintainer-0") for ago in range(1, 130) if ago > 28 or ago % 9 == 0]
+    found = history(lambda ago: None, *(pull(ago, by=login) for ago, login in reviews))
+
+    supported = {cause.name: cause.because for cause in diagnosed("pr_wait_hours", found).supported}
+    assert supported["responder-left"].startswith("maintainer-0 gave 1")
 
 
 def test_the_one_who_left_is_named_with_their_last_response():

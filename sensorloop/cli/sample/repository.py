@@ -7,7 +7,7 @@ from functools import cached_property
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.days import DAY
 from sensorloop.activity.history import Activity, Coverage, Source
-from sensorloop.activity.items import PullStatus
+from sensorloop.activity.items import Item, PullStatus
 from sensorloop.activity.people import People
 from sensorloop.activity.queue import queue_of
 from sensorloop.cli.sample.history import CI_DAYS, DAYS, MAINTAINERS, History, title_of
@@ -72,6 +72,15 @@ class SampleRepository:
 
     def pull_files(self, number: int) -> tuple[Snapshot, Snapshot]:
         raise SensorloopError("The sample's pull requests have no files.")
+
+    def changed_paths(self, pulls: Sequence[Item]) -> dict[int, tuple[int, list[str]]]:
+        return {}
+
+    def failed_job(self, activity: Activity, workflow: str, name: str) -> int | None:
+        return None
+
+    def job_log(self, job: int) -> bytes:
+        raise SensorloopError("The sample's jobs have no logs.")
 
     def access(self, login: str) -> Access:
         return "write" if login in MAINTAINERS else "none"

@@ -14,7 +14,8 @@ _FEWEST_DROPPED = 5
 
 
 def _test(facts: Facts) -> Weighing:
-    rounds = facts.rounds_now
+    if not (rounds := facts.rounds_now):
+        return Weighing("unknown", "No round of these weeks is known.")
     stalled = [(item, each) for item, each in rounds if each.is_stalled]
     responses = _responses(facts.items.all, {each.reviewer for _, each in stalled})
 
