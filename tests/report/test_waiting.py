@@ -2,9 +2,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sensorloop.activity.queue import QueueEntry, Reason
-from sensorloop.report.waiting import MOST_ITEMS, Overdue, newcomers_waits
+from sensorloop.problems.backlog import Batch
+from sensorloop.report.waiting import MOST_ITEMS, Overdue
 from sensorloop.text import shortened
-from tests.builders import activity, at, event, item
+from tests.builders import at
 
 NOW = at(24 * 1000)
 
@@ -13,48 +14,51 @@ def entry(number, days, reason=Reason.FIRST_REVIEW, **details):
     return QueueEntry(number, "", reason, at(24 * (1000 - days)), **details)
 
 
-BACKLOG = [entry(number, 100 + number) for number in range(100, 400)]
+def numbers(entries):
+    return [found.number for found in entries]
 
 
-def numbers(queue, days_on=0):
-    return [found.number for found in Overdue(queue, at(24 * (1000 + days_on)), 3).shortlist]
-
-
-def test_newcomers_and_the_newly_overdue_lead_and_then_what_one_click_clears():
-    queue = [
-        *BACKLOG,
-        entry(1, 60, Reason.MERGE),
-        entry(2, 4),
-        entry(3, 20, by_newcomer=True),
-        entry(4, 4, by_bot=True),
-    ]
-    queue += [entry(5, 2), entry(6, 9, Reason.CHANGES_REQUESTED)]
-
-    assert numbers(queue)[:3] == [3, 2, 1]
-    assert not {4, 5, 6} & set(numbers(queue))
-    assert len(Overdue(queue, NOW, 3).this_week) == 2
-
-
-def test_a_backlog_that_nobody_touches_still_gives_another_list_each_day():
-    assert not set(numbers(BACKLOG)) & set(numbers(BACKLOG, 1))
-
-
-@given(st.lists(st.tuples(st.integers(0, 90), st.sampled_from(Reason), st.booleans(), st.booleans()), max_size=40))
-def test_the_list_is_full_and_holds_only_overdue_items_once(rows):
-    queue = [entry(n, days, reason, by_newcomer=new, by_bot=bot) for n, (days, reason, new, bot) in enumerate(rows)]
+def test_the_list_holds_the_newest_overdue_items_of_the_last_month():
+    queue = [entry(1, 31), entry(2, 30), entry(3, 4), entry(4, 2), entry(5, 9, Reason.CHANGES_REQUESTED), entry(6, 90)]
     overdue = Overdue(queue, NOW, 3)
 
-    assert set(overdue.shortlist) <= set(overdue.entries)
-    assert len(set(overdue.shortlist)) == len(overdue.shortlist) == min(MOST_ITEMS, len(overdue.entries))
+    assert (numbers(overdue.this_week), numbers(overdue.backlog)) == ([3, 2], [1, 6])
 
 
-def test_newcomers_get_a_figure_only_when_they_wait_clearly_longer():
-    def waits(hours):
-        regulars = [item(event("comment", 20), association="contributor") for _ in range(10)]
-        return newcomers_waits(activity(*regulars, *(item(event("comment", hours), author="new") for _ in range(10))))
+def test_bots_items_do_not_push_a_persons_off_the_list():
+    overdue = Overdue([entry(1, 20), *(entry(n, 5, by_bot=True) for n in range(2, 30))], NOW, 3)
 
-    assert waits(30) == []
-    assert [(wait.newcomers, wait.others, wait.count) for wait in waits(200)] == [(200, 20, 10)]
+    assert numbers(overdue.this_week) == [*range(29, 18, -1), 1]
+
+
+def test_with_a_long_target_an_item_is_still_listed_for_a_week():
+    overdue = Overdue([entry(1, 46), entry(2, 53)], NOW, 45)
+
+    assert (numbers(overdue.this_week), numbers(overdue.backlog)) == ([1], [2])
+
+
+def test_the_batch_stays_for_a_week_as_the_queue_changes_and_then_moves_on():
+    queue, stored, shown = {n: entry(n, 100 + n) for n in range(1, 13)} | {20: entry(20, 28)}, Batch(), []
+    for day in range(22):
+        if day == 2:
+            del queue[2], queue[5]
+        overdue = Overdue([*queue.values()], at(24 * (1000 + day)), 3, earlier=stored)
+        stored, shown = overdue.drawn, [*shown, numbers(overdue.batch)]
+
+    assert shown[:7] == [[1, 2, 3, 4, 5]] * 2 + [[1, 3, 4]] * 5
+    assert shown[7:14] == [[6, 7, 8, 9, 10]] * 7
+    assert (shown[14], shown[21]) == ([20, 1, 3, 11, 12], [4, 6, 7, 8, 9])
+
+
+@given(st.lists(st.tuples(st.integers(0, 90), st.sampled_from(Reason), st.booleans()), max_size=40), st.booleans())
+def test_each_overdue_item_is_current_or_in_the_backlog(rows, working_days):
+    queue = [entry(n, days, reason, by_bot=bot) for n, (days, reason, bot) in enumerate(rows)]
+    overdue = Overdue(queue, NOW, 3, working_days)
+
+    assert overdue.current + overdue.backlog == overdue.entries
+    assert set(overdue.entries) == {each for each in queue if each.is_overdue(NOW, 3, working_days)}
+    assert len(set(overdue.this_week) & set(overdue.current)) == min(MOST_ITEMS, len(overdue.current))
+    assert overdue.batch == overdue.backlog[:5]
 
 
 def test_a_title_is_not_cut_inside_an_emoji_a_flag_or_a_syllable():
