@@ -8,7 +8,10 @@ import pytest
 from sensorloop.trends.figures import change, figure, sparkline
 from tests.builders import OPEN, WAIT
 from tests.changes.test_text import rendered
+from tests.fakes.github import WRITE_TOKEN
+from tests.fakes.rest import refusal
 from tests.fakes.scripts import investigating
+from tests.fakes.triage import TriageGitHub
 
 MARKUP = "[/x] | <script>a</script> ![b](https://example.com/c.png) `\n::error::d ##[error]e"
 
@@ -17,25 +20,69 @@ def test_it_says_what_waits_what_got_worse_and_what_to_change_in_that_order(sens
     log = sensorloop.run(env={"GITHUB_ACTIONS": "true"}).stderr
 
     headline, *headings = (line for line in sensorloop.summary.splitlines() if line.startswith("#"))
-    assert re.fullmatch(r"## \d+ pull requests are overdue · \d alarms? · 1 change to consider", headline)
+    assert re.fullmatch(r"## \d+ items overdue · Alarms?: slow first responses.* · 1 change to consider", headline)
     assert headings == ["### What waits on you", "### What got worse", "### What to change", "### Metrics"]
     assert "pull requests waited over three days for a first response in the last 4 weeks" in log
     for words in ("Give a first review", "A regular responder left", "/issues/", "xychart-beta"):
         assert words in sensorloop.summary
+    assert "ruled out" not in sensorloop.summary
+    report = sensorloop.report
+    listed = re.findall(r"^\| \[#(\d+)", sensorloop.summary.partition("<details>")[0], re.MULTILINE)
+    assert report["this_week"] == list(map(int, listed))
+    assert report["alarms"][0].keys() == {"problem", "since"}
+    assert [(each["problem"], each["status"]) for each in report["changes"]] == [("pr_wait_hours", "handed over")]
 
 
 def test_nothing_needs_a_person_only_while_no_item_is_overdue(sensorloop, world):
-    world.open(False, world.now - timedelta(days=4))
+    world.open(False, world.now - timedelta(days=6))
 
-    sensorloop.run("--target-days", "5")
+    sensorloop.run("--target-days", "7")
     assert sensorloop.summary.startswith("## Nothing needs a person today")
     assert "CI minutes" not in sensorloop.summary
 
     sensorloop.run()
-    assert sensorloop.summary.startswith("## 1 issue is overdue")
+    assert sensorloop.summary.startswith("## 1 item overdue\n")
     assert [(row["kind"], row["blocker"], row["reason"]) for row in sensorloop.report["queue"]] == [
         ("issue", "maintainer", "first-review")
     ]
+
+
+def test_a_busy_day_fits_a_screen_and_its_backlog_moves_on_weekly(sensorloop, world):
+    for days in (*range(7, 27), *range(200, 212)):
+        world.open(False, world.now - timedelta(days=days))
+
+    def batch(days_on):
+        world.now += timedelta(days=days_on)
+        sensorloop.run("--mute-metrics", "issue_response_hours,open_issues")
+        return re.findall(r"\[#(\d+)", sensorloop.summary.partition("<details>")[2].partition("</details>")[0])
+
+    assert batch(0) == ["21", "22", "23", "24", "25"]
+    assert sensorloop.summary.startswith("## 20 items overdue · 12 in the backlog\n")
+    assert "8 more will move up" in sensorloop.summary
+    unfolded = re.sub(r"</summary>.*?</details>", "", sensorloop.summary, flags=re.DOTALL)
+    assert len([line for line in unfolded.splitlines() if line]) <= 25
+
+    world.things[22].add("closed", world.now + timedelta(hours=1))
+    assert batch(6) == ["21", "23", "24", "25"]
+    assert batch(1) == ["26", "27", "28", "29", "30"]
+
+
+def test_a_backlog_alone_is_no_all_clear(sensorloop, world):
+    world.open(False, world.now - timedelta(days=500))
+    sensorloop.run()
+
+    assert sensorloop.summary.startswith("## No new item is overdue · 1 in the backlog")
+
+
+def test_an_outage_leads_the_summary_and_the_status_issue(sensorloop, github, world):
+    TriageGitHub(github)
+    github.fail(refusal(502, "Server Error"), "/actions/", times=99)
+    sensorloop.run()
+    sensorloop("notify", env={"GITHUB_TOKEN": WRITE_TOKEN})
+
+    for page in (sensorloop.summary, world.things[1].body):
+        assert "## CI runs could not be read\n" in page
+        assert "Nothing needs" not in page
 
 
 def test_it_stays_short_however_much_there_is_to_say(sensorloop, slowed):
@@ -46,9 +93,9 @@ def test_it_stays_short_however_much_there_is_to_say(sensorloop, slowed):
     sensorloop.run("--own-metrics", "own.json")
 
     patch = "".join(path.read_text() for path in (sensorloop.out / "handover").iterdir())
-    assert len(sensorloop.summary.encode()) - len(patch) <= 16_000
+    assert len(sensorloop.summary.encode()) - 3 * len(patch) <= 16_000
     assert "more metrics" in sensorloop.summary
-    assert sensorloop.summary.endswith("nothing was written to GitHub.\n")
+    assert sensorloop.summary.endswith("used no model tokens.</sub>\n")
 
 
 def test_a_failed_run_leaves_the_last_good_summary(sensorloop, world):
@@ -66,7 +113,7 @@ def test_a_weak_flag_raises_no_alarm(sensorloop, world):
     result = sensorloop.run()
 
     assert "alarm since" not in sensorloop.summary
-    assert "flagged, no alarm" in sensorloop.summary
+    assert "| flagged |" in sensorloop.summary
     assert not result.stderr
 
 
@@ -80,7 +127,7 @@ def test_a_sparse_metric_says_why_and_shows_its_year(sensorloop, world):
 
 
 def test_titles_and_model_text_stay_text_in_the_summary_and_the_log(sensorloop, slowed, model):
-    slowed.open(True, slowed.now - timedelta(days=4), title=MARKUP)
+    slowed.open(True, slowed.now - timedelta(days=6), title=MARKUP)
     model.agent = investigating({"a.md": f"```\n{MARKUP}\n"}, finding=MARKUP, other_findings=[MARKUP])
 
     log = sensorloop.run(env={"GITHUB_ACTIONS": "true"}).output
