@@ -228,8 +228,9 @@ def build_report(
     def followed(task: Task) -> Followed:
         return _followed(task, metric_of(task), series)
 
-    unread = {source: c for source, c in activity.coverage.items() if c.gap and not c.is_unused}
+    unread = {source: c for source, c in activity.coverage.items() if (c.gap or c.lacks_open_items) and not c.is_unused}
     delayed = [coverage for coverage in unread.values() if not coverage.is_forbidden]
+    is_unsure = activity.is_queue_unsure and not unread.keys() & {"pulls", "issues"}
     notes = list(collected.notes)
     if settings.retention_days < _RETENTION_NEEDED_DAYS:
         notes.append(
@@ -249,8 +250,8 @@ def build_report(
         queue=collected.queue,
         is_queue_partial=activity.lacks_open("pulls") or activity.lacks_open("issues"),
         batch=state.last_run.batch if state.last_run else Batch(),
-        unread=[_SOURCES[source] for source in unread],
-        is_partly_read=any(coverage.first for coverage in unread.values()),
+        unread=[_SOURCES[source] for source in unread] + ["open items"] * is_unsure,
+        is_partly_read=is_unsure or any(coverage.first for coverage in unread.values()),
         ci_waste=activity.ci_waste,
         ci=state.last_run.ci if state.last_run else CiHealth(),
         diagnoses=list(advice.diagnoses.values()),
