@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -11,6 +12,7 @@ from sensorloop.git import Snapshot
 from sensorloop.yaml_file import LeftAlone, YamlFile, as_list, mapping, parse_yaml
 
 _NAME = "sensorloop"
+_EXPRESSION = re.compile(r"\$\{\{.*?\}\}", re.DOTALL)
 _SIDE_ACTIONS = ("publish", "triage", "notify", "cli")
 # Forks and mirrors get names such as sensorloop-action.
 _SOURCE = re.compile(rf"(?:.*?/)?(?:[\w.-]*[-_.])?{_NAME}(?:[-_.][\w.-]*)?(?=/|$)", re.IGNORECASE)
@@ -73,7 +75,7 @@ class WorkflowFile(YamlFile):
         if "\ufffd" in text or not self.jobs:
             raise LeftAlone("cannot be read as a workflow")
 
-    @property
+    @cached_property
     def jobs(self) -> dict[str, dict[str, Any]]:
         return {key: mapping(job) for key, job in mapping(self.data.get("jobs")).items()}
 
@@ -84,3 +86,47 @@ class WorkflowFile(YamlFile):
         if isinstance(on, dict):
             return {event: mapping(filters) for event, filters in on.items()}
         return {event: {} for event in as_list(on)}
+
+    def steps(self, key: str) -> list[dict[str, Any]]:
+        steps = self.jobs[key].get("steps")
+        return [*map(mapping, steps)] if isinstance(steps, list) else []
+
+    def keys_of(self, shown: str) -> list[str]:
+        """The jobs that GitHub could show under this name. One whose name is all expression fits any, so comes last."""
+        names = {key: next(iter(as_list(job.get("name"))), key).strip() for key, job in self.jobs.items()}
+        keys = []
+        for key, job in self.jobs.items():
+            own = shown.rpartition(" / ")[0] if "uses" in job else shown
+            if could_be_shown_as(own, names[key]) or ("strategy" in job and own.startswith(f"{names[key]} (")):
+                keys.append(key)
+        return [key for key in keys if _EXPRESSION.sub("", names[key]).strip()] or keys
+
+    def with_called(self, workflows: Mapping[str, str]) -> Iterator["WorkflowFile"]:
+        """Itself, and each workflow that it calls, at any depth."""
+        waiting, seen = [self], {self.path}
+        while waiting:
+            yield (file := waiting.pop())
+            for called in (uses for job in file.jobs.values() for uses in as_list(job.get("uses"))):
+                if (path := local_path(called)) is None or path not in workflows:
+                    raise LeftAlone(f"calls {called}, which cannot be read here")
+                if path not in seen:
+                    seen.add(path)
+                    waiting.append(WorkflowFile(path, workflows[path]))
+
+
+def local_path(uses: str) -> str | None:
+    """Of an action or a workflow in the same repository."""
+    return uses[2:].rstrip("/") if uses.startswith(("./", "$/")) else None
+
+
+def could_be_shown_as(shown: str, name: str) -> bool:
+    """Whether a job's or a step's name could read so, once its expressions are filled in."""
+    first, *later = _EXPRESSION.split(name)
+    if not (later and shown.startswith(first)):
+        return shown == name
+    rest = shown[len(first) :]
+    for part in map(str.strip, later):
+        if part not in rest:
+            return False
+        rest = rest[rest.index(part) + len(part) :]
+    return True

@@ -33,7 +33,6 @@ class YamlFile:
         except SensorloopError:
             raise LeftAlone("cannot be read") from None
         self._newline = "\r\n" if "\r\n" in text else "\n"
-        self._root: Any = yaml.compose(text, yaml.BaseLoader)
 
     def with_keys(
         self, place: Place, lines: Sequence[str], before: str | None = None, is_section: bool = False
@@ -52,7 +51,7 @@ class YamlFile:
             if self._root.flow_style:  # the file is JSON, and must stay so
                 raise _unsafe()
             at = _end_of(node.value[-1][1], self.text)
-            text = f"{self.text[:at]}, {', '.join(lines)}{self.text[at:]}"
+            text = f"{self.text[:at]}, {_in_flow(lines, added)}{self.text[at:]}"
         elif before:
             text = self._above(self._nodes((*place, before))[0], lines, is_section)
         else:
@@ -85,6 +84,14 @@ class YamlFile:
             deeper = self._indent if node.start_mark.column == key.start_mark.column else ""
             text = f"{text[:dash]}{deeper}{word.value}:{text[word.end_mark.index :]}"
         return self._becoming(text, place, dict.fromkeys(_at(self.data, place), ""))
+
+    @cached_property
+    def _root(self) -> Any:
+        """Only an edit needs positions, which the fast parser does not give in the text's own terms."""
+        try:
+            return yaml.compose(self.text, yaml.BaseLoader)
+        except yaml.YAMLError:
+            raise _unsafe() from None
 
     @cached_property
     def _indent(self) -> str:
@@ -153,6 +160,11 @@ def _unsafe() -> LeftAlone:
     return LeftAlone("is laid out in a way that cannot be edited safely")
 
 
+def _in_flow(lines: Sequence[str], added: object) -> str:
+    """Keys as they are written between braces."""
+    return json.dumps(added)[1:-1] if any(line.startswith(" ") for line in lines) else ", ".join(lines)
+
+
 def _at(data: Any, place: Place) -> Any:
     for part in place:
         data = data[part]
@@ -170,7 +182,7 @@ def parse_yaml(path: str, text: str) -> dict[str, Any]:
     """Every scalar stays a string, so that `on` is not read as true."""
     try:
         _check_shape(path, text)
-        return mapping(yaml.load(text, yaml.BaseLoader))
+        return mapping(yaml.load(text, _FAST_PARSER))
     except (yaml.YAMLError, ValueError, OverflowError) as error:  # the others come from escapes and version numbers
         raise SensorloopError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
 
@@ -200,9 +212,10 @@ def as_list(value: object) -> list[str]:
     return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str) and each]
 
 
-def values_in(data: object) -> Iterator[object]:
-    """Every value, at any depth."""
+def texts_in(data: object) -> Iterator[str]:
+    """Every scalar, at any depth."""
     stack = [data]
     while stack:
-        yield (value := stack.pop())
+        if isinstance(value := stack.pop(), str):
+            yield value
         stack += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()

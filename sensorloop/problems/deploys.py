@@ -28,18 +28,10 @@ _COMMAND = re.compile(
 
 def check_does_not_publish(workflow: WorkflowFile, workflows: Mapping[str, str]) -> None:
     """The workflows that it calls are read too."""
-    waiting, seen = [workflow], {workflow.path}
-    while waiting:
-        file = waiting.pop()
+    for file in workflow.with_called(workflows):
         if sign := next(_signs(file), None):
             where = "" if file is workflow else f", in {workflow_name(file.path)}"
             raise LeftAlone(f"seems to deploy or publish ({sign}{where})")
-        for called in (uses for job in file.jobs.values() for uses in as_list(job.get("uses"))):
-            if (path := called.removeprefix("./")) not in workflows:
-                raise LeftAlone(f"calls {called}, which cannot be read here and may deploy or publish")
-            if path not in seen:
-                seen.add(path)
-                waiting.append(WorkflowFile(path, workflows[path]))
 
 
 def _signs(file: WorkflowFile) -> Iterator[str]:
@@ -55,8 +47,8 @@ def _signs(file: WorkflowFile) -> Iterator[str]:
         if granted == "write-all":
             yield "it has write-all permissions"
         yield from (f"it has {scope}: write" for scope in _SCOPES if mapping(granted).get(scope) == "write")
-        for step in job.get("steps") or ():
-            yield from _signs_in_step(mapping(step))
+        for step in file.steps(key):
+            yield from _signs_in_step(step)
 
 
 def _signs_in_step(step: dict[str, Any]) -> Iterator[str]:

@@ -1,11 +1,12 @@
-"""What the remedies for CI waste share: which workflows may be edited, and the replay."""
+"""What the remedies that edit workflows share: which files may be edited, the replay and the wording."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from sensorloop.activity.ci_usage import Usage, WasteKind
 from sensorloop.activity.runs import workflow_name
-from sensorloop.changes.ready import NotOffered, ReadyChange
+from sensorloop.changes.ready import NotOffered, ReadyChange, Unit
+from sensorloop.errors import SensorloopError
 from sensorloop.problems.causes.waste import reach_of_saving
 from sensorloop.problems.ci_periods import MINUTES
 from sensorloop.problems.deploys import check_does_not_publish
@@ -13,6 +14,8 @@ from sensorloop.problems.remedy import Offer, Remedy, Situation
 from sensorloop.text import count, listed
 from sensorloop.workflows import WorkflowFile, is_own_workflow
 from sensorloop.yaml_file import LeftAlone
+
+_LEAST_PART = 0.1  # of the largest saving; a file that adds less is not worth reading
 
 
 @dataclass(frozen=True)
@@ -22,47 +25,58 @@ class WorkflowEdit:
     detail: str = ""  # what else a maintainer should know before applying it
 
 
-def for_waste(
-    name: str,
-    kind: WasteKind,
-    edit: Callable[[WorkflowFile, Usage, str], WorkflowEdit],
-    *,
-    title: str,
-    change: str,
-    undo: str,
-    position: float,
-) -> Remedy:
-    """`edit` is given a file, its last four weeks and the default branch. In the words, {files} names the files."""
+@dataclass(frozen=True)
+class WorkflowRemedy:
+    """In its words, {files} names the files."""
 
-    def offers(situation: Situation) -> Iterator[Offer]:
+    id: str
+    edit: Callable[[WorkflowFile, Usage, Situation], WorkflowEdit]  # given the last four weeks; raises `LeftAlone`
+    name: str  # to begin a sentence that says why it is not offered
+    title: str
+    change: str
+    undo: str
+    unit: Unit = "CI minutes"
+    metric: str = MINUTES
+
+    def for_waste(self, kind: WasteKind, position: float) -> Remedy:
+        def offers(situation: Situation) -> Iterator[Offer]:
+            found = (waste for waste in situation.activity.ci_waste or () if waste.kind == kind)
+            return self.offers(situation, {waste.workflow: waste.minutes for waste in found})
+
+        return Remedy(self.id, (kind,), offers, position)
+
+    def offers(self, situation: Situation, lost: Mapping[str, int]) -> Iterator[Offer]:
+        """`lost` holds the most minutes that it could save, by workflow."""
         activity, edits = situation.activity, dict[str, WorkflowEdit]()
-        for waste in (waste for waste in activity.ci_waste or () if waste.kind == kind):
-            usage = activity.recent_ci[waste.workflow]
+        for path in sorted(lost, key=lambda path: -lost[path]):
+            if lost[path] < _LEAST_PART * max((made.saved for made in edits.values()), default=0):
+                break
             try:
-                edits[waste.workflow] = edit(
-                    _editable(waste.workflow, activity.workflows), usage, activity.default_branch
-                )
-            except LeftAlone as reason:
-                if reach_of_saving(waste.minutes, activity).is_enough:
-                    yield NotOffered(name, MINUTES, f"{workflow_name(waste.workflow)} {reason}.")
-        if not (reach := reach_of_saving(sum(made.saved for made in edits.values()), activity)).is_enough:
+                edits[path] = self.edit(_editable(path, activity.workflows), activity.recent_ci[path], situation)
+            except (LeftAlone, SensorloopError) as reason:
+                why = reason if isinstance(reason, LeftAlone) else f"could not be checked. {str(reason).rstrip('.')}"
+                if reach_of_saving(lost[path], activity, self.unit).is_enough:
+                    yield NotOffered(self.id, MINUTES, f"{self.name} is not offered: {workflow_name(path)} {why}.")
+        reach = reach_of_saving(sum(made.saved for made in edits.values()), activity, self.unit)
+        if not reach.is_enough:
             return
         files = listed([*map(workflow_name, edits)])
         details = [
-            f"{workflow_name(path)}: " * (len(edits) > 1) + made.detail for path, made in edits.items() if made.detail
+            f"In {workflow_name(path)}: " * (len(edits) > 1) + made.detail
+            for path, made in edits.items()
+            if made.detail
         ]
         yield ReadyChange(
-            name=name,
+            name=self.id,
             problem=MINUTES,
             blocker="system",
-            title=title.format(files=files if len(edits) == 1 else count(len(edits), "workflow")),
-            change=change.format(files=files) + (f" ({'; '.join(details)})." if details else "."),
-            undo=undo.format(files=files),
+            title=self.title.format(files=files if len(edits) == 1 else count(len(edits), "workflow")),
+            change=" ".join([self.change.format(files=files), *details]),
+            undo=self.undo.format(files=files),
             files={path: made.edited.text for path, made in edits.items()},
             reach=reach,
+            metric=self.metric,
         )
-
-    return Remedy(name, (kind,), offers, position)
 
 
 def _editable(path: str, workflows: Mapping[str, str]) -> WorkflowFile:

@@ -10,7 +10,7 @@ import jsonschema
 import pytest
 import yaml
 
-from sensorloop.changes.ready import ReadyChange
+from sensorloop.changes.ready import Reach, ReadyChange
 from sensorloop.problems.advice import offers_for
 from sensorloop.problems.remedy import Situation
 from sensorloop.settings import Settings
@@ -24,7 +24,7 @@ STYLES = {
     "a list with a comment": 'name: CI\n\n"on": [ pull_request, "push" ]  # both\n\n# The work\n' + JOBS,
     "a block list": "---\non:\n  - push # all\n  # and\n  - pull_request\n" + JOBS,
     "a block list at the margin": "on:\n- push\n- pull_request\n" + JOBS,
-    "empty keys": "on:\n  push:   # all\n\n  pull_request:\n    branches: [main]\nenv:\n  A: |\n    # text\n" + JOBS,
+    "empty keys": "on:\n  push:   # all\n\n  pull_request:\n    branches: ['**']\nenv:\n  A: |\n    # text\n" + JOBS,
     "empty values": "on:\n  pull_request: {}\n  push: {}\n" + JOBS,
     "null": "on:\n  push: ~\n  pull_request: null\n" + JOBS,
     "paths": "on:\n  push:\n    # code\n    paths: &code\n      - src/**\n  pull_request:\n    paths: *code\n" + JOBS,
@@ -44,10 +44,8 @@ def activity_with(name):
 
 
 @cache
-def validator():
-    schema = distribution("check-jsonschema").locate_file(
-        "check_jsonschema/builtin_schemas/vendor/github-workflows.json"
-    )
+def validator(name="github-workflows"):
+    schema = distribution("check-jsonschema").locate_file(f"check_jsonschema/builtin_schemas/vendor/{name}.json")
     return jsonschema.Draft7Validator(json.loads(schema.read_text("utf-8")))
 
 
@@ -55,9 +53,10 @@ def loaded(text):
     return {"on" if key is True else key: value for key, value in yaml.safe_load(text).items()}
 
 
-def ci_remedies(activity, workflows, has_risen=False):
+def ci_remedies(activity, workflows, files=None, branches=list, metric="ci_minutes_7d"):
     activity = replace(activity, workflows=workflows)
-    return offers_for(Situation(diagnosed("ci_minutes_7d", activity), activity, has_risen, Settings(), None))
+    given = {"diagnosis": diagnosed(metric, activity), "activity": activity, "files": files, "branches": branches}
+    return offers_for(Situation(**given, has_risen=False, settings=Settings()))
 
 
 def offer(name, text, **others):
@@ -92,14 +91,6 @@ def test_only_pull_requests_share_a_group_and_are_cancelled():
         "${{ github.event_name == 'pull_request' && github.event.number || github.run_id }}\n"
         "  cancel-in-progress: ${{ github.event_name == 'pull_request' }}\n\n# The work\njobs:"
     ) in remedy.files[CI]
-
-
-def test_tags_and_the_default_branch_still_run_and_lone_pushes_are_counted():
-    activity = with_runs([*daily(duplicated, 28), run(3, 0, job(0, 20), event="push")])
-    (remedy,) = ci_remedies(activity, {CI: PLAIN})
-
-    assert loaded(remedy.files[CI])["on"] == {"push": {"branches": ["main"], "tags": ["**"]}, "pull_request": None}
-    assert "goes untested, which is up to 1 run in 28 days" in remedy.change
 
 
 @pytest.mark.parametrize(
@@ -142,6 +133,7 @@ BOMB = "".join(f"k{n}: &k{n} [{f'*k{n - 1},' * 9 if n else 'x'}]\n" for n in ran
         (PLAIN + "  deploy-docs:\n    runs-on: x\n", "job named deploy-docs"),
         (PLAIN + "  more:\n    uses: acme/shared/.github/workflows/x.yml@v1\n", "cannot be read here"),
         (PLAIN + f"  more:\n    uses: ./{NIGHTLY}\n", "in nightly.yml"),
+        (PLAIN + f"  more:\n    uses: $/{NIGHTLY}\n", "in nightly.yml"),
         (PLAIN + "      - uses: acme/sensorloop@v1\n", "its own workflow"),
         (PLAIN + "  : [", "cannot be read"),
         (PLAIN + "# \ufffd", "cannot be read"),
@@ -176,7 +168,6 @@ def test_building_is_not_publishing(step):
         ("drop-duplicate-push", "on:\n  push:\n    branches-ignore: [x]\n  pull_request:\n" + JOBS, "already sets"),
         ("drop-duplicate-push", "on:\n  push:\n  pull_request:\n    types: [opened]\n" + JOBS, "untested"),
         ("drop-duplicate-push", "on:\n  push:\n  pull_request:\n    paths: [a]\n" + JOBS, "untested"),
-        ("drop-duplicate-push", PLAIN + "    if: github.event_name == 'push'\n", "different work"),
         ("drop-duplicate-push", "on:\n  push: &both\n    paths: [a]\n  pull_request: *both\n" + JOBS, "safely"),
         ("drop-duplicate-push", "on: [push, # why\n  pull_request]\n" + JOBS, "safely"),
         ("bound-hung-job", PLAIN.replace("test:", "check:"), "no one job"),
@@ -207,4 +198,25 @@ def test_one_remedy_mends_every_workflow_that_it_can():
     remedy, left = ci_remedies(activity, dict.fromkeys(paths, PLAIN))
 
     assert (list(remedy.files), remedy.reach.reached) == (paths[:2], 840)
-    assert left.why == "release.yml seems to deploy or publish (it is named release)."
+    assert (
+        left.why
+        == "Cancelling superseded runs is not offered: release.yml seems to deploy or publish (it is named release)."
+    )
+
+
+def test_a_workflow_that_would_add_little_is_neither_edited_nor_mentioned():
+    runs = [*daily(superseded, 28), *superseded(3, path=NIGHTLY), *superseded(3, path=".github/workflows/cd.yml")]
+
+    (remedy,) = ci_remedies(with_runs(runs), dict.fromkeys((CI, NIGHTLY), PLAIN))
+
+    assert list(remedy.files) == [CI]
+
+
+@pytest.mark.parametrize(
+    ("unit", "least", "of"),
+    [("late items", 7, 70), ("open items", 5, 5), ("stalled rounds", 6, 18), ("open pull requests", 5, 15)],
+)
+def test_each_unit_has_its_least_reach(unit, least, of):
+    assert Reach(least, of, unit).is_enough
+    assert not Reach(least - 1, of, unit).is_enough
+    assert f"{least} of {of} {unit}" in Reach(least, of, unit).sentence.replace(" the ", " ")

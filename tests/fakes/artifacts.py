@@ -96,6 +96,17 @@ def log(world, request, number):
     return refusal(410, "Gone") if text is None else Response(200, text.encode(), {"Content-Type": "text/plain"})
 
 
+@route("GET", "~/branches")
+def protected_branches(world, request):
+    assert request.query["protected"] == "true", "a full listing takes a request for every hundred"
+    return paged(request, [{"name": name} for name in world.fields.get("protected", ())])
+
+
+@route("GET", "~/git/matching-refs/heads")
+def heads(world, request):
+    return [{"ref": ref} for ref in world.git("for-each-ref", "--format=%(refname)", "refs/heads").split()]
+
+
 @route("GET", "~/branches/(?P<name>.+)")
 def branch(world, request, name):
     """Like GitHub, it sends a `master` that does not exist to the default branch."""

@@ -5,15 +5,15 @@ from functools import partial
 from sensorloop.activity.ci_usage import WASTE_DAYS, WasteKind, minutes_of
 from sensorloop.activity.history import Activity
 from sensorloop.activity.runs import workflow_name
-from sensorloop.changes.ready import Reach
+from sensorloop.changes.ready import Reach, Unit
 from sensorloop.problems.cause import Cause, Weighing, supported_if
 from sensorloop.problems.ci_periods import is_much_more
 from sensorloop.problems.facts import CI_COST, Facts
 
 
-def reach_of_saving(minutes: int, activity: Activity) -> Reach:
+def reach_of_saving(minutes: int, activity: Activity, unit: Unit = "CI minutes") -> Reach:
     """Against all the minutes of the last four weeks."""
-    return Reach(minutes, minutes_of(list(activity.recent_ci.values())), "CI minutes")
+    return Reach(minutes, minutes_of(list(activity.recent_ci.values())), unit)
 
 
 def weigh_waste(kind: WasteKind, what: str, facts: Facts) -> Weighing:

@@ -1,7 +1,8 @@
 """Cancel a pull request's run when a newer push replaces it."""
 
 from sensorloop.activity.ci_usage import Usage
-from sensorloop.problems.workflow_remedy import WorkflowEdit, for_waste
+from sensorloop.problems.remedy import Situation
+from sensorloop.problems.workflow_remedy import WorkflowEdit, WorkflowRemedy
 from sensorloop.workflows import WorkflowFile
 from sensorloop.yaml_file import LeftAlone, as_list
 
@@ -15,7 +16,7 @@ _CONCURRENCY = {
 _TYPES_THAT_TEST = ("opened", "synchronize", "reopened", "ready_for_review")
 
 
-def _edit(file: WorkflowFile, usage: Usage, default_branch: str) -> WorkflowEdit:
+def _edit(file: WorkflowFile, usage: Usage, situation: Situation) -> WorkflowEdit:
     if any("concurrency" in part for part in (file.data, *file.jobs.values())):
         raise LeftAlone("already sets concurrency")
     if "pull_request" not in file.triggers:
@@ -29,12 +30,11 @@ def _edit(file: WorkflowFile, usage: Usage, default_branch: str) -> WorkflowEdit
     return WorkflowEdit(file.with_keys((), lines, before="jobs", is_section=True), usage.waste["superseded"])
 
 
-REMEDY = for_waste(
+REMEDY = WorkflowRemedy(
     "cancel-superseded",
-    "superseded",
     _edit,
+    name="Cancelling superseded runs",
     title="Cancel superseded pull request runs of {files}",
-    change="In {files}, a new push to a pull request cancels that pull request's unfinished run, and no other",
+    change="In {files}, a new push to a pull request cancels that pull request's unfinished run, and no other.",
     undo="Delete the concurrency block from {files}.",
-    position=20,
-)
+).for_waste("superseded", position=20)
