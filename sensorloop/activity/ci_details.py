@@ -78,7 +78,7 @@ class CiDetails:
 
     def _runs(self, workflow: str, passed: bool) -> list[SampledRun]:
         """The newest first."""
-        runs = (run for run in self.sample if run.workflow == workflow and run.passed == passed)
+        runs = (run for run in self.sample if run.workflow == workflow and run.passed == passed and run.jobs)
         return sorted(runs, key=lambda run: run.created_at, reverse=True)
 
 

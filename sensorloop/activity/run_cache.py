@@ -16,6 +16,7 @@ RE_RUN_DAYS = 30
 _FEWEST_WATCHED_DAYS = 2
 # These bound a day's requests, and the time to load and save the state.
 MOST_RUNS_WATCHED, MOST_ROWS_HELD = 5_000, 100_000
+_MOST_NAMES = 2_000  # of one workflow's jobs; beyond that they are learnt afresh, which drops the old ones
 
 
 @dataclass
@@ -124,6 +125,7 @@ class RunCache:
         self.days = {day: held for day, held in self.days.items() if day >= first}
         self.totals.days = {day: usages for day, usages in self.totals.days.items() if day >= first}
         self.totals.of_runs_created_on &= self.days.keys()
+        self.job_names = {path: names for path, names in self.job_names.items() if len(names) <= _MOST_NAMES}
 
     def _keep(self, runs: list[Run]) -> None:
         self.runs = {run.id: run for run in runs}

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -29,8 +30,9 @@ class ListedRun(NamedTuple):
 
 
 class JobReader:
-    def __init__(self, github: GitHub) -> None:
-        self._github = github
+    def __init__(self, github: GitHub, names: dict[str, dict[str, int]]) -> None:
+        self._github, self._names = github, names
+        self.requests_for_names = 0
         self.note = ""  # why jobs are not read in batches, if they are not
         self._has_compared = False
         # GitHub kills a query after ten seconds, and nothing says beforehand how many jobs a run has.
@@ -56,6 +58,9 @@ class JobReader:
         """A check suite should list its run's jobs, but GitHub does not promise it, so one run is compared first."""
         checks = self._checks([run.suite for run, _ in listed if run.suite])
         self._add_steps(checks)
+        before = self._github.requests
+        self._drop_other_tools([run for run, _ in listed if run.suite in checks], checks)
+        self.requests_for_names += self._github.requests - before
         # A re-run is the likeliest to differ.
         for run, latest_start in sorted(listed, key=lambda each: each.run.attempts == 1 or not each.run.conclusion):
             if run.suite not in checks:
@@ -70,6 +75,7 @@ class JobReader:
                 self._has_compared = True
                 if sorted(job[:4] for job in jobs) != [job[:4] for job in self._from_rest(run)]:
                     self.note = f"The checks of run {run.id} differ from its jobs, so jobs were read one run at a time."
+                    del self._names[run.path]  # one of them may be wrong
                     return
             yield replace(run, jobs=tuple(sorted(jobs)))
 
@@ -107,6 +113,40 @@ class JobReader:
                     if row["steps"] and row["id"] in checks[suite]:
                         checks[suite][row["id"]]["steps"] = row["steps"]["totalCount"]
             del suites[:size]
+
+    def _drop_other_tools(self, runs: Sequence[Run], checks: dict[str, dict[str, Json]]) -> None:
+        """Another tool can attach a check to a run. It has no steps, which are asked for once for each new name."""
+        asked: dict[tuple[str, str], tuple[Run, list[str]]] = {}
+        for run in runs:
+            for name, ids in self._unknown(run, checks[run.suite]).items():
+                if len(ids) > len(asked.get((run.path, name), (run, ()))[1]):
+                    asked[run.path, name] = run, ids
+        wanted = [each for _, ids in asked.values() for each in ids]
+        found = self._github.nodes("HasSteps", wanted, PageSize(_PAGE))
+        with_steps = {each for each, node in found if node and node["steps"] and node["steps"]["totalCount"]}
+        for (path, name), (run, ids) in asked.items():
+            if with_steps.issuperset(ids):
+                self._names[path][name] = -(-len(ids) // run.attempts)
+        for run in runs:
+            known = self._names[run.path]
+            if unknown := self._unknown(run, checks[run.suite]):
+                # A job can lack steps too, as when no runner took it. The run's own list settles it.
+                rows = job_rows(self._github, run)
+                jobs = Counter(row["name"] for row in rows)
+                known |= {name: -(-jobs[name] // run.attempts) for name in unknown if rows}
+                job_ids = {row.get("node_id") for row in rows}
+                for ids in (ids for ids in unknown.values() if not job_ids.isdisjoint(ids)):
+                    for namesake in set(ids) - job_ids:
+                        del checks[run.suite][namesake]
+            checks[run.suite] = {each: row for each, row in checks[run.suite].items() if known.get(row["name"]) != 0}
+
+    def _unknown(self, run: Run, checks: dict[str, Json]) -> dict[str, list[str]]:
+        """The ids of the checks that ran, for each name that has more of them than its workflow's jobs explain."""
+        known, ids = self._names.setdefault(run.path, {}), dict[str, list[str]]()
+        for each, row in checks.items():
+            if row["completed_at"] and row["conclusion"] not in ("SKIPPED", "CANCELLED"):
+                ids.setdefault(row["name"], []).append(each)
+        return {name: of for name, of in ids.items() if name not in known or 0 < known[name] * run.attempts < len(of)}
 
     def _from_rest(self, run: Run) -> tuple[Job, ...]:
         return _jobs(run, job_rows(self._github, run))

@@ -4,6 +4,7 @@ import logging
 import sys
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import fields
 from datetime import date, datetime
 from operator import attrgetter
@@ -17,6 +18,8 @@ from sensorloop.github.errors import GitHubError
 from sensorloop.github.jobs import JobReader, ListedRun
 from sensorloop.github.parsing import moment
 from sensorloop.github.status import Overview
+from sensorloop.github.steps import add_to_sample
+from sensorloop.github.workflow_edits import read_edits
 from sensorloop.text import Json
 from sensorloop.workflows import is_named_for_sensorloop, is_own_workflow
 
@@ -91,6 +94,7 @@ def _listed(row: Json) -> ListedRun:
 log = logging.getLogger(__name__)
 
 _RUNS_BEFORE_READING_JOBS = 1000
+_FIRST_DETAILS, _DAILY_DETAILS = 40, 5  # requests
 _LINK_MODE = 0o120000
 _as_listed = attrgetter(*(field.name for field in fields(Run) if field.name != "jobs"))
 
@@ -99,13 +103,30 @@ class RunReader:
     def __init__(self, github: GitHub, overview: Overview, cache: RunCache, progress: Callable[[float], None]) -> None:
         self._github, self._overview, self._cache, self._progress = github, overview, cache, progress
         self._now = github.now
-        self._jobs = JobReader(github)
+        self._jobs = JobReader(github, cache.job_names)
         self._due = cache.days_to_list(self._now)
         self._unread = set(self._due)
         self._changed: dict[date, dict[int, ListedRun]] = {}  # of the days that are listed and await their jobs
         self.workflows: dict[str, str] | None = None
 
     def read(self) -> None:
+        self._read_runs()
+        if runs := self._cache.others_runs():
+            self._read_details([run for run in runs if run.path])
+
+    def _read_details(self, runs: list[Run]) -> None:
+        """The rest can be said without them, so a failure only leaves them for another day."""
+        github, cache = self._github, self._cache
+        allowed = _DAILY_DETAILS if cache.has_details else _FIRST_DETAILS
+        last_request = github.requests + allowed - self._jobs.requests_for_names
+        if self.workflows is not None and self._overview.head:
+            with suppress(GitHubError):
+                read_edits(github, cache.histories, self.workflows, runs, batches=1 if cache.has_details else 3)
+        with suppress(GitHubError):
+            add_to_sample(github, cache.sample, runs, self._overview.default_branch, last_request - github.requests)
+        cache.has_details = True
+
+    def _read_runs(self) -> None:
         cache, listing = self._cache, RunListing(self._github)
         cache.forget_old(self._now.date())
         log.info("listing the runs of %d days; re-runs are watched for %d", len(self._due), cache.watched_days)
@@ -129,7 +150,7 @@ class RunReader:
 
     @property
     def details(self) -> CiDetails:
-        return CiDetails()
+        return CiDetails(list(self._cache.sample.values()), self._cache.histories)
 
     def complete_from(self) -> date | None:
         """The first day from which every finished job is held. None if that is unknown, or there is no CI."""

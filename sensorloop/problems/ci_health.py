@@ -1,7 +1,7 @@
 """Where the wait for CI goes, what each edit to a workflow did, what keeps failing and what is flaky."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from statistics import median
 
@@ -11,10 +11,10 @@ from sensorloop.activity.history import Activity, Coverage
 from sensorloop.activity.runs import family_of
 from sensorloop.problems.ci_edits import FEWEST_RUNS, CiChange, changes_of
 from sensorloop.problems.ci_failures import CiFailure, failures_of
-from sensorloop.problems.ci_periods import FAILURES
+from sensorloop.problems.ci_periods import FAILURES, JobKey
 
 _LEAST_HELD_MINUTES = 2  # nobody would split a job for less
-_FEWEST_FLAKES, _LEAST_FLAKY_MINUTES = 3, 30
+_FEWEST_FLAKES, _LEAST_FLAKY_HOURS = 3, 0.5
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def ci_health(activity: Activity, muted: Collection[str], earlier: CiHealth) -> 
             tuple(sorted(waits, key=lambda wait: (-wait.minutes, wait.workflow))),
             earlier.changes if is_partial else changes_of(activity, earlier.changes),
             failures_of(activity, earlier.failing),
-            tuple(sorted((job for usage in live for job in _flaky(usage)), key=lambda job: (-job.hours, job.job))),
+            tuple(job for job in flaky_jobs(live) if job.times >= _FEWEST_FLAKES and job.hours >= _LEAST_FLAKY_HOURS),
         )
     return replace(health, failing=(), flaky=()) if FAILURES in muted else health
 
@@ -114,12 +114,20 @@ def _lately_last(path: str, activity: Activity) -> Counter[str]:
     return jobs
 
 
-def _flaky(usage: Usage) -> Iterator[FlakyJob]:
-    families: defaultdict[str, dict[str, JobUsage]] = defaultdict(dict)
-    for name, job in usage.jobs.items():
-        if job.flakes:
-            families[family_of(name)][name] = job
-    for family, jobs in families.items():
-        times, minutes = sum(job.flakes for job in jobs.values()), sum(job.re_run_minutes for job in jobs.values())
-        if times >= _FEWEST_FLAKES and minutes >= _LEAST_FLAKY_MINUTES:
-            yield FlakyJob(usage.workflow, family if len(jobs) > 1 else min(jobs), times, round(minutes / 60, 1))
+def flaky_jobs(usages: Iterable[Usage]) -> list[FlakyJob]:
+    """The costliest first."""
+    families: defaultdict[JobKey, dict[str, JobUsage]] = defaultdict(dict)
+    for usage in usages:
+        for name, job in usage.jobs.items():
+            if job.flakes:
+                families[usage.workflow, family_of(name)][name] = job
+    found = (
+        FlakyJob(
+            path,
+            family if len(jobs) > 1 else min(jobs),
+            sum(job.flakes for job in jobs.values()),
+            round(sum(job.re_run_minutes for job in jobs.values()) / 60, 1),
+        )
+        for (path, family), jobs in families.items()
+    )
+    return sorted(found, key=lambda job: (-job.hours, -job.times, job.workflow, job.job))

@@ -1,7 +1,7 @@
 """The recent weeks of CI beside earlier ones, and the day on which a job changed."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -9,15 +9,16 @@ from functools import cached_property
 from statistics import median
 
 from sensorloop.activity.ci_usage import JobUsage, Usage, by_workflow, failure_share_of, feedback_of, minutes_of
-from sensorloop.activity.days import DAY, days_ending, spoken, start_of
+from sensorloop.activity.days import DAY, days_ending, spoken
 from sensorloop.activity.history import Activity
-from sensorloop.activity.runs import workflow_name
+from sensorloop.activity.runs import family_of, workflow_name
 from sensorloop.text import count, listed, shortened, without_invisible
 from sensorloop.trends.flags import THRESHOLD
 
 MINUTES, FAILURES = "ci_minutes_7d", "ci_failure_share_7d"
 FEWEST_WEEKS = 4
 SHARE_OF_RISE, _LEAST_SHARE_OF_MINUTES = 0.25, 0.05
+_LEAST_RISE = 0.1  # which is also how near to usual a rise must come to be over
 _MOST_WEEKS, _PERIOD_WEEKS = 13, 4
 _DAYS_EACH_SIDE, _LEAST_T = 3, 4.0
 
@@ -44,7 +45,7 @@ class Period:
 
     @cached_property
     def jobs(self) -> dict[JobKey, JobUsage]:
-        return {(usage.workflow, name): job for usage in self.usages for name, job in usage.jobs.items()}
+        return {(usage.workflow, name): job for usage in self.usages for name, job in usage.jobs.items() if job.count}
 
 
 @dataclass(frozen=True)
@@ -73,10 +74,6 @@ class Periods:
         return self.now.minutes - self.before.minutes
 
     @property
-    def rise_in_four_weeks(self) -> int:
-        return self.rise * 7 * _PERIOD_WEEKS // len(self.now.days)
-
-    @property
     def lately(self) -> str:
         return f"in the last {len(self.now.days)} days"
 
@@ -86,12 +83,21 @@ class Periods:
             return f"in the {len(self.now.days)} before"
         return f"in the {len(self.now.days)} up to {self.spoken(self.before.days[-1])}"
 
+    @property
+    def has_risen(self) -> bool:
+        return self.rise > _LEAST_RISE * self.before.minutes
+
     def explains(self, minutes: float) -> bool:
-        return self.rise > 0 and minutes >= max(SHARE_OF_RISE * self.rise, _LEAST_SHARE_OF_MINUTES * self.now.minutes)
+        return self.has_risen and minutes >= max(SHARE_OF_RISE * self.rise, _LEAST_SHARE_OF_MINUTES * self.now.minutes)
 
     def part_of_rise(self, minutes: float) -> str:
-        added = f"about {count(round(minutes), 'minute')}"
-        return f"{added}, where the whole rise is {self.rise:,}" if self.rise > 0 else added
+        """A sentence. A cause can add more than the whole rise, where something else fell."""
+        if not self.has_risen:
+            return f"CI's minutes as a whole did not rise {self.lately}."
+        whole = f"the rise of {count(self.rise, 'minute')}"
+        if round(minutes) >= self.rise:
+            return f"That is enough to explain all of {whole}."
+        return f"That explains about {round(minutes):,} of {whole}." if minutes >= 1 else f"That is none of {whole}."
 
     def spoken(self, day: date) -> str:
         return spoken(day, self.activity.yesterday)
@@ -141,7 +147,7 @@ class JobChange:
     workflow: str
     name: str
     day: date | None  # None if it came on by degrees
-    before: float  # minutes a pass, or the share of its runs that failed
+    before: float | None  # minutes a pass, or the share of first attempts that failed; None for a new job
     after: float
     added: int  # minutes or failures, in the recent period
 
@@ -167,36 +173,55 @@ def new_jobs(periods: Periods) -> list[JobChange]:
     """In workflows that ran before as well."""
     days, before = periods.job_days, periods.before
     return _largest_first(
-        JobChange(*key, min(days[key]), 0, job.minutes / job.count, job.minutes)
+        JobChange(*key, min(days[key]), None, job.minutes / job.count, job.minutes)
         for key, job in periods.now.jobs.items()
         if key[0] in before.workflows and key not in before.jobs
     )
 
 
 def failing_jobs(periods: Periods) -> list[JobChange]:
-    """Those that fail in more of their workflow's first attempts than chance explains."""
-    return _largest_first(change for key, days in periods.job_days.items() for change in _failing(periods, key, days))
+    """Those that fail more than chance explains, in workflows that do too. A family's members count as one job."""
+    families: defaultdict[JobKey, list[str]] = defaultdict(list)
+    for path, name in periods.job_days:
+        families[path, family_of(name)].append(name)
+    return _largest_first(change for key, names in families.items() for change in _failing(periods, key, names))
 
 
-def _failing(periods: Periods, key: JobKey, days: dict[date, JobUsage]) -> Iterator[JobChange]:
-    def counts(jobs: dict[JobKey, JobUsage], attempts: int) -> tuple[int, int]:
-        failures = jobs[key].failures if key in jobs else 0
-        return min(failures, attempts), attempts
-
-    (was, of_earlier), (failed, of_recent) = (
-        counts(period.jobs, usage.passed + usage.failed if (usage := period.workflows.get(key[0])) else 0)
-        for period in (periods.before, periods.now)
+def _failing(periods: Periods, key: JobKey, names: Sequence[str]) -> Iterator[JobChange]:
+    path, both = key[0], (periods.before, periods.now)
+    before, now = (period.workflows.get(path) or Usage(path) for period in both)
+    of_earlier, of_recent = (usage.passed + usage.failed for usage in (before, now))
+    was, failed = (
+        min(usage.failed, sum(usage.jobs[name].failures for name in names if name in usage.jobs))
+        for usage in (before, now)
     )
-    before = was / of_earlier if of_earlier else 0
-    added = failed - before * of_recent
-    if added < _FEWEST_FAILURES:
+    if failed < _FEWEST_FAILURES:
         return
+    # A job that was split or renamed hands its failures on, and the workflow fails no more than it did.
+    added = now.failed - before.failed * of_recent / of_earlier if of_earlier else now.failed
+    days = [each for name in names for each in periods.job_days[path, name].items()]
+    name, first = key[1] if len(names) > 1 else names[0], min(day for day, _ in days)
+    if not of_earlier or before.jobs.keys().isdisjoint(names):
+        if added >= _FEWEST_FAILURES and (
+            not of_earlier or _fails_more(before.failed, of_earlier, now.failed, of_recent)
+        ):
+            since = (usage for day in periods.now.days if day >= first for usage in periods.activity.ci.on(day))
+            attempts = sum(usage.passed + usage.failed for usage in since if usage.workflow == path)
+            yield JobChange(path, name, first, None, failed / max(failed, attempts), round(min(added, failed)))
+        return
+    added = min(added, failed - was * of_recent / of_earlier)
+    if added >= _FEWEST_FAILURES and _fails_more(was, of_earlier, failed, of_recent):
+        failures, runs = Counter[date](), Counter[date]()
+        for day, job in days:
+            failures[day], runs[day] = failures[day] + job.failures, max(runs[day], job.count)
+        shift = shift_up({day: failures[day] / runs[day] for day in sorted(runs) if runs[day]})
+        yield JobChange(path, name, shift.day if shift else None, was / of_earlier, failed / of_recent, round(added))
+
+
+def _fails_more(was: int, of_earlier: int, failed: int, of_recent: int) -> bool:
     pooled = (was + failed) / (of_earlier + of_recent)
-    if not of_earlier or added / of_recent >= _LEAST_Z * math.sqrt(
-        pooled * (1 - pooled) * (1 / of_earlier + 1 / of_recent)
-    ):
-        shift = shift_up({day: job.failures / job.count for day, job in days.items()})
-        yield JobChange(*key, shift.day if shift else None, before, failed / of_recent, round(added))
+    scatter = math.sqrt(pooled * (1 - pooled) * (1 / of_earlier + 1 / of_recent))
+    return failed / of_recent - was / of_earlier >= _LEAST_Z * scatter
 
 
 def _largest_first(changes: Iterator[JobChange]) -> list[JobChange]:
@@ -223,12 +248,12 @@ def some_of(phrases: Sequence[str], total: int) -> str:
     return "; ".join(phrases) + (f"; and {count(total - len(phrases), 'other job')}" if total > len(phrases) else "")
 
 
-def commits_near(changes: Sequence[JobChange], commits: Commits, periods: Periods) -> str:
-    """A sentence on the largest change's workflow, after a space. Nothing if its commits were not looked up."""
+def commits_near(changes: Sequence[JobChange], periods: Periods) -> str:
+    """A sentence on the largest change's workflow, after a space. Nothing if its commits are not known."""
     change = changes[0]
-    if not (day := change.day) or change.workflow not in commits:
+    if not (day := change.day) or not (history := periods.activity.ci_details.histories.get(change.workflow)):
         return ""
-    near = [(at.date(), headline) for at, headline in commits[change.workflow] if abs(at.date() - day) <= NEAR]
+    near = [(edit.at.date(), edit.headline) for edit in history.edits if abs(edit.at.date() - day) <= NEAR]
     near.sort(key=lambda commit: abs(commit[0] - day))
     if not near:
         return f" No commit changed {workflow_name(change.workflow)} within {NEAR.days} days of that."
@@ -237,16 +262,7 @@ def commits_near(changes: Sequence[JobChange], commits: Commits, periods: Period
 
 
 def commits_wanted(problem: str, activity: Activity) -> dict[str, datetime]:
-    """The few workflows whose jobs changed on a known day, and since when their commits matter."""
-    if not (periods := periods_for(problem, activity)):
-        return {}
-    wanted: dict[str, datetime] = {}
-    for find in (failing_jobs,) if problem == FAILURES else (longer_jobs, new_jobs):
-        for change in find(periods)[:MOST_NAMED]:
-            if change.day:
-                since = start_of(change.day - NEAR)
-                wanted[change.workflow] = min(since, wanted.get(change.workflow, since))
-    return wanted
+    return {}
 
 
 def periods_for(problem: str, activity: Activity) -> Periods | None:

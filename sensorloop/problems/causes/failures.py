@@ -7,6 +7,7 @@ from sensorloop.problems.cause import FEWEST, Cause, Weighing, supported_if
 from sensorloop.problems.ci_periods import (
     FAILURES,
     MOST_NAMED,
+    JobChange,
     Period,
     Periods,
     commits_near,
@@ -35,19 +36,23 @@ def _on_default(facts: Facts) -> Weighing:
 
 
 def _in_jobs(facts: Facts) -> Weighing:
-    periods, commits = facts.periods, facts.commits
+    periods = facts.periods
     changes = failing_jobs(periods)
     if not changes:
         because = f"No job failed clearly more often {periods.lately} than {periods.earlier}."
         return Weighing("ruled out", because)
-    phrases = [
-        f"{job_named(each.workflow, each.name)} failed in {each.after:.0%} of first attempts, up from {each.before:.0%}"
-        + (f", with a step on {periods.spoken(each.day)}" if each.day else "")
-        for each in changes[:MOST_NAMED]
-    ]
+    phrases = [_phrase(change, periods) for change in changes[:MOST_NAMED]]
     is_shown = _explains(sum(change.added for change in changes), periods)
-    because = f"{some_of(phrases, len(changes))}.{commits_near(changes, commits, periods) * is_shown}"
+    because = f"{some_of(phrases, len(changes))}.{commits_near(changes, periods) * is_shown}"
     return Weighing(supported_if(is_shown), because)
+
+
+def _phrase(change: JobChange, periods: Periods) -> str:
+    job, day = job_named(change.workflow, change.name), change.day and periods.spoken(change.day)
+    if change.before is None:
+        return f"{job} first ran on {day}, and has failed in {change.after:.0%} of first attempts"
+    rates = f"failed in {change.after:.0%} of first attempts, up from {change.before:.0%}"
+    return f"{job} {rates}" + (f", from {day} on" if day else "")
 
 
 def _failed(usage: Usage) -> int:
@@ -59,15 +64,15 @@ def _total(period: Period, which: Callable[[Usage], int]) -> int:
 
 
 def _added(periods: Periods, which: Callable[[Usage], int]) -> float:
-    """The recent failures beyond those that the earlier rate gives; all of them, where the share has not risen."""
+    """The recent failures beyond those that the earlier rate gives."""
     before, now = periods.before, periods.now
-    if not is_much_more(failure_share_of(now.usages), failure_share_of(before.usages)):
-        return _total(now, which)
     earlier, recent = (_total(period, lambda usage: usage.passed + usage.failed) for period in (before, now))
-    return _total(now, which) - _total(before, which) * recent / earlier
+    return _total(now, which) - _total(before, which) * recent / max(1, earlier)
 
 
 def _explains(failures: float, periods: Periods) -> bool:
+    if not is_much_more(failure_share_of(periods.now.usages), failure_share_of(periods.before.usages)):
+        return False
     return failures >= max(FEWEST, _SHARE_OF_FAILURES * _added(periods, _failed))
 
 

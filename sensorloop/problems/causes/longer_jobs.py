@@ -16,13 +16,13 @@ from sensorloop.problems.facts import CI_COST, Facts
 
 
 def _test(facts: Facts) -> Weighing:
-    periods, commits = facts.periods, facts.commits
+    periods = facts.periods
     changes = longer_jobs(periods)
     if not any(job.passes for key, job in periods.now.jobs.items() if key in periods.before.jobs):
         return Weighing("unknown", "No job of the earlier weeks has passed lately under the same name.")
     added = sum(change.added for change in changes)
     wait, earlier_wait = feedback_of(periods.now.usages), feedback_of(periods.before.usages)
-    step = max((change.after - change.before for change in changes), default=0)
+    step = max((change.after - (change.before or 0) for change in changes), default=0)
     delays = is_much_more(wait, earlier_wait) and step >= SHARE_OF_RISE * ((wait or 0) - (earlier_wait or 0))
     is_shown = periods.explains(added) or delays
     if not is_shown and (because := _longer_by_degrees(periods)):
@@ -34,8 +34,11 @@ def _test(facts: Facts) -> Weighing:
         + (f" on {periods.spoken(each.day)}" if each.day else "")
         for each in changes[:MOST_NAMED]
     ]
-    because = f"{some_of(phrases, len(changes))}. That adds {periods.part_of_rise(added)}."
-    return Weighing(supported_if(is_shown), because + commits_near(changes, commits, periods) * is_shown)
+    effect = periods.part_of_rise(added)
+    if delays and not periods.explains(added):
+        effect = f"A pull request's wait for CI went from {earlier_wait:,.1f} to {wait:,.1f} minutes."
+    because = f"{some_of(phrases, len(changes))}. {effect}"
+    return Weighing(supported_if(is_shown), because + commits_near(changes, periods) * is_shown)
 
 
 def _longer_by_degrees(periods: Periods) -> str:
@@ -51,7 +54,7 @@ def _longer_by_degrees(periods: Periods) -> str:
     key = max(added, key=lambda key: added[key])
     return (
         "Jobs took longer on average, with no one day as the start. "
-        f"That adds {periods.part_of_rise(sum(added.values()))}. "
+        f"{periods.part_of_rise(sum(added.values()))} "
         f"{job_named(*key)} added most, going from {average(before[key]):,.1f} to {average(now[key]):,.1f} minutes."
     )
 

@@ -24,7 +24,7 @@ def _test(facts: Facts) -> Weighing:
         was, usage = before.get(path, Usage(path)), now[path]
         event = max(usage.events, key=lambda event: usage.events[event] - was.events.get(event, 0), default="")
         because += (
-            f" That adds {periods.part_of_rise(sum(added.values()))}. {workflow_name(path)} added most: "
+            f" {periods.part_of_rise(sum(added.values()))} {workflow_name(path)} added most: "
             f"its {event} runs went from {was.events.get(event, 0):,} to {usage.events.get(event, 0):,}."
         )
     return Weighing(supported_if(is_shown), because)
