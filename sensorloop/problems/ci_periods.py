@@ -256,7 +256,7 @@ def commits_near(changes: Sequence[JobChange], periods: Periods) -> str:
     near = [(edit.at.date(), edit.headline) for edit in history.edits if abs(edit.at.date() - day) <= NEAR]
     near.sort(key=lambda commit: abs(commit[0] - day))
     if not near:
-        return f" No commit changed {workflow_name(change.workflow)} within {NEAR.days} days of that."
+        return f" No commit changed {workflow_name(change.workflow)} around then, so look at what it runs."
     shown = [f"{named(headline)} ({periods.spoken(on)})" for on, headline in near[:2]]
     return f" Around then, {workflow_name(change.workflow)} was changed by {listed(shown)}."
 

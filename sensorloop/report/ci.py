@@ -15,8 +15,9 @@ _WORTH_A_LINE_MINUTES = 3
 
 
 def notable_waits(waits: Sequence[CiWait]) -> list[CiWait]:
-    """A pull request waits for its slowest workflow, so only that one is worth a line, and only if it is slow."""
-    return [wait for wait in waits[:1] if wait.minutes >= _WORTH_A_LINE_MINUTES]
+    """A pull request waits for its slowest workflow, so one line will do: the slowest of those that often run."""
+    common = [wait for wait in waits if 3 * wait.runs >= max(each.runs for each in waits)]
+    return [wait for wait in common[:1] if wait.minutes >= _WORTH_A_LINE_MINUTES]
 
 
 def wait_sentence(wait: CiWait) -> str:

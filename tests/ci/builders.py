@@ -3,6 +3,7 @@
 from datetime import timedelta
 from itertools import count
 
+from sensorloop.activity.ci_details import Edit
 from sensorloop.activity.history import Activity, Coverage
 from sensorloop.activity.runs import Job, Run
 from tests.fakes.world import NOW
@@ -34,6 +35,10 @@ def run(back, minute, *jobs, event="pull_request", **details):
     details = {"path": CI, "commit": f"commit-{number}", "branch": f"branch-{number}"} | details
     end = max(each.completed_at for each in timed)
     return Run(number, f"suite-{number}", f"Run {number}", event, conclusion, attempts, created, end, timed, **details)
+
+
+def edit(back, headline="Rework", is_bump=False):
+    return Edit(f"{back:07}", NOW - back * DAY, headline, is_bump)
 
 
 def daily(runs_of, days=56):

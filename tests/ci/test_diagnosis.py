@@ -1,14 +1,15 @@
 """Each story is told by the causes that it should support, and by no other."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
+from sensorloop.activity.ci_details import CiDetails, FileHistory
 from sensorloop.activity.days import start_of
-from sensorloop.problems.ci_periods import commits_wanted
-from sensorloop.repository import Commit
+from sensorloop.problems.ci_periods import Periods, longer_jobs
 from tests.builders import diagnosed
-from tests.ci.builders import CI, NIGHTLY, ago, daily, duplicated, job, run, superseded, with_runs
+from tests.ci.builders import CI, NIGHTLY, ago, daily, duplicated, edit, job, run, superseded, with_runs
 
 MINUTES, FAILURES = "ci_minutes_7d", "ci_failure_share_7d"
 
@@ -25,8 +26,9 @@ def since(days, change, base=usual):
     return lambda back: change(back) if back <= days else base(back)
 
 
-def supported(problem, story, commits=None, days=84):
-    diagnosis = diagnosed(problem, with_runs(daily(story, days), days), commits or {})
+def supported(problem, story, edits=None, days=84):
+    details = CiDetails(histories={} if edits is None else {CI: FileHistory("text", start_of(ago(0)), edits)})
+    diagnosis = diagnosed(problem, replace(with_runs(daily(story, days), days), ci_details=details))
     return {cause.name: cause.because for cause in diagnosis.causes if cause.verdict == "supported"}
 
 
@@ -53,16 +55,15 @@ def test_what_raised_the_minutes(causes, story):
 
 
 def test_a_longer_job_is_named_with_its_day_and_the_commits_near_it():
-    commits = [Commit(start_of(ago(back)), words) for back, words in ((5, "Tidy"), (26, "Drop the\ncache"))]
+    commits = [edit(26, "Drop the\ncache"), edit(5, "Tidy")]
     story = STORIES["longer-jobs"]
 
-    because = supported(MINUTES, story, {CI: commits})["longer-jobs"]
+    because = supported(MINUTES, story, commits)["longer-jobs"]
 
-    assert commits_wanted(MINUTES, with_runs(daily(story))) == {CI: start_of(ago(28))}
     assert because.startswith("“test” in ci.yml went from 10.0 to 16.0 minutes on 21 May.")
     assert because.endswith("was changed by “Drop the cache” (20 May).")
     assert "commit" not in supported(MINUTES, story)["longer-jobs"]
-    assert "No commit changed ci.yml" in supported(MINUTES, story, {CI: []})["longer-jobs"]
+    assert "No commit changed ci.yml" in supported(MINUTES, story, [])["longer-jobs"]
 
 
 def test_a_rise_that_is_eight_weeks_old_is_still_explained_and_not_over():
@@ -111,9 +112,7 @@ def test_a_job_that_broke_on_the_default_branch_is_named_with_its_day():
     causes = supported(FAILURES, story)
 
     assert causes.keys() == {"failing-jobs", "default-branch-fails"}
-    assert (
-        "“docs” in ci.yml failed in 24% of first attempts, up from 0%, with a step on 26 May" in causes["failing-jobs"]
-    )
+    assert "“docs” in ci.yml failed in 24% of first attempts, up from 0%, from 26 May on" in causes["failing-jobs"]
 
 
 def test_failures_that_have_stopped_are_over():
@@ -125,14 +124,14 @@ def test_failures_that_have_stopped_are_over():
 @pytest.mark.parametrize("problem", [MINUTES, FAILURES])
 @pytest.mark.parametrize(("runs", "days"), [(daily(usual, 20), 20), ([], 56), (usual(2), 56), (usual(50), 56)])
 def test_thin_histories_are_not_called_over(problem, runs, days):
-    assert not diagnosed(problem, with_runs(runs, days), {}).is_over
+    assert not diagnosed(problem, with_runs(runs, days)).is_over
 
 
 def test_noise_seldom_passes_for_a_longer_job():
     def story(rng):
         return lambda back: [run(back, n, job(0, 10 * rng.lognormvariate(0, 0.4))) for n in range(2)]
 
-    assert sum(bool(commits_wanted(MINUTES, with_runs(daily(story(random.Random(n)))))) for n in range(60)) <= 1
+    assert sum(bool(longer_jobs(Periods.of(with_runs(daily(story(random.Random(n))))))) for n in range(60)) <= 1
 
 
 def test_a_rise_that_has_just_come_back_is_not_over():
@@ -157,3 +156,47 @@ def test_jobs_that_are_slow_on_some_days_are_named_without_a_day():
 
     assert "no one day" in causes["longer-jobs"]
     assert "“test” in ci.yml added most" in causes["longer-jobs"]
+
+
+def test_no_cause_explains_more_than_the_whole_rise():
+    because = supported(MINUTES, since(28, lambda back: usual(back, runs=3, test=40)))["longer-jobs"]
+
+    assert "That is enough to explain all of the rise of" in because
+
+
+def test_what_did_not_rise_has_no_cause():
+    def failing(back):
+        return usual(back) + usual(back, runs=2, conclusion="failure", event="push", branch="main")
+
+    assert not supported(FAILURES, failing)
+    assert not supported(MINUTES, since(28, lambda back: usual(back, runs=4, test=16.3)))
+
+
+def split(names, failing):
+    """One job of 12 minutes becomes these, which fail together in so many of a day's 8 runs. It failed in 2."""
+
+    def story(back):
+        jobs, failures = (names, failing) if back <= 28 else (["test"], 2)
+        ends = ("failure" if n < failures else "success" for n in range(8))
+        return [run(back, 0, *(job(0, 12 / len(jobs), end, name=name) for name in jobs)) for end in ends]
+
+    return story
+
+
+@pytest.mark.parametrize("names", [["test (a)", "test (b)"], ["test-1", "test-2"], ["unit", "api"], ["test", "api"]])
+def test_a_split_is_blamed_for_neither_failures_nor_minutes(names):
+    def and_elsewhere(back):
+        ends = ("failure" if back <= 28 else "success",) * 4
+        return split(names, 2)(back) + [run(back, 0, job(0, 1, end, name="docs"), path=NIGHTLY) for end in ends]
+
+    assert supported(FAILURES, and_elsewhere)["failing-jobs"].startswith("“docs” in nightly.yml failed in 100%")
+    assert "ci.yml" not in supported(FAILURES, and_elsewhere)["failing-jobs"]
+    assert "more-jobs" not in supported(MINUTES, lambda back: split(names, 2)(back) * (2 if back <= 28 else 1))
+
+
+def test_a_matrix_that_fails_more_is_one_job_and_a_new_job_has_no_earlier_rate():
+    matrix = supported(FAILURES, split(["test (a)", "test (b)"], 4))["failing-jobs"]
+    new = supported(FAILURES, split(["api"], 4))["failing-jobs"]
+
+    assert matrix.startswith("“test” in ci.yml failed in 50% of first attempts, up from 25%")
+    assert new == "“api” in ci.yml first ran on 18 May, and has failed in 50% of first attempts."

@@ -1,10 +1,14 @@
 """Jobs take longer to pass than they did."""
 
+from collections.abc import Sequence
+
 from sensorloop.activity.ci_usage import JobUsage, feedback_of
-from sensorloop.problems.cause import Cause, Weighing, supported_if
+from sensorloop.activity.runs import family_of
+from sensorloop.problems.cause import Cause, Weighing
 from sensorloop.problems.ci_periods import (
     MOST_NAMED,
     SHARE_OF_RISE,
+    JobChange,
     Periods,
     commits_near,
     is_much_more,
@@ -13,6 +17,7 @@ from sensorloop.problems.ci_periods import (
     some_of,
 )
 from sensorloop.problems.facts import CI_COST, Facts
+from sensorloop.text import count
 
 
 def _test(facts: Facts) -> Weighing:
@@ -21,24 +26,31 @@ def _test(facts: Facts) -> Weighing:
     if not any(job.passes for key, job in periods.now.jobs.items() if key in periods.before.jobs):
         return Weighing("unknown", "No job of the earlier weeks has passed lately under the same name.")
     added = sum(change.added for change in changes)
+    if periods.explains(added):
+        return _named(changes, periods, f" {periods.part_of_rise(added)}")
     wait, earlier_wait = feedback_of(periods.now.usages), feedback_of(periods.before.usages)
-    step = max((change.after - (change.before or 0) for change in changes), default=0)
-    delays = is_much_more(wait, earlier_wait) and step >= SHARE_OF_RISE * ((wait or 0) - (earlier_wait or 0))
-    is_shown = periods.explains(added) or delays
-    if not is_shown and (because := _longer_by_degrees(periods)):
+    least = SHARE_OF_RISE * ((wait or 0) - (earlier_wait or 0))
+    delaying = [change for change in changes if change.after - (change.before or 0) >= least]
+    if delaying and is_much_more(wait, earlier_wait):
+        return _named(delaying, periods)
+    if because := _longer_by_degrees(periods):
         return Weighing("supported", because)
     if not changes:
         return Weighing("ruled out", f"No job's time to pass has clearly stepped up {periods.lately}.")
+    return Weighing("ruled out", f"{count(len(changes), 'job')} got longer. {periods.part_of_rise(added)}")
+
+
+def _named(changes: Sequence[JobChange], periods: Periods, effect: str = "") -> Weighing:
+    """One member speaks for its family, and a job that adds little beside the first is only counted."""
+    families = {(each.workflow, family_of(each.name)): each for each in reversed(changes)}.values()
     phrases = [
         f"{job_named(each.workflow, each.name)} went from {each.before:,.1f} to {each.after:,.1f} minutes"
         + (f" on {periods.spoken(each.day)}" if each.day else "")
-        for each in changes[:MOST_NAMED]
+        for each in changes
+        if each in families and each.added >= SHARE_OF_RISE * changes[0].added
     ]
-    effect = periods.part_of_rise(added)
-    if delays and not periods.explains(added):
-        effect = f"A pull request's wait for CI went from {earlier_wait:,.1f} to {wait:,.1f} minutes."
-    because = f"{some_of(phrases, len(changes))}. {effect}"
-    return Weighing(supported_if(is_shown), because + commits_near(changes, periods) * is_shown)
+    because = f"{some_of(phrases[:MOST_NAMED], len(changes))}.{effect}"
+    return Weighing("supported", because + commits_near(changes, periods))
 
 
 def _longer_by_degrees(periods: Periods) -> str:
