@@ -125,7 +125,9 @@ class RunCache:
         self.days = {day: held for day, held in self.days.items() if day >= first}
         self.totals.days = {day: usages for day, usages in self.totals.days.items() if day >= first}
         self.totals.of_runs_created_on &= self.days.keys()
-        self.job_names = {path: names for path, names in self.job_names.items() if len(names) <= _MOST_NAMES}
+        for names in self.job_names.values():
+            if len(names) > _MOST_NAMES:
+                names.clear()
 
     def _keep(self, runs: list[Run]) -> None:
         self.runs = {run.id: run for run in runs}

@@ -48,11 +48,11 @@ def _new_commits(github: GitHub, paths: Sequence[str], histories: Mapping[str, F
     since = (github.now - KEPT_DAYS * DAY).isoformat()
     field = f'history(first: 50, path: $value, since: "{since}") {{ {_COMMITS} }}'
     found = _each(github, "Histories", "defaultBranchRef { target { ... on Commit { FIELDS } } }", field, paths)
-    commits = {}
+    head, commits = (found.get("defaultBranchRef") or {}).get("target") or {}, {}
     for n, path in enumerate(paths):
-        known = {edit.commit for edit in histories[path].edits} if path in histories else set()
-        history = present(found["defaultBranchRef"]["target"][f"v{n}"])
-        commits[path] = [commit for commit in history if commit["oid"] not in known]
+        if history := head.get(f"v{n}"):  # one that GitHub withheld is asked for again on a later day
+            known = {edit.commit for edit in histories[path].edits} if path in histories else set()
+            commits[path] = [commit for commit in present(history) if commit["oid"] not in known]
     return commits
 
 

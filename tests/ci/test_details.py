@@ -1,5 +1,7 @@
 """The sample of steps, the edits to workflows and other tools' checks, read from the fake GitHub."""
 
+import re
+
 import pytest
 
 from sensorloop.activity import run_cache
@@ -21,9 +23,9 @@ def health(state):
 
 def extra_requests(github):
     """Beyond the one run whose jobs are compared with its checks."""
-    names = [each.json["operationName"] if each.method == "POST" else each.path[-5:] for each in github.requests]
+    asked = [each.json["query"] if each.method == "POST" else each.path for each in github.requests]
     github.requests.clear()
-    return sum(name in ("Histories", "Versions", "HasSteps", "/jobs") for name in names) - 1
+    return sum(bool(re.search(r"query (Histories|Versions|HasSteps)|/jobs$", each)) for each in asked) - 1
 
 
 def test_steps_are_sampled_within_their_requests_and_kept(github, world, tmp_path):

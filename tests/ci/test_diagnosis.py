@@ -169,7 +169,7 @@ def test_what_did_not_rise_has_no_cause():
         return usual(back) + usual(back, runs=2, conclusion="failure", event="push", branch="main")
 
     assert not supported(FAILURES, failing)
-    assert not supported(MINUTES, since(28, lambda back: usual(back, runs=4, test=16.3)))
+    assert not supported(MINUTES, since(28, lambda back: usual(back, runs=4, test=16.3, event="push")))
 
 
 def split(names, failing):
