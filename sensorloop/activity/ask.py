@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
 from functools import cached_property
 from itertools import chain
@@ -70,7 +70,7 @@ class Team:
         rank = rota.ranks[item.is_pr]
         # The latest to speak comes first, and so wins a tie.
         remarks = Counter(event.actor for event in reversed(item.events) if event.is_remark and event.actor in rank)
-        unwanted = {item.author, *but, *_declined(item), *self._needless_approvers(item, pending, bool(at))}
+        unwanted = {item.author, *but, *_declined(item), *self._needless_approvers(item, pending, at)}
         asked = sorted(
             pending.keys() & rank, key=lambda login: (-pending[login].timestamp(), -remarks[login], rank[login])
         )
@@ -99,27 +99,24 @@ class Team:
         return so_far.is_spent and not so_far.is_waiting(self._activity.now)
 
     def pending(self, item: Item, at: datetime | None = None) -> dict[str, datetime]:
-        """Since when each person has been asked. Only a review clears a request; a comment does not."""
+        """Since when each person has been asked. A pull request's assignee who has spoken since must be asked anew."""
         item = item.as_at(at) if at else item
-        latest = {request.person: request for request in item.requests}
-        reviews = [event for event in (*item.events, *item.replies) if event.kind == "review"] if latest else ()
         pending = {
-            login: request.at
-            for login, request in latest.items()
-            if not (request.is_removal or any(event.actor == login and event.at >= request.at for event in reviews))
+            request.person: request.at
+            for request in sorted(item.pending_requests())
+            if not (item.is_pr and request.is_assignment and _has_answered(item, request))
         }
         status = None if at else self._activity.statuses.get(item.number)
         return dict.fromkeys(status.reviewers if status else (), item.created_at) | pending
 
-    def _needless_approvers(self, item: Item, pending: Collection[str], is_past: bool) -> Iterator[str]:
-        """Those whose approval stands while another is needed."""
+    def _needless_approvers(self, item: Item, pending: Mapping[str, datetime], at: datetime | None) -> Iterator[str]:
+        """Those whose approval stands while the branch's rules, or a later request, want another."""
         opinions = {event.actor: event for event in item.events if event.review_state not in ("", "COMMENTED")}
-        status = None if is_past else self._activity.statuses.get(item.number)
-        pushed = status.authors_push if status else max(item.pushes, default=item.created_at)
+        status = None if at else self._activity.statuses.get(item.number)
         for login, review in opinions.items():
-            if review.review_state == "APPROVED" and login not in pending:
-                asked_since = (request.person for request in item.requests if request.at > review.at >= pushed)
-                if any(person in pending for person in asked_since):
+            if review.review_state == "APPROVED" and pending.get(login, review.at) <= review.at:
+                is_current = not item.pushes or item.pushes[-1] <= review.at
+                if (status and status.needs_approval) or (is_current and any(t > review.at for t in pending.values())):
                     yield login
 
     def _rota(self, at: datetime) -> _Rota:
@@ -160,6 +157,10 @@ def own_requests(item: Item, bot_login: str) -> list[Request]:
     made = [request for request in item.requests if not request.is_removal and is_account(request.actor, bot_login)]
     arrivals = [item.created_at, *(event.at for event in item.events if event.kind == "ready")] if made else []
     return [request for request in made if not any(at <= request.at <= at + _ON_ARRIVAL for at in arrivals)]
+
+
+def _has_answered(item: Item, request: Request) -> bool:
+    return any(event.actor == request.person and event.at >= request.at and event.is_remark for event in item.events)
 
 
 def _declined(item: Item) -> set[str]:

@@ -7,17 +7,17 @@ from sensorloop.cli import terminal
 from sensorloop.cli.options import with_repo, with_settings
 from sensorloop.errors import SensorloopError
 from sensorloop.github.owner import access_of
-from sensorloop.github.status import read_overview
-from sensorloop.github.triage import is_machine, read_backlog, read_rules
-from sensorloop.publish.triage import carry_out
+from sensorloop.github.triage import is_machine, read_backlog, read_leftovers, read_rules
+from sensorloop.publish.triage import CannotAsk, StepResult, carry_out
 from sensorloop.publish.writer import Writer, check_identity
 from sensorloop.settings import QUEUE_INPUTS, Settings
 from sensorloop.text import count
-from sensorloop.triage.plan import Plan, plan
+from sensorloop.triage.plan import Plan, asking_others, plan
 from sensorloop.triage.preview import idle_facts
 from sensorloop.triage.rules import PATH, Rules
 from sensorloop.triage.rules_file import MOST_BYTES, load_rules
 from sensorloop.triage.runner import permissions_needed, spelled
+from sensorloop.triage.steps import DELETED_RULE
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -35,14 +35,14 @@ def command(settings: Settings, trial: Path | None, check: Path | None) -> None:
         raise SensorloopError("Only the default branch's rules are ever carried out. Add `--dry-run` to try a file.")
     rules = trial and _local(trial, settings)
     writer = Writer(with_repo(settings))
-    overview = read_overview(writer)
-    rules = rules or read_rules(writer, overview)
-    if not (rules and rules.rules):
+    rules = rules or read_rules(writer)
+    leftovers = rules and read_leftovers(writer, rules)
+    if not (rules and leftovers and (rules.rules or leftovers.items)):
         terminal.say(f"There are no rules in {trial or f'{PATH} on the default branch'}, so there is nothing to do.")
         return
     if not settings.dry_run:
         check_identity(writer)
-    activity, records = read_backlog(writer, overview, rules)
+    activity, records = read_backlog(writer, rules, leftovers)
     planned = plan(
         rules,
         activity,
@@ -83,20 +83,31 @@ def _rehearse(planned: Plan, rules: Rules) -> None:
 
 
 def _perform(planned: Plan, rules: Rules, writer: Writer) -> None:
-    outcomes = []
-    for outcome in carry_out(planned.now, writer):
-        outcomes.append(outcome)
-        if outcome.failure:
-            terminal.annotate("warning", f"{outcome.step} failed. {outcome.failure}")
-        else:
-            terminal.say(f"{outcome.step}{'; put off, as it has just changed' if outcome.is_put_off else ''}")
+    outcomes, steps = list[StepResult](), planned.now
+    while steps:
+        results = [_told(outcome) for outcome in carry_out(steps, writer)]
+        refused = [outcome.step for outcome in results if isinstance(outcome.failure, CannotAsk)]
+        before, planned = planned, asking_others(rules, planned, refused) if refused else planned
+        steps = [step for step in planned.now if step not in before.now]
+        retried = {step.number for step in steps}
+        outcomes += [outcome for outcome in results if not (outcome.step in refused and outcome.step.number in retried)]
     _what_is_left(planned, rules)
-    if failed := [outcome for outcome in outcomes if outcome.failure]:
+    # The job may have lost its permission to write along with the rule.
+    failed = [o for o in outcomes if o.failure and not (o.was_forbidden and o.step.rule == DELETED_RULE)]
+    if failed:
         needs = f" The job needs {spelled(permissions_needed(rules))}." if any(o.was_forbidden for o in failed) else ""
         raise SensorloopError(
             f"{len(failed)} of {count(len(outcomes), 'step')} failed; the next run tries again.{needs}"
         )
     terminal.say(f"Done, with {count(writer.writes, 'write')}.")
+
+
+def _told(outcome: StepResult) -> StepResult:
+    if outcome.failure:
+        terminal.annotate("warning", f"{outcome.step} failed. {outcome.failure}")
+    else:
+        terminal.say(f"{outcome.step}{'; put off, as it has just changed' if outcome.is_put_off else ''}")
+    return outcome
 
 
 def _what_is_left(planned: Plan, rules: Rules) -> None:
@@ -106,7 +117,7 @@ def _what_is_left(planned: Plan, rules: Rules) -> None:
     records = planned.backlog.records
     if records.unread:
         read, total = len(records.of_items), len(records.of_items) + len(records.unread)
-        terminal.say(f"The API budget covered {read:,} of {total:,} open items. Later runs read the rest in rotation.")
+        terminal.say(f"This run could read {read:,} of {total:,} open items in full. Later runs read the rest in turn.")
     if planned.later:
         terminal.say(
             f"Left for later runs, as `max-writes` is {rules.max_writes}: {count(len(planned.later), 'step')}."

@@ -2,24 +2,27 @@
 
 import base64
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from datetime import timedelta
-from itertools import islice, takewhile
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
 
+from sensorloop.activity.ask import LATELY, WEEK, Team
 from sensorloop.activity.days import YEAR
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Item, plain
 from sensorloop.activity.people import People
 from sensorloop.errors import SensorloopError
+from sensorloop.github.busy import busy_among
 from sensorloop.github.client import GitHub, present
 from sensorloop.github.errors import BudgetSpent, Forbidden, NotFound
 from sensorloop.github.limits import PageSize
-from sensorloop.github.parsing import events_of, item_of, labels_of, login_of, moment, people_of
-from sensorloop.github.status import Overview, ask_again_for_conflicts, status_of
+from sensorloop.github.parsing import events_of, item_of, items_of, labels_of, login_of, moment, people_of
+from sensorloop.github.status import Overview, ask_again_for_conflicts, read_overview, status_of
 from sensorloop.github.triage_records import logins, read_digests, read_labels, read_requests, records_of
 from sensorloop.text import Json
-from sensorloop.triage.backlog import ItemKind, ListedItem, Record, Records, kind_of
+from sensorloop.triage.backlog import OWN_LABEL, ItemKind, ListedItem, Record, Records, kind_of, label_key
 from sensorloop.triage.rules import Rules
 from sensorloop.triage.rules_file import MOST_BYTES, load_rules, rules_path
 from sensorloop.triage.runner import permissions_needed, spelled
@@ -27,46 +30,75 @@ from sensorloop.triage.shortlist import shortlist
 
 log = logging.getLogger(__name__)
 
-# Enough closed items to see who is active, and for a busy machine account to give itself away.
-_HISTORY, _MOST_CLOSED = timedelta(days=28), 500
+# Enough recent items of each kind to see who is active, and for a busy machine account to give itself away.
+_MOST_RECENT, _MOST_RECENT_FOR_ROUTING = 500, 2000
 MOST_POINTS = 500  # half of what a workflow's token has in an hour; with a larger budget, it bounds the time
 _READING_SHARE = 0.88  # the rest is for looking up conflicts and accounts afterwards
 _PAGE: dict[ItemKind, int] = {"issues": 60, "pulls": 30}
 _PAGE_POINTS: dict[ItemKind, int] = {"issues": 2, "pulls": 4}
-_MOST_NUDGED = 2000
+_MOST_NUDGED, _MOST_UNCOVERED = 2000, 120
 
 
-def read_rules(github: GitHub, overview: Overview) -> Rules | None:
-    """From the head of the default branch, whichever branch the workflow runs on."""
-    if not overview.can_read_contents:
-        raise SensorloopError("The rules cannot be read. Add `contents: read` to the job's permissions.")
+class Leftovers(NamedTuple):
+    """Where the label of a rule that has been deleted may still be."""
+
+    labels: dict[str, str]  # each description, by key
+    items: list[ListedItem]
+
+
+def read_rules(github: GitHub, overview: Overview | None = None) -> Rules | None:
+    """From the default branch, whichever branch the workflow runs on. With no file, this is the only request."""
     try:
-        folder = github.get("repos.get_content", path=".github", ref=overview.head) if overview.head else []
-    except NotFound:
+        folder = github.get("repos.get_content", path=".github")
+    except (Forbidden, NotFound):
+        if not (overview or read_overview(github)).can_read_contents:
+            raise SensorloopError("The rules cannot be read. Add `contents: read` to the job's permissions.") from None
         return None
     if not (path := rules_path(entry["path"] for entry in folder if isinstance(entry, dict))):
         return None
-    file = github.get("repos.get_content", path=path, ref=overview.head)
+    file = github.get("repos.get_content", path=path)
     if not (isinstance(file, dict) and file["type"] == "file" and file["size"] <= MOST_BYTES):
         raise SensorloopError(f"{path} must be a plain file of at most {MOST_BYTES:,} bytes.")
     return load_rules(base64.b64decode(file["content"]), path, github.settings.author_labels)
 
 
-def read_backlog(github: GitHub, overview: Overview, rules: Rules) -> tuple[Activity, Records]:
+def read_leftovers(github: GitHub, rules: Rules) -> Leftovers:
+    """The rules that remain may cover other items than a deleted one did, or none."""
+    found = Leftovers({}, [])
+    with suppress(Forbidden):  # a job that may not read them could not take a label off either
+        found.labels.update(read_labels(github))
+        search = f'repo:{github.settings.repo} is:open "comes from the triage rule" in:comments sort:updated-desc'
+        nudged = present(github.query("TriageNudged", search=search)["search"])
+        found.items.extend(
+            _listed(node, node["__typename"] == "PullRequest") for node in nudged if node["labels"]["totalCount"]
+        )
+        for kind in _PAGE:
+            in_use = {label_key(rule.added_label or "") for rule in rules.rules if kind in rule.kinds}
+            unused = [label for label, text in found.labels.items() if text == OWN_LABEL and label not in in_use]
+            found.items.extend(_labelled(github, kind, unused))
+    return found
+
+
+def read_backlog(github: GitHub, rules: Rules, leftovers: Leftovers) -> tuple[Activity, Records]:
     """An item that was read in part is no ground for a write, so it counts as unread."""
+    overview = read_overview(github)
     if "pulls" in rules.kinds and not overview.can_read_checks:
         raise SensorloopError(
             "Nothing was done: without the checks, an author could be blamed for a wait on CI. "
             "Add `checks: read` and `statuses: read` to the job's permissions."
         )
     settings, needs, now = github.settings, rules.needs, github.now
-    listings, closed, nudged = list[ListedItem](), list[Item](), set[int]()
+    listings, recent, nudged = list[ListedItem](), list[Item](), {listing.number for listing in leftovers.items}
     try:
         at_first = _points_left(github)
-        for kind in sorted(rules.kinds - (set() if overview.has_issues else {"issues"})):
-            listings += _list_open(github, kind, kind in needs.routed_kinds)
-            closed += _read_closed(github, kind)
-            nudged |= set(_labelled(github, kind, needs.pending_labels))
+        for kind in (kind for kind in _PAGE if kind == "pulls" or overview.has_issues):
+            if kind in rules.kinds:
+                listings += _list_open(github, kind, kind in needs.routed_kinds)
+                recent += _read_recent(github, kind, bool(needs.routed_kinds))
+                nudged |= {listing.number for listing in _labelled(github, kind, needs.pending_labels)}
+            elif needs.team:
+                with suppress(Forbidden):  # then someone who works only on these is not asked
+                    recent += _read_recent(github, kind, is_routing=True)
         points = min(MOST_POINTS, at_first / 2) * _READING_SHARE - max(0, at_first - _points_left(github))
     except Forbidden:
         needed = spelled(permissions_needed(rules))
@@ -78,24 +110,27 @@ def read_backlog(github: GitHub, overview: Overview, rules: Rules) -> tuple[Acti
             "Nothing was done: other workflows have left too little of this hour's API budget. "
             "Schedule the runner in another hour."
         )
-    digests = read_digests(github, needs, settings.bot_login)
+    digests = read_digests(github, needs)
     whole = sum(_PAGE_POINTS[kind] / _PAGE[kind] for kind in (kind_of(listing.is_pr) for listing in listings))
     listed = {number for digest in digests.values() for number in digest.listed}
     order = shortlist(listings, rules, nudged, listed, now, most=int(len(listings) * points / (whole or 1)))
-    items, records, pulls = _read_open(github, overview, rules, order, points)
-    log.info("read %d of %d open items, and %d closed ones", len(records), len(listings), len(closed))
+    uncovered = [listing for listing in dict.fromkeys(leftovers.items) if kind_of(listing.is_pr) not in rules.kinds]
+    items, records, pulls = _read_open(github, overview, rules, [*uncovered[:_MOST_UNCOVERED], *order], points)
+    log.info("read %d of %d open items, and %d recent ones", len(records), len(listings), len(recent))
 
-    by_number = {item.number: item for item in (*closed, *items)}
+    by_number = {item.number: item for item in (*recent, *items)}
     activity = Activity(
         now,
         by_number,
         people=people_of(by_number.values(), now, settings),
         statuses={node["number"]: status_of(node, overview, now) for node in pulls},
-        labels=labels_of(settings),
+        labels=labels_of(settings, filter(None, (rule.added_label for rule in rules.rules))),
         is_private=overview.is_private,
     )
-    unread = [listing for listing in listings if listing.number not in by_number]
-    return activity, Records(records, unread, digests, read_labels(github, needs))
+    if needs.team and records:
+        activity = replace(activity, busy=busy_among(github, Team(activity).available))
+    unread = [listing for listing in listings if listing.number not in records]
+    return activity, Records(records, unread, digests, leftovers.labels)
 
 
 def is_machine(github: GitHub, login: str) -> bool:
@@ -124,29 +159,33 @@ def _list_open(github: GitHub, kind: ItemKind, with_asked: bool) -> list[ListedI
             break
     requests = dict(read_requests(github)) if with_asked and kind == "pulls" else {}
     return [
-        ListedItem(
-            node["id"],
-            number,
-            kind == "pulls",
-            moment(node["createdAt"]),
-            moment(node["updatedAt"]),
-            requests.get(number) or logins(present(node.get("assignees"))),
-        )
+        _listed(node, kind == "pulls", requests.get(number) or logins(present(node.get("assignees"))))
         for number, node in nodes.items()
     ]
 
 
-def _labelled(github: GitHub, kind: ItemKind, labels: frozenset[str]) -> Iterator[int]:
+def _listed(node: Json, is_pr: bool, asked: frozenset[str] = frozenset()) -> ListedItem:
+    return ListedItem(node["id"], node["number"], is_pr, moment(node["createdAt"]), moment(node["updatedAt"]), asked)
+
+
+def _labelled(github: GitHub, kind: ItemKind, labels: Collection[str]) -> Iterator[ListedItem]:
     """The most recently changed. The rotation reaches any others."""
     if labels:
         nodes = github.each(f"TriageLabelled{kind.title()}", "repository.items", PageSize(100), labels=sorted(labels))
-        yield from (node["number"] for node in islice(nodes, _MOST_NUDGED))
+        yield from (_listed(node, kind == "pulls") for node in islice(nodes, _MOST_NUDGED))
 
 
-def _read_closed(github: GitHub, kind: ItemKind) -> list[Item]:
-    nodes = github.each(f"TriageClosed{kind.title()}", "repository.items", PageSize(50))
-    recent = takewhile(lambda node: github.now - moment(node["updatedAt"]) <= _HISTORY, islice(nodes, _MOST_CLOSED))
-    return [_item(github, node) for node in recent if node["closed"]]
+def _read_recent(github: GitHub, kind: ItemKind, is_routing: bool) -> Iterator[Item]:
+    """Only who did what on them. The weekly cap needs every item that changed this week, read in full or not."""
+    closed = ["CLOSED", "MERGED"] if kind == "pulls" else ["CLOSED"]
+    states, most = (None, _MOST_RECENT_FOR_ROUTING) if is_routing else (closed, _MOST_RECENT)
+    nodes = github.each(f"TriageRecent{kind.title()}", "repository.items", PageSize(100), states=states)
+    for n, node in enumerate(nodes):
+        age = github.now - moment(node["updatedAt"])
+        if age > LATELY or (n >= most and (age > WEEK or not is_routing)):
+            return
+        bare = {"labels": None, "title": "", "lastEditedAt": None} | node
+        yield replace(item_of(bare, present(node["latest"])), is_pr=kind == "pulls")
 
 
 def _points_left(github: GitHub) -> int:
@@ -160,7 +199,7 @@ def _read_open(
 ) -> tuple[list[Item], dict[int, Record], list[Json]]:
     items, records, pulls = list[Item](), dict[int, Record](), list[Json]()
     sizes = {kind: PageSize(size) for kind, size in _PAGE.items()}
-    asks = {"checks": True, "results": bool(overview.failing_checks), "requests": False}
+    asks = {"checks": overview.can_read_checks, "results": bool(overview.failing_checks), "requests": True}
     asks["paths"] = any(rule.paths for rule in rules.rules)
     with suppress(BudgetSpent):
         for kind, batch in _batches(order):
@@ -169,7 +208,7 @@ def _read_open(
             before = github.requests
             found = github.nodes(f"TriageWhole{kind.title()}", [listing.id for listing in batch], sizes[kind], **asks)
             nodes = [node for _, node in found if node]
-            read = [_item(github, node) for node in nodes]
+            read = items_of(github, nodes)
             asked = {listing.number: listing.asked for listing in batch if listing.is_pr}
             records |= records_of(github, nodes, read, asked, github.settings.bot_login)
             items += read
@@ -188,7 +227,3 @@ def _batches(listings: Iterable[ListedItem]) -> Iterator[tuple[ItemKind, list[Li
         if len(pages[kind]) == _PAGE[kind]:
             yield kind, pages.pop(kind)
     yield from pages.items()
-
-
-def _item(github: GitHub, node: Json) -> Item:
-    return item_of(node, github.whole(node, "pullEvents" if "pullEvents" in node else "events", "MoreEvents"))

@@ -1,15 +1,15 @@
 """Reads what has been done to items and labels, the runner's own work included. The preview uses this too."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import islice
 
 from sensorloop.activity.history import Activity
-from sensorloop.activity.items import APP_SUFFIX, Item, is_account, plain
+from sensorloop.activity.items import Item, is_account, plain
 from sensorloop.github.client import GitHub, present
-from sensorloop.github.errors import NotFound, Refused
 from sensorloop.github.limits import PageSize
+from sensorloop.github.own_issues import find_own_issue
 from sensorloop.github.parsing import login_of, moment
+from sensorloop.github.partial import withheld
 from sensorloop.text import Json
 from sensorloop.triage.backlog import (
     ChangeKind,
@@ -25,17 +25,10 @@ from sensorloop.triage.backlog import (
 from sensorloop.triage.kinds.digest import listed_in
 from sensorloop.triage.preview import preview_order
 from sensorloop.triage.rules import Rules
-from sensorloop.triage.steps import marked
+from sensorloop.triage.steps import marker
 
 MOST_PREVIEWED = 400
-_CHANGES: dict[str, ChangeKind] = {
-    "LabeledEvent": "labeled",
-    "UnlabeledEvent": "unlabeled",
-    "AssignedEvent": "asked",
-    "UnassignedEvent": "unasked",
-    "ReviewRequestedEvent": "asked",
-    "ReviewRequestRemovedEvent": "unasked",
-}
+_CHANGES: dict[str, ChangeKind] = {"LabeledEvent": "labeled", "UnlabeledEvent": "unlabeled"}
 
 
 def read_preview_records(github: GitHub, rules: Rules, activity: Activity, bot_login: str) -> Records:
@@ -55,83 +48,71 @@ def read_preview_records(github: GitHub, rules: Rules, activity: Activity, bot_l
         for item in order
         if item.number not in records
     ]
-    return Records(records, unread, read_digests(github, needs, bot_login), read_labels(github, needs))
+    return Records(records, unread, read_digests(github, needs), read_labels(github))
 
 
 def records_of(
-    github: GitHub, nodes: Iterable[Json], items: Sequence[Item], asked: Mapping[int, frozenset[str]], bot_login: str
+    github: GitHub, nodes: Sequence[Json], items: Sequence[Item], asked: Mapping[int, frozenset[str]], bot_login: str
 ) -> dict[int, Record]:
+    for key, query in (("changes", "Changes"), ("pullChanges", "Changes"), ("files", "Files")):
+        github.complete(nodes, key, f"TriageMore{query}")
     comments = _own_comments(github, items, bot_login)
     return {
         node["number"]: Record(
             is_locked=node["locked"],
             head=node.get("headRefOid", ""),
-            paths=[file["path"] for file in github.whole(node, "files", "TriageMoreFiles")],
+            paths=[file["path"] for file in present(node.get("files"))],
             asked=logins(present(node["assignees"])) | asked.get(node["number"], frozenset()),
-            changes=list(map(_change, _all_changes(github, node))),
-            comments=comments.get(node["id"], ()),
+            changes=list(_changes(node)),
+            comments=own,
         )
         for node in nodes
+        if withheld(node) <= {"closer"} and (own := comments.get(node["id"], [])) is not None
     }
 
 
 def read_requests(github: GitHub) -> Iterator[tuple[int, frozenset[str]]]:
-    """Who is asked about each open pull request. GraphQL may refuse the whole query if one of them is a team."""
+    """Who is asked about each open pull request. Through REST, which has a budget of its own."""
     for pull in github.get_all("pulls.list", state="open"):
         yield pull["number"], logins([*pull["requested_reviewers"], *pull["assignees"]])
 
 
-def read_labels(github: GitHub, needs: Needs) -> dict[str, str]:
-    descriptions = {}
-    for label in sorted(needs.removable_labels):
-        with suppress(NotFound):
-            descriptions[label_key(label)] = (github.get("issues.get_label", name=label)["description"] or "").strip()
-    return descriptions
+def read_labels(github: GitHub) -> dict[str, str]:
+    """Each label's description, by its key."""
+    rows = github.get_all("issues.list_labels_for_repo")
+    return {label_key(row["name"]): (row["description"] or "").strip() for row in rows}
 
 
-def read_digests(github: GitHub, needs: Needs, login: str) -> dict[str, OwnIssue]:
-    """A closed one counts: it says that a person does not want another."""
-    found: dict[str, OwnIssue] = {}
-    for state in ("open", "closed") if needs.digests else ():
-        for issue in opened_by(github, login, state):
-            name = marked("digest", body := issue["body"] or "").get("rule", "")
-            if name in needs.digests and "pull_request" not in issue:
-                found.setdefault(name, OwnIssue(issue["number"], body, state == "open", listed_in(body)))
-            if len(found) == len(needs.digests):
-                return found
-    return found
+def read_digests(github: GitHub, needs: Needs) -> dict[str, OwnIssue]:
+    return {
+        name: OwnIssue(issue.number, issue.ours, issue.is_stopped, listed_in(issue.body))
+        for name, title in sorted(needs.digests)
+        if (issue := find_own_issue(github, marker("digest", rule=name), title, f"rule `{name}` rewrites"))
+    }
 
 
 def logins(accounts: Iterable[Json]) -> frozenset[str]:
     return frozenset(plain(account["login"]) for account in accounts)
 
 
-def opened_by(github: GitHub, login: str, state: str) -> Iterator[Json]:
-    """REST knows an app only with its suffix, which people leave out. It may refuse a name that no account has."""
-    for creator in (name for name in (plain(login) + APP_SUFFIX, plain(login)) if is_account(name, login)):
-        try:
-            yield from github.get_all("issues.list_for_repo", creator=creator, state=state)
-        except Refused as refusal:
-            if refusal.status != 422:
-                raise
+def _changes(node: Json) -> Iterator[ItemChange]:
+    for change in present(node.get("changes") or node.get("pullChanges")):
+        kind, label = _CHANGES.get(change["__typename"], "other"), change.get("label", {}).get("name", "")
+        yield ItemChange(kind, moment(change["createdAt"]), login_of(change["actor"]), label)
+    if node["lastEditedAt"]:
+        yield ItemChange("other", moment(node["lastEditedAt"]), login_of(node["editor"]))
 
 
-def _all_changes(github: GitHub, node: Json) -> Iterator[Json]:
-    return github.whole(node, "changes" if "changes" in node else "pullChanges", "TriageMoreChanges")
-
-
-def _change(node: Json) -> ItemChange:
-    label = node.get("label", {}).get("name", "")
-    return ItemChange(_CHANGES[node["__typename"]], moment(node["createdAt"]), login_of(node["actor"]), label)
-
-
-def _own_comments(github: GitHub, items: Iterable[Item], login: str) -> dict[str, list[OwnComment]]:
+def _own_comments(github: GitHub, items: Iterable[Item], login: str) -> dict[str, list[OwnComment] | None]:
+    """None where GitHub withheld any."""
     ids = [item.id for item in items if any(e.kind == "comment" and is_account(e.actor, login) for e in item.events)]
     return {
         name: [
             OwnComment(moment(comment["createdAt"]), comment["body"])
-            for comment in present(node and node["comments"])
+            for comment in present(node["comments"])
             if is_account(login_of(comment["author"]), login)
         ]
+        if node and not withheld(node)
+        else None
         for name, node in github.nodes("TriageComments", ids, PageSize(60))
     }

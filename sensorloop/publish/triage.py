@@ -7,9 +7,14 @@ from typing import NamedTuple
 from sensorloop.activity.items import Item, plain
 from sensorloop.github.errors import BudgetSpent, Forbidden, GitHubError, NotFound, RateLimited, Refused
 from sensorloop.github.parsing import moment
+from sensorloop.publish import own_issues
 from sensorloop.publish.writer import Writer
 from sensorloop.triage.backlog import OWN_LABEL
 from sensorloop.triage.steps import Step, Write
+
+
+class CannotAsk(GitHubError):
+    """GitHub does not let this person be asked about the item."""
 
 
 class StepResult(NamedTuple):
@@ -62,16 +67,42 @@ def _write(write: Write, step: Step, writer: Writer) -> None:
             with suppress(NotFound):  # someone was quicker
                 writer.write("issues.remove_label", issue_number=number, name=write.text)
         case "request":
-            writer.write("pulls.request_reviewers", pull_number=number, reviewers=[write.text])
+            _request_review(writer, number, write.text)
         case "assign":
             assigned = writer.write("issues.add_assignees", issue_number=number, assignees=[write.text])["assignees"]
-            if write.text not in (plain(person["login"]) for person in assigned):
-                raise GitHubError(f"GitHub ignored the assignment. Check that {write.text} can be assigned.")
+            if plain(write.text) not in (plain(person["login"]) for person in assigned):
+                raise CannotAsk(f"GitHub ignored the assignment. Check that {write.text} can be assigned.")
         case "close" if step.on and step.on.item.is_pr:
             writer.write("pulls.update", pull_number=number, state="closed")
         case "close":
             writer.write("issues.update", issue_number=number, state="closed", state_reason="not_planned")
         case "open-issue":
             writer.write("issues.create", title=write.title, body=write.text)
-        case "edit-issue":
-            writer.write("issues.update", issue_number=number, body=write.text)
+        case "edit-issue" if number:
+            own_issues.rewrite(writer, number, write.text)
+
+
+def _request_review(writer: Writer, number: int | None, login: str) -> None:
+    """GitHub has been known to drop the other pending requests. Repeating one that is still pending does nothing."""
+    before = writer.get("pulls.list_requested_reviewers", pull_number=number)
+    try:
+        after = writer.write("pulls.request_reviewers", pull_number=number, reviewers=[login])
+    except Refused as refusal:
+        if refusal.status == 422:
+            raise CannotAsk(f"{refusal} Check that {login} has access to the repository.") from None
+        raise
+    users = {user["login"] for user in before["users"]}
+    if users - {user["login"] for user in after["requested_reviewers"]}:
+        again = sorted(users | {login})
+        # The next run could not tell who was dropped, so this write is repeated.
+        writer.retrying(lambda: writer.write("pulls.request_reviewers", pull_number=number, reviewers=again))
+    if teams := sorted(
+        {team["slug"] for team in before["teams"]} - {team["slug"] for team in after["requested_teams"]}
+    ):
+        try:
+            writer.write("pulls.request_reviewers", pull_number=number, reviewers=[*users, login], team_reviewers=teams)
+        except Refused:
+            raise GitHubError(
+                f"{login} was asked, but GitHub dropped the request to {', '.join(teams)}, and this token cannot ask "
+                "a team. Request that review again by hand."
+            ) from None

@@ -14,7 +14,7 @@ from sensorloop.activity.queue import Blocker, Exchange, Reason
 from sensorloop.settings import Settings
 
 ItemKind = Literal["pulls", "issues"]
-ChangeKind = Literal["labeled", "unlabeled", "asked", "unasked"]
+ChangeKind = Literal["labeled", "unlabeled", "other"]
 OWN_LABEL = "Added and removed by sensorloop's triage rules"  # the description of each label that the runner creates
 
 
@@ -33,8 +33,7 @@ class Needs:
 
     pending_labels: frozenset[str] = frozenset()  # an item with one of these awaits the rule's next step
     pending_days: frozenset[int] = frozenset()  # that step is due once the item has been quiet for so long
-    removable_labels: frozenset[str] = frozenset()  # the rule must know whether the runner created these
-    digests: frozenset[str] = frozenset()
+    digests: frozenset[tuple[str, str]] = frozenset()  # the name of each rule, and its title
     pool: frozenset[str] = frozenset()
     routed_kinds: frozenset[ItemKind] = frozenset()  # the items that count as someone's load
     team: bool = False  # all that decides who should take an item
@@ -55,7 +54,7 @@ class ListedItem(NamedTuple):
 
 
 class ItemChange(NamedTuple):
-    """A label put on or taken off, or a review request or assignment made or removed."""
+    """A label put on or taken off, or any other act that is not among an item's events."""
 
     kind: ChangeKind
     at: datetime
@@ -71,7 +70,7 @@ class OwnComment(NamedTuple):
 class OwnIssue(NamedTuple):
     number: int
     body: str
-    is_open: bool
+    is_stopped: bool  # a person closed it
     listed: frozenset[int] = frozenset()  # the items in it
 
 
@@ -93,7 +92,7 @@ class Records:
     of_items: Mapping[int, Record]  # the open items that were read in full
     unread: Sequence[ListedItem] = ()  # the other open items
     digests: Mapping[str, OwnIssue] = field(default_factory=dict)  # by the name of the rule
-    labels: Mapping[str, str] = field(default_factory=dict)  # the description of each removable one that exists, by key
+    labels: Mapping[str, str] = field(default_factory=dict)  # the description of each of the repository's, by key
 
 
 @dataclass(frozen=True)
@@ -144,7 +143,7 @@ class Backlog:
         """The shortest waits come first: a rule does most good to an item that has just become overdue."""
         found = [
             OpenItem.of(item, record, self.activity)
-            for item in self.history
+            for item in self.activity.items.values()
             if item.is_open and (record := self.records.of_items.get(item.number))
             if not (item.is_own or item.bot_branch or self.is_us(item.author))
         ]

@@ -2,7 +2,7 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cache
@@ -15,6 +15,8 @@ from sensorloop.activity.queue import Blocker, Reason
 from sensorloop.activity.waits import LATE, Wait
 from sensorloop.settings import Settings
 from sensorloop.triage.backlog import Backlog, OpenItem, Record, Records
+from sensorloop.triage.kinds.label import abandoned_labels
+from sensorloop.triage.kinds.nudge import abandoned_nudges
 from sensorloop.triage.kinds.route import Route
 from sensorloop.triage.replay import PastWait, asks_during
 from sensorloop.triage.rule import Rule
@@ -58,10 +60,23 @@ def plan(
         backlog = replace(backlog, activity=replace(activity, people=people))
 
 
+def asking_others(rules: Rules, planned: Plan, refused: Sequence[Step]) -> Plan:
+    """Not every member has access, so GitHub may refuse whom a rule without a pool chose. The next is asked."""
+    activity, numbers = planned.backlog.activity, {(step.rule, step.number) for step in refused}
+    busy = activity.busy | {step.writes[0].text for step in refused}
+    backlog = replace(planned.backlog, activity=replace(activity, busy=busy))
+    steps = [step for step in planned.now if step not in refused]
+    for rule in rules.rules:
+        again = rule.steps(backlog, rules.rules, tuple(steps)) if rule.needs.team else ()
+        steps += [step for step in again if step.writes and (step.rule, step.number) in numbers]
+    return replace(planned, backlog=backlog, now=steps)
+
+
 def _shared_out(rules: Rules, backlog: Backlog) -> Plan:
     steps: list[Step] = []
     for rule in rules.rules:
         steps += rule.steps(backlog, rules.rules, tuple(steps))
+    steps += (*abandoned_nudges(backlog, rules.rules), *abandoned_labels(backlog, rules.rules))
     closing = {step.number for step in steps if step.does("close")}
     busy = [step for step in steps if step.writes and (step.does("close") or step.number not in closing)]
     planned, room = Plan(backlog, [], [], [step for step in steps if not step.writes]), rules.max_writes

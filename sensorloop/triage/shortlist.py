@@ -30,7 +30,7 @@ def shortlist(
     listings = sorted(listings, key=lambda listing: crc32(f"{day} {listing.number}".encode()))
     newest = sorted(listings, key=lambda listing: listing.updated_at, reverse=True)
     waits = {(kind, rule.after_days) for rule in rules.rules for kind in rule.kinds}
-    longest = max(days for _, days in waits) * DAY + _LATELY
+    longest = max((days for _, days in waits), default=0) * DAY + _LATELY
 
     def is_just_past(at: datetime, days: int) -> bool:
         return days * DAY <= now - at < days * DAY + _LATELY

@@ -9,6 +9,7 @@ from sensorloop.activity.items import OWN_MARKER
 from sensorloop.markdown import markdown_templates
 from sensorloop.triage.backlog import OpenItem
 
+DELETED_RULE = "a deleted rule"
 _MARKER = re.compile(rf"{OWN_MARKER}(\w+) (\S*) -->")
 _templates = markdown_templates("sensorloop.triage")
 

@@ -19,6 +19,7 @@ class TriageGitHub:
         self.viewer = BOT
         self.marks, self.reviewers, self.assignees = defaultdict(list), defaultdict(list), defaultdict(list)
         self.roles, self.closed_as, self.descriptions = {}, {}, {}
+        self.drops_requests = False  # as GitHub has been known to, once
         github.graph_roots["rateLimit"] = lambda **_: None
         github.graph_roots["search"] = self._search
         world.fields |= {"issues": partial(self._listing, False), "pullRequests": partial(self._listing, True)}
@@ -29,7 +30,7 @@ class TriageGitHub:
             ("GET", r"/contents/\.github", self._folder),
             ("GET", r"/contents/(?P<path>\.github/.+)", self._file),
             ("GET", "/collaborators/(?P<login>.+)/permission", self._permission),
-            ("GET", "/labels/(?P<name>.+)", self._label),
+            ("GET", "/labels", self._labels),
             ("POST", "/labels", self._create_label),
             ("GET", "/pulls", self._pulls),
             ("GET", "/issues", self._issues),
@@ -41,6 +42,7 @@ class TriageGitHub:
             ("DELETE", f"/issues/{number}/labels/(?P<name>.+)", self._remove_label),
             ("POST", f"/issues/{number}/assignees", self._assign),
             ("POST", f"/pulls/{number}/requested_reviewers", self._request),
+            ("GET", f"/pulls/{number}/requested_reviewers", self._requested),
         ):
             answer = lambda _, request, handler=handler, **parts: handler(request, **parts)  # noqa: E731
             github.routes.append((method, re.compile(f"/repos/{world.name}{path}"), answer))
@@ -57,11 +59,15 @@ class TriageGitHub:
 
     def request(self, thing, login, actor=MAINTAINER, at=None):
         self.reviewers[thing.number].append(login)
-        self._mark(thing, "ReviewRequestedEvent", actor, at)
+        self._mark(thing, "ReviewRequestedEvent", actor, at, requestedReviewer=graph.account(login))
+
+    def review(self, thing, login, state="COMMENTED"):
+        thing.add("review", self.world.now, login, state)
+        self.reviewers[thing.number] = [asked for asked in self.reviewers[thing.number] if asked != login]
 
     def unrequest(self, thing, login, actor=MAINTAINER):
         self.reviewers[thing.number].remove(login)
-        self._mark(thing, "ReviewRequestRemovedEvent", actor)
+        self._mark(thing, "ReviewRequestRemovedEvent", actor, requestedReviewer=graph.account(login))
 
     def push(self, thing, committed_at=None):
         commit = {"committedDate": committed_at or self.world.now}
@@ -71,10 +77,10 @@ class TriageGitHub:
     def comments(self, thing):
         return [thing.texts[event] for event in thing.events if event.kind == "comment" and event.actor == self.viewer]
 
-    def _mark(self, thing, kind, actor, at=None, label=""):
+    def _mark(self, thing, kind, actor, at=None, label="", **fields):
         at = at or self.world.now
         node = {"__typename": kind, "createdAt": at, "actor": graph.account(actor), "label": {"name": label}}
-        self.marks[thing.number].append(node)
+        self.marks[thing.number].append(node | fields)
         thing.touched_at = max(at, thing.touched_at or at)
 
     def _equip(self):
@@ -89,7 +95,13 @@ class TriageGitHub:
             marks = [mark for mark in self.marks[thing.number] if mark["__typename"].upper() in wanted]
             return marks + graph.item(self.world, replace(thing, fields={}))["timelineItems"](itemTypes)
 
-        return {"timelineItems": timeline, "assignees": lambda **_: self._people(self.assignees, thing)}
+        return {
+            "timelineItems": timeline,
+            "assignees": lambda **_: self._people(self.assignees, thing),
+            "reviewRequests": lambda **_: [
+                {"requestedReviewer": graph.account(x)} for x in self.reviewers[thing.number]
+            ],
+        }
 
     def _listing(self, is_pr, states=None, labels=None, orderBy=None, filterBy=None, **_):
         world, wanted, order = self.world, {"states": states} | (filterBy or {}), orderBy or {}
@@ -104,19 +116,24 @@ class TriageGitHub:
             thing
             for thing in world.without_invisible(is_pr)
             if not wanted["states"] or ("OPEN" in wanted["states"]) != bool(thing.closed_at(world.now))
-            if thing.updated_at(world.now) >= since and (not labels or set(labels) & set(thing.labels))
+            if thing.updated_at(world.now) >= since
+            and (not labels or {*map(str.lower, labels)} & {*map(str.lower, thing.labels)})
+            if wanted.get("createdBy") in (None, thing.author)
         ]
         return [(key(thing), partial(graph.item, world, thing)) for thing in sorted(things, key=key)]
 
     def _search(self, query, **_):
+        if phrase := re.search(r'"(.+)" in:comments', query):
+            things = (t for t in self.world.things.values() if any(phrase[1] in text for text in t.texts.values()))
+            return [graph.item(self.world, thing) for thing in things if not thing.closed_at(self.world.now)]
         login = re.search(r"commenter:(\S+)", query)[1]
         things = (
             t for t in self.world.things.values() if any(e.actor == login and e.kind == "comment" for e in t.events)
         )
         return [graph.item(self.world, thing) for thing in things if thing.author != login][::-1]
 
-    def _label(self, request, name):
-        return {"description": self.descriptions[name]} if name in self.descriptions else rest.refusal(404, "Not Found")
+    def _labels(self, request):
+        return rest.paged(request, [{"name": name, "description": text} for name, text in self.descriptions.items()])
 
     def _create_label(self, request):
         if request.json["name"] in self.descriptions:
@@ -131,11 +148,14 @@ class TriageGitHub:
         return {"number": thing.number, "body": thing.body, "assignees": self._people(self.assignees, thing)} | {
             "updated_at": graph.stamp(thing.updated_at(self.world.now)),
             "state": "closed" if thing.closed_at(self.world.now) else "open",
+            "node_id": f"{self.world.name} {thing.number}",
+            "locked": thing.fields.get("locked", False),
+            "active_lock_reason": thing.fields.get("activeLockReason"),
             "html_url": f"https://example.com/{self.world.name}/issues/{thing.number}",
         }
 
     def _folder(self, request):
-        paths = self.world.git("ls-tree", "--name-only", request.query["ref"], ".github/").splitlines()
+        paths = self.world.git("ls-tree", "--name-only", "main", ".github/").splitlines()
         return [{"path": path} for path in paths] or rest.refusal(404, "Not Found")
 
     def _file(self, request, path):
@@ -173,6 +193,8 @@ class TriageGitHub:
         return self._shape(thing)
 
     def _comment(self, request, number):
+        if self.world.things[int(number)].fields.get("locked"):
+            return rest.refusal(403, "Unable to create comment because issue is locked")
         self.world.things[int(number)].add("comment", self.world.now, self.viewer, text=request.json["body"])
         return {"html_url": f"https://example.com/{self.world.name}/issues/{number}"}
 
@@ -190,10 +212,18 @@ class TriageGitHub:
         thing = self.world.things[int(number)]
         for login in (login for login in request.json["assignees"] if login.startswith("maintainer")):
             self.assignees[thing.number].append(login)
-            self._mark(thing, "AssignedEvent", self.viewer)
+            self._mark(thing, "AssignedEvent", self.viewer, assignee=graph.account(login))
         return self._shape(thing)
 
+    def _requested(self, request, number):
+        return {"users": self._people(self.reviewers, self.world.things[int(number)]), "teams": []}
+
     def _request(self, request, number):
-        for login in request.json["reviewers"]:
-            self.request(self.world.things[int(number)], login, self.viewer)
-        return {}
+        thing, logins = self.world.things[int(number)], request.json["reviewers"]
+        if any(self.roles.get(login) == "none" for login in logins):
+            return rest.refusal(422, "Reviews may only be requested from collaborators.")
+        if self.drops_requests:
+            self.reviewers[thing.number], self.drops_requests = [], False
+        for login in (login for login in logins if login not in self.reviewers[thing.number]):
+            self.request(thing, login, self.viewer)
+        return {"requested_reviewers": self._people(self.reviewers, thing), "requested_teams": []}

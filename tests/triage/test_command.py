@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.fakes.github import READ_TOKEN
-from tests.fakes.http import Response
+from tests.fakes.http import DROP, Response
 from tests.fakes.rest import refusal
 
 LABEL = {"do": "label", "kind": "pulls", "label": "seen"}
@@ -24,6 +24,25 @@ def test_only_the_default_branchs_rules_are_carried_out(triage, world):
     assert triage("--rules", ".github/triage.yml", code=1) == []
     assert triage("--rules", ".github/triage.yml", "--dry-run") == []
     assert "all: #1 add the label seen" in triage.output
+
+
+def test_with_no_rules_file_it_ends_after_one_request(triage, world, github):
+    world.commit({".github/workflows/sensorloop.yml": "on: push"})
+    seen = []
+    github.faults.append(lambda request, apply: seen.append(request.path))
+    triage()
+
+    assert len(seen) == 1
+
+
+def test_a_dropped_connection_is_told_in_words(triage, github):
+    triage.rules(LABEL)
+    triage.unanswered()
+    github.fail(DROP, "POST .*/labels")
+    triage(code=1)
+
+    assert "could not be reached" in triage.output
+    assert "Error(" not in triage.output
 
 
 def test_the_file_is_found_under_its_other_spelling_but_not_under_two(triage, world):

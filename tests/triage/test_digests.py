@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from cmarkgfm import github_flavored_markdown_to_html
 
 from sensorloop.settings import Settings
@@ -58,3 +59,25 @@ def test_titles_stay_text_and_the_longest_list_fits(triage, world):
 
 def test_on_github_com_its_links_leave_no_cross_reference():
     assert Settings(repo="acme/widget").quiet_links == "https://redirect.github.com/acme/widget/issues/"
+
+
+DISTURBANCES = {
+    "a line above": lambda issue, now: setattr(issue, "body", f"Rota: ann\n\n{issue.body}"),
+    "a lock": lambda issue, now: issue.fields.update(locked=True),
+    "a stale bot": lambda issue, now: issue.add("closed", now, "stale[bot]"),
+}
+
+
+@pytest.mark.parametrize("disturbance", DISTURBANCES)
+def test_a_disturbed_digest_stays_the_one_and_is_kept_up(disturbance, triage, world):
+    triage.rules(DIGEST)
+    triage.unanswered()
+    triage()
+    DISTURBANCES[disturbance](digest_of(world), world.now)
+    triage.unanswered(title="Later")
+
+    assert triage() == ["PATCH issues/2"]
+    assert "Later" in digest_of(world).body
+    assert ("Rota: ann" in digest_of(world).body) == (disturbance == "a line above")
+    assert not digest_of(world).closed_at(world.now)
+    assert triage() == []

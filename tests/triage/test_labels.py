@@ -10,7 +10,7 @@ LABEL = {"do": "label", "kind": "both", "label": "picked"}
 def scene(triage, hub):
     files = [{"path": f"src/{n}.py"} for n in range(120)]
     triage.unanswered(labels=["Bug"], fields={"files": [*files, {"path": "docs/guide/a.md"}]})
-    triage.changes_requested(author="maintainer-2", labels=["bug", "blocked"])
+    triage.changes_requested(author="maintainer-2", labels=["bug", "later"])
     triage.unanswered(2, False, author="private-member")
     triage.unanswered(400, False, author="renovate[bot]")
     pending = {"createdAt": triage.ago(5), "conclusion": None, "app": {"slug": "github-actions"}}
@@ -22,7 +22,7 @@ def scene(triage, hub):
     ("selectors", "numbers"),
     [
         ({"kind": "issues"}, {3, 4}),
-        ({"labels": ["BUG", "other"], "without-labels": ["blocked"]}, {1}),
+        ({"labels": ["BUG", "other"], "without-labels": ["later"]}, {1}),
         ({"kind": "pulls", "paths": ["./docs/"]}, {1}),
         ({"author": "member"}, {2, 3}),
         ({"author": "outsider"}, {1, 5}),

@@ -80,7 +80,7 @@ def test_when_the_hours_budget_ends_early_it_acts_on_what_it_read_in_full(triage
     triage.rules({"do": "label", "kind": "issues", "label": "seen"}, **{"max-writes": 2})
     for _ in range(500):
         triage.unanswered(is_pr=False)
-    github.budget = 40
+    github.budget = 44
 
     assert len(triage()) == 2
     assert "of 500 open items" in triage.output

@@ -71,6 +71,9 @@ RESPONSES = {
     "an edit": lambda triage, hub, pull: pull.fields.update(
         lastEditedAt=triage.world.now, editor={"__typename": "User", "login": pull.author}
     ),
+    "a request to look again": lambda triage, hub, pull: hub.request(pull, MAINTAINER, pull.author),
+    "a hold": lambda triage, hub, pull: hub.label(pull, "blocked"),
+    "a reopening": lambda triage, hub, pull: pull.add("closed", triage.world.now).add("reopened", triage.world.now),
     "the exempt label": lambda triage, hub, pull: hub.label(pull, "triage-exempt"),
     "an approval": lambda triage, hub, pull: pull.add("review", triage.world.now, MAINTAINER, "APPROVED"),
 }
@@ -114,15 +117,81 @@ def test_what_a_person_undoes_stays_undone(triage, hub):
     assert triage(days=60) == []
 
 
-def test_anyones_comment_starts_the_grace_period_again(triage):
+ACTS = {
+    "a passer-by's comment": lambda triage, hub, pull: pull.add("comment", triage.world.now, "stranger"),
+    "a label": lambda triage, hub, pull: hub.label(pull, "important"),
+    "an assignment": lambda triage, hub, pull: pull.happen("AssignedEvent", triage.world.now, assignee=None),
+    "a milestone": lambda triage, hub, pull: pull.happen("MilestonedEvent", triage.world.now),
+    "a maintainer's edit": lambda triage, hub, pull: pull.fields.update(
+        lastEditedAt=triage.world.now, editor={"__typename": "User", "login": MAINTAINER}
+    ),
+}
+
+
+@pytest.mark.parametrize("act", ACTS)
+def test_anyones_act_withdraws_a_warning_until_it_has_been_quiet_again(act, triage, hub):
     triage.rules(CLOSE)
     pull = triage.changes_requested()
     triage()
     triage.wait(5)
-    pull.add("comment", triage.world.now, "contributor-2")
+    ACTS[act](triage, hub, pull)
 
-    assert triage(days=6) == []
-    assert triage(days=1) == ["POST issues/1/comments", "PATCH pulls/1"]
+    assert triage(days=3) == [f"DELETE issues/1/labels/{LABEL}"]
+    assert triage(days=13) == []
+    assert triage(days=1) == ["POST issues/1/comments", "POST issues/1/labels"]
+    assert triage(days=7) == ["POST issues/1/comments", "PATCH pulls/1"]
+
+
+def test_a_bots_act_withdraws_nothing(triage, hub):
+    triage.rules(CLOSE)
+    pull = triage.changes_requested()
+    triage()
+    hub.label(pull.add("comment", triage.world.now, "ci[bot]"), "size/L", "ci[bot]")
+
+    assert triage(days=7) == ["POST issues/1/comments", "PATCH pulls/1"]
+
+
+def test_what_is_held_was_reopened_or_grew_conflicts_while_maintainers_were_to_act_is_not_warned(triage, hub):
+    triage.rules(CLOSE)
+    hub.label(triage.changes_requested(), "on hold", at=triage.ago(19))
+    triage.changes_requested().add("closed", triage.ago(19)).add("reopened", triage.ago(18))
+    triage.unanswered(30, fields={"mergeable": "CONFLICTING"})
+    triage.unanswered(30, fields={"mergeable": "CONFLICTING"}).add("review", triage.ago(20), MAINTAINER, "APPROVED")
+
+    assert triage() == []
+
+
+def test_an_old_warning_lapses_and_is_given_again_after_more_silence(triage):
+    triage.rules(CLOSE)
+    triage.changes_requested()
+    triage()
+
+    assert triage(days=21) == [f"DELETE issues/1/labels/{LABEL}"]
+    assert triage(days=13) == []
+    assert triage(days=1) == ["POST issues/1/comments", "POST issues/1/labels"]
+
+
+@pytest.mark.parametrize("rest", [[], [NUDGE | {"name": "other", "kind": "issues", "label": "other"}]])
+def test_a_deleted_rules_labels_come_off_whatever_rules_remain(rest, triage, hub):
+    triage.rules(CLOSE, {"do": "label", "kind": "pulls", "blocker": "maintainer", "label": "ours"})
+    warned, labelled, by_hand = triage.changes_requested(), triage.unanswered(), triage.unanswered()
+    triage()
+    hub.unlabel(by_hand, "ours")
+    hub.label(by_hand, "ours")
+    triage.rules(*rest)
+    triage()
+
+    assert (warned.labels, labelled.labels, by_hand.labels) == ([], [], ["ours"])
+    assert triage() == []
+
+
+def test_a_renamed_rule_keeps_its_warning(triage):
+    triage.rules(CLOSE)
+    triage.changes_requested()
+    triage()
+    triage.rules(CLOSE | {"name": "renamed"})
+
+    assert triage(days=7) == ["POST issues/1/comments", "PATCH pulls/1"]
 
 
 def test_editing_the_rules_cannot_cut_a_promise_short(triage):
@@ -161,7 +230,7 @@ def test_someone_elses_copy_of_a_warning_closes_nothing(triage, hub):
 
 def test_a_conflict_that_github_has_forgotten_neither_closes_nor_withdraws(triage):
     triage.rules(CLOSE)
-    pull = triage.unanswered(20, fields={"mergeable": "CONFLICTING"})
+    pull = triage.unanswered(20, fields={"mergeable": "CONFLICTING"}).add("comment", triage.ago(19))
     triage()
     pull.fields["mergeable"] = "UNKNOWN"
 
@@ -262,7 +331,7 @@ def test_a_machines_request_for_changes_blames_nobody_however_long_ago_it_gave_i
     assert len(triage("--not-bots", "maintainer-lint")) == 2
 
 
-def test_a_comment_by_someone_who_only_seems_a_machine_still_restarts_the_grace_period(triage, world):
+def test_a_comment_by_someone_who_only_seems_a_machine_still_withdraws_the_warning(triage, world):
     triage.rules(CLOSE)
     pull = triage.changes_requested()
     for _ in range(10):
@@ -271,7 +340,7 @@ def test_a_comment_by_someone_who_only_seems_a_machine_still_restarts_the_grace_
     triage.wait(5)
     pull.add("comment", world.now, "contributor-7")
 
-    assert triage(days=3) == []
+    assert triage(days=3) == [f"DELETE issues/1/labels/{LABEL}"]
 
 
 def test_a_label_that_follows_the_authors_reply_is_not_the_nudges_own(triage, hub, github):

@@ -1,8 +1,10 @@
+from collections import Counter
 from datetime import timedelta
 
 import pytest
 
 from sensorloop.triage.plan import late_items_reached, open_items_reached
+from sensorloop.triage.replay import replay_route
 from sensorloop.triage.rules import Rules
 from tests.builders import activity, event, item, labelled
 
@@ -59,3 +61,21 @@ def test_an_author_rule_reaches_the_open_items_that_it_would_nudge():
     items = [waiting(1, 14), waiting(2, 13), waiting(3, 40), waiting(4, 20, author="app[bot]"), item(number=5)]
 
     assert open_items_reached(rules(NUDGE | {"before-days": 40}), activity(*items), items) == {1}
+
+
+def test_a_replay_of_second_looks_escalates_once_and_keeps_the_cap():
+    def dropped(number):
+        events = event("review", 24 * 40, "maintainer-1"), event("comment", 24 * 41 + number, "author")
+        return item(*events, number=number, opened=24 * 39)
+
+    at_work = [event("review", 24 * day, login) for day in (35, 48) for login in ("maintainer-1", "maintainer-2")]
+    history = activity(item(*at_work, number=1, opened=24 * 34), *map(dropped, range(2, 14)), now=24 * 60 - 1)
+    rule = {key: value for key, value in ROUTE.items() if key != "pool"} | {"reasons": ["second-look"], "max-load": 99}
+
+    asks = replay_route(rules(rule), history, history.pulls.rounds).asks
+
+    assert [ask.person for ask in asks[:10]] == ["maintainer-1"] * 5 + ["maintainer-2"] * 5
+    assert max(Counter(ask.item.number for ask in asks).values()) == 2
+    for ask in asks:
+        assert sum(o.person == ask.person and timedelta() <= ask.at - o.at < timedelta(7) for o in asks) <= 5
+    assert len(replay_route(rules(rule | {"max-load": 1}), history, history.pulls.rounds).no_room) == 10

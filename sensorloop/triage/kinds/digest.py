@@ -28,7 +28,7 @@ class Digest(Rule):
 
     @property
     def needs(self) -> Needs:
-        return Needs(digests=frozenset({self.name}))
+        return Needs(digests=frozenset({(self.name, for_publishing(self.title))}))
 
     def steps(self, backlog: Backlog, rules: Sequence[Rule], earlier: Sequence[Step]) -> Iterator[Step]:
         selected = sorted(self.selected(backlog), key=lambda entry: (entry.since, entry.item.number))
@@ -49,9 +49,9 @@ class Digest(Rule):
             yield Step(self.name, None, f"open the digest, with {listed}", (write,), listed=rows)
         elif issue is None:
             yield Step(self.name, None, "nothing to list")
-        elif not issue.is_open:
+        elif issue.is_stopped:
             yield Step(self.name, None, "a person closed the digest; reopen it to resume", digest=issue.number)
-        elif issue.body.replace("\r\n", "\n").strip() == body:
+        elif issue.body == body:
             yield Step(self.name, None, "the digest is up to date", digest=issue.number)
         else:
             write = Write("edit-issue", body)

@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from sensorloop.triage.backlog import OWN_LABEL, Backlog, ItemKind, Needs, OpenItem, kind_of, label_key
+from sensorloop.triage.backlog import OWN_LABEL, Backlog, ItemKind, OpenItem, kind_of, label_key
 from sensorloop.triage.rule import Label, Mistake, Rule
-from sensorloop.triage.steps import Step, Write
+from sensorloop.triage.steps import DELETED_RULE, Step, Write
 
 
 class AddLabel(Rule):
@@ -19,10 +19,6 @@ class AddLabel(Rule):
     @property
     def writes_to(self) -> frozenset[ItemKind]:
         return self.kinds | {"issues"}
-
-    @property
-    def needs(self) -> Needs:
-        return Needs(removable_labels=frozenset({self.label} if self.blocker else ()))
 
     @property
     def added_label(self) -> str:
@@ -62,12 +58,21 @@ class AddLabel(Rule):
             )
 
     def _takes_off(self, entry: OpenItem, sharing: list["AddLabel"], backlog: Backlog) -> bool:
-        """Other workflows label under the same account, so the account alone does not show whose label it is."""
         covering = [rule for rule in sharing if kind_of(entry.item.is_pr) in rule.kinds]
-        return (
-            covering[:1] == [self]
-            and all(rule.blocker for rule in covering)
-            and entry.has(self.label)
-            and backlog.records.labels.get(label_key(self.label)) == OWN_LABEL
-            and any(backlog.is_us(change.actor) for change in entry.record.changes_of(self.label)[-1:])
-        )
+        is_mine = covering[:1] == [self] and all(rule.blocker for rule in covering)
+        return is_mine and entry.has(self.label) and _is_own(self.label, entry, backlog)
+
+
+def abandoned_labels(backlog: Backlog, rules: Sequence[Rule]) -> Iterator[Step]:
+    in_use = {(kind, label_key(rule.added_label)) for rule in rules if rule.added_label for kind in rule.kinds}
+    for entry in (entry for entry in backlog.items if not entry.has(backlog.exempt_label)):
+        for label in entry.item.labels:
+            if (kind_of(entry.item.is_pr), label_key(label)) not in in_use and _is_own(label, entry, backlog):
+                yield Step(DELETED_RULE, entry, f"remove the label {label}", (Write("unlabel", label),))
+
+
+def _is_own(label: str, entry: OpenItem, backlog: Backlog) -> bool:
+    """Other workflows label under the same account, so the account alone does not show whose label it is."""
+    return backlog.records.labels.get(label_key(label)) == OWN_LABEL and any(
+        backlog.is_us(change.actor) for change in entry.record.changes_of(label)[-1:]
+    )

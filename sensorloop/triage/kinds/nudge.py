@@ -9,14 +9,16 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from sensorloop.activity.days import DAY
-from sensorloop.activity.items import DELETED, Item
+from sensorloop.activity.items import DELETED, FOREVER, Event, Item
 from sensorloop.activity.people import People
-from sensorloop.activity.queue import Reason
+from sensorloop.activity.queue import Blocker, Exchange, Reason
+from sensorloop.activity.waits import lasting_events
 from sensorloop.triage.backlog import Backlog, ItemChange, ItemKind, Needs, OpenItem, label_key
 from sensorloop.triage.rule import Label, Mistake, Rule
-from sensorloop.triage.steps import Step, Write, marked, marker, render
+from sensorloop.triage.steps import DELETED_RULE, Step, Write, marked, marker, render
 
 _LEAST_GRACE_DAYS = 7
+_LAPSES_AFTER_DAYS = 14  # from the closing date that a warning names
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,10 @@ class SentNudge:
     head: str = ""
     grace_days: int | None = None  # what it warned of, if anything
 
+    @property
+    def lapses_at(self) -> datetime:
+        return self.at + (self.grace_days + _LAPSES_AFTER_DAYS) * DAY if self.grace_days else FOREVER
+
 
 def _without_pings(value: str) -> str:
     if re.search(r"(?<![a-zA-Z0-9])(@|&commat;|&#)\w", value):
@@ -41,7 +47,7 @@ def _without_pings(value: str) -> str:
 class _ToAuthor(Rule):
     blocker: Literal["author"] = Field(description="Only an author who is the blocker is ever nudged.")
     after_days: int = Field(ge=1, le=3650, description="How many whole days the item must have waited for its author.")
-    label: Label = Field(description="The label that records the nudge until the author responds, such as `nudged`.")
+    label: Label = Field(description="The label that records the nudge until it is withdrawn, such as `nudged`.")
     message: Annotated[str, Field(max_length=1000), AfterValidator(_without_pings)] = Field(
         "", description="A paragraph to add to the comment."
     )
@@ -60,15 +66,17 @@ class _ToAuthor(Rule):
 
     def steps(self, backlog: Backlog, rules: Sequence[Rule], earlier: Sequence[Step]) -> Iterator[Step]:
         """An item belongs to the first rule that fits it, so two rules never nudge for one wait."""
-        nudging, fresh = [rule for rule in rules if isinstance(rule, _ToAuthor)], []
+        nudging, fresh = _nudging(rules), []
         for entry in backlog.items:
             sent = _last_sent(entry, nudging, backlog)
             rule = next((rule for rule in nudging if rule._holds(entry, sent, backlog)), None)
-            if sent and _is_own_label(entry, sent, backlog) and (why := _why_withdrawn(entry, sent, rule, backlog)):
-                if self is next((rule for rule in nudging if rule.name == sent.rule), nudging[0]):
-                    unlabel = Write("unlabel", sent.label)
-                    yield Step(self.name, entry, f"withdraw the nudge, as {why}", (unlabel,), is_owed=True)
-            elif rule is self and sent and not (_has_responded(entry, sent) and entry.blocked_at > sent.at):
+            is_standing = sent is not None and _is_own_label(entry, sent, backlog)
+            if sent and is_standing and not _sender(sent, nudging):
+                continue  # left by a deleted rule
+            if sent and is_standing and (why := _why_withdrawn(entry, sent, rule, backlog)):
+                if self is _sender(sent, nudging):
+                    yield _withdrawal(self.name, entry, sent, why)
+            elif rule is self and sent and not self._may_repeat(entry, sent, backlog):
                 yield self._follow_up(entry, sent, backlog)
             elif rule is self and self.is_due(entry, backlog.now):
                 fresh.append(self._nudge(entry, backlog))
@@ -87,16 +95,31 @@ class _ToAuthor(Rule):
     def can_reach(self, item: Item, people: People) -> bool:
         return item.author != DELETED and item.author in people
 
+    def why_spared(self, entry: OpenItem, backlog: Backlog) -> str | None:
+        was_closed = any(event.kind == "closed" and backlog.is_us(event.actor) for event in entry.item.events)
+        return "a person reopened it" if was_closed else None
+
+    def _may_repeat(self, entry: OpenItem, sent: SentNudge, backlog: Backlog) -> bool:
+        """An author who responded is left alone until the turn comes back. A warning that ended may be given again."""
+        if _has_responded(entry, sent):
+            return entry.blocked_at > sent.at
+        removals = [change for change in _changes_since(entry, sent) if change.kind == "unlabeled"]
+        if not (sent.grace_days and isinstance(self, Close)) or any(not backlog.is_us(c.actor) for c in removals):
+            return False
+        ended = min([sent.lapses_at, *(change.at for change in removals)])
+        return backlog.now - max(ended, _last_act(entry, backlog)) >= self.after_days * DAY
+
     def _holds(self, entry: OpenItem, sent: SentNudge | None, backlog: Backlog) -> bool:
         """`before-days` stops a nudge from starting, but not one that has begun."""
-        is_in_time = (sent and sent.rule == self.name) or not self.is_too_old(entry, backlog.now)
+        has_begun = sent and sent.rule == self.name and entry.has(sent.label)
+        is_in_time = has_begun or not self.is_too_old(entry, backlog.now)
         return is_in_time and self.fits(entry, backlog.activity.people, backlog.exempt_label)
 
     def _nudge(self, entry: OpenItem, backlog: Backlog) -> Step:
         if entry.record.is_locked or not self.can_reach(entry.item, backlog.activity.people):
             return Step(self.name, entry, "its author cannot respond")
-        if _was_reopened(entry, backlog):
-            return Step(self.name, entry, "a person reopened it")
+        if why := self.why_spared(entry, backlog):
+            return Step(self.name, entry, why)
         grace, reason = self.grace_days if isinstance(self, Close) else None, entry.reason.name
         mark = marker(
             "nudge", rule=self.name, label=self.label, reason=reason, head=entry.record.head, grace=grace or ""
@@ -108,7 +131,7 @@ class _ToAuthor(Rule):
 
     def _follow_up(self, entry: OpenItem, sent: SentNudge, backlog: Backlog) -> Step:
         changes, nothing = _changes_since(entry, sent), Step(self.name, entry, "already nudged for this wait")
-        if _has_responded(entry, sent) or _was_reopened(entry, backlog) or any(c.kind == "unlabeled" for c in changes):
+        if _why_withdrawn(entry, sent, self, backlog) or any(change.kind == "unlabeled" for change in changes):
             return nothing
         if not entry.has(sent.label):
             lacking = Step(self.name, entry, "add the label that the nudge lacks", (Write("label", sent.label),))
@@ -148,12 +171,17 @@ class Close(_ToAuthor):
     def needs(self) -> Needs:
         return super().needs | Needs(pending_days=frozenset({self.grace_days}))
 
+    def why_spared(self, entry: OpenItem, backlog: Backlog) -> str | None:
+        if any(event.kind == "closed" for event in lasting_events(entry.item, backlog.activity.people)):
+            return "a person reopened it"
+        if entry.reason is Reason.CONFLICTS:
+            blocker = Exchange(entry.item, backlog.activity).but_for_conflicts().reason.blocker
+            if blocker not in (Blocker.AUTHOR, Blocker.UNCLEAR):
+                return "but for its conflicts, it would not wait for its author"
+        return super().why_spared(entry, backlog)
+
     def close(self, entry: OpenItem, sent: SentNudge, grace_days: int, backlog: Backlog) -> Step:
-        # Anyone's comment starts the grace period again. A guess that they are a machine is no ground for a close.
-        item, people = entry.item, replace(backlog.activity.people, guessed=frozenset())
-        status = backlog.activity.statuses.get(item.number)
-        spoken = (event.at for event in (*item.events, *(status.replies if status else ())) if event.actor in people)
-        quiet_since = max([sent.at, *spoken, *(change.at for change in _changes_since(entry, sent))])
+        item, quiet_since = entry.item, max([sent.at, *(change.at for change in _changes_since(entry, sent))])
         if backlog.now < quiet_since + grace_days * DAY:
             return Step(self.name, entry, "in its grace period")
         body = render("close.md.j2", marker=marker("close", rule=self.name), item=item, rule=self, on=sent.at.date())
@@ -162,15 +190,50 @@ class Close(_ToAuthor):
         return Step(self.name, entry, f"close, as the warning of {sent.at.date()} had no response", writes)
 
 
-def _why_withdrawn(entry: OpenItem, sent: SentNudge, rule: Rule | None, backlog: Backlog) -> str | None:
+def abandoned_nudges(backlog: Backlog, rules: Sequence[Rule]) -> Iterator[Step]:
+    nudging = _nudging(rules)
+    for entry in backlog.items:
+        sent = _last_sent(entry, nudging, backlog)
+        if sent and _is_own_label(entry, sent, backlog) and not _sender(sent, nudging):
+            yield _withdrawal(DELETED_RULE, entry, sent, "its rule is gone")
+
+
+def _nudging(rules: Sequence[Rule]) -> list[_ToAuthor]:
+    return [rule for rule in rules if isinstance(rule, _ToAuthor)]
+
+
+def _sender(sent: SentNudge, rules: list[_ToAuthor]) -> _ToAuthor | None:
+    """A rule that was only renamed still has its label."""
+    heirs = (rule for rule in rules if label_key(rule.label) == label_key(sent.label))
+    return next((rule for rule in rules if rule.name == sent.rule), next(heirs, None))
+
+
+def _withdrawal(name: str, entry: OpenItem, sent: SentNudge, why: str) -> Step:
+    return Step(name, entry, f"withdraw the nudge, as {why}", (Write("unlabel", sent.label),), is_owed=True)
+
+
+def _why_withdrawn(entry: OpenItem, sent: SentNudge, rule: _ToAuthor | None, backlog: Backlog) -> str | None:
     if _has_responded(entry, sent):
         return "the author responded"
-    if entry.has(backlog.exempt_label) or _was_reopened(entry, backlog):
+    if entry.has(backlog.exempt_label):
         return "a person wants it kept"
+    if sent.grace_days and _last_act(entry, backlog) >= sent.at:
+        return "a person has acted on it"
+    if backlog.now >= sent.lapses_at:
+        return "its warning has lapsed"
+    if rule:
+        return rule.why_spared(entry, backlog)
     # GitHub forgets a conflict whenever the base moves, until it has worked it out again.
-    if rule is None and sent.reason != Reason.CONFLICTS.name:
-        return "the rule no longer applies"
-    return None
+    status = backlog.activity.statuses.get(entry.item.number)
+    is_forgotten = sent.reason == Reason.CONFLICTS.name and not (status and status.conflicts is not None)
+    return None if is_forgotten else "the rule no longer applies"
+
+
+def _last_act(entry: OpenItem, backlog: Backlog) -> datetime:
+    """Any person's. A guess that someone is a machine is no ground for a close."""
+    item, people = entry.item, replace(backlog.activity.people, guessed=frozenset())
+    acts: list[Event | ItemChange] = [*item.events, *item.replies, *entry.record.changes]
+    return max([entry.author_acted, *(act.at for act in acts if act.actor in people)])
 
 
 def _last_sent(entry: OpenItem, rules: list[_ToAuthor], backlog: Backlog) -> SentNudge | None:
@@ -210,7 +273,3 @@ def _is_own_label(entry: OpenItem, sent: SentNudge, backlog: Backlog) -> bool:
 def _has_responded(entry: OpenItem, sent: SentNudge) -> bool:
     """A commit is dated when it was made, so a push can look older than the nudge. Its id gives it away."""
     return entry.author_acted >= sent.at or sent.head not in ("", entry.record.head)
-
-
-def _was_reopened(entry: OpenItem, backlog: Backlog) -> bool:
-    return any(event.kind == "closed" and backlog.is_us(event.actor) for event in entry.item.events)

@@ -28,7 +28,7 @@ class Unasked(Enum):
     HELD = "someone of the pool already has it"
     WAITING = "someone is asked, and has a week to answer"
     UNTAKEN = "two people were asked in turn, and nobody has taken it"
-    NOBODY = "nobody who could take it was active in the last 14 days"
+    NOBODY = "none of those active in the last 14 days can be asked about it"
     NO_ROOM = f"nobody has room, under `max-load` and the cap of {WEEKLY_CAP} requests a week"
 
 
