@@ -85,3 +85,4 @@ class NotOffered:
     name: str
     problem: str
     why: str
+    is_finding: bool = False  # nobody has room, which a maintainer should know even with no alarm
