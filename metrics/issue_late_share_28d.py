@@ -24,7 +24,7 @@ SCRIPT = Script(
         SHARE,
         part_of="issue_response_hours",
         counts="issue",
-        subject="slow first responses to issues",
+        alarm_of="issue_response_hours",
     ),
     source="issues",
     value=value,

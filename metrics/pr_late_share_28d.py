@@ -24,7 +24,7 @@ SCRIPT = Script(
         SHARE,
         part_of="pr_wait_hours",
         counts="pull request",
-        subject="slow first responses to pull requests",
+        alarm_of="pr_wait_hours",
     ),
     source="pulls",
     value=value,

@@ -17,14 +17,15 @@ from sensorloop.report.sentences import alarm_sentence
 from sensorloop.settings import Settings
 from sensorloop.state.store import Store, declared_metrics
 from sensorloop.text import count
+from sensorloop.trends.alarms import Alarm
+from sensorloop.trends.assessment import problems_of
 from sensorloop.trends.backtest import (
-    Episode,
     PastDay,
     alarm_starts,
+    alarms_of,
     backtest,
     check_gaps,
     check_length,
-    episodes,
     outcomes,
 )
 from sensorloop.trends.figures import cell, percent
@@ -62,16 +63,19 @@ def _of_state(folder: Path, as_json: bool) -> None:
     assessments = stored_assessments(state.last_run, series)
     if assessments != state.last_run.assessments:
         terminal.annotate("note", "An older version wrote this state. Until the next run, waits are judged by day.")
-    alarms, today = {assessment.metric: assessment.alarms for assessment in assessments}, state.last_run.ran_at.date()
+    problems, today = problems_of(assessments), state.last_run.ran_at.date()
     if as_json:
-        for name, past in _past_days(series, {metric.name: metric for metric in alarms}, str(folder)).items():
-            starts = alarm_starts((alarm for m in alarms if m.name == name for alarm in alarms[m]), past[-1].day)
+        alarms = {a.metric.name: a.alarms for a in assessments}
+        for name, past in _past_days(series, {a.metric.name: a.metric for a in assessments}, str(folder)).items():
+            starts = alarm_starts(alarms.get(name, ()), past[-1].day)
             terminal.say("\n".join(json.dumps(_about(name, day) | _alarm(starts.get(day.day))) for day in past))
         return
-    found = episodes((a.metric, a.alarms) for a in assessments if not a.is_muted)
-    terminal.show(f"{state.manifest.repo}, in the year to {today}", _alarm_table(found))
-    for episode in (episode for episode in found if episode.alarm.stands):
-        terminal.say(alarm_sentence(episode.metric, episode.alarm, today))
+    standing = [(problem.lead.metric, problem.alarm) for problem in problems if problem.alarm]
+    shown = (a for a in assessments if not (a.is_muted or a.metric.alarm_of))
+    ended = [(a.metric, alarm) for a in shown for alarm in a.alarms if not alarm.stands]
+    terminal.show(f"{state.manifest.repo}, in the year to {today}", _alarm_table(standing + ended))
+    for metric, alarm in standing:
+        terminal.say(alarm_sentence(metric, alarm, today))
 
 
 def _of_items(path: Path, as_json: bool) -> None:
@@ -82,13 +86,13 @@ def _of_items(path: Path, as_json: bool) -> None:
     for rows in by_name.values():
         check_gaps((day for day, _ in rows), str(path))
     check_length(sum((last - first).days for first, last in spans.values()), str(path))
-    judged = ((name, Waits(by_name[name], *spans[name])) for name in spans)
+    judged = ((name, Waits(by_name[name], *spans[name], Metric(name, name))) for name in spans)
     if not as_json:
-        found = episodes((Metric(name, name), waits.alarms) for name, waits in judged)
+        found = [(waits.metric, alarm) for name, waits in judged for alarm in alarms_of(waits, *spans[name])]
         terminal.show(f"{count(sum(map(len, by_name.values())), 'wait')} in {path}", _alarm_table(found))
         return
     for name, waits in judged:
-        starts = alarm_starts(waits.alarms, spans[name][1])
+        starts = alarm_starts(alarms_of(waits, *spans[name]), spans[name][1])
         lines = (
             json.dumps({"date": str(day), "metric": name, **_alarm(starts.get(day)), "outcome": outcome})
             for day, outcome in outcomes(waits, *spans[name])
@@ -138,19 +142,17 @@ def _alarm(since: date | None) -> dict[str, object]:
     return {"alarm": since is not None, "since": since and str(since)}
 
 
-def _alarm_table(found: list[Episode]) -> Table | str:
+def _alarm_table(found: list[tuple[Metric, Alarm]]) -> Table | str:
     if not found:
         return "No alarm was raised."
     title = count(len(found), "alarm") + (f", the latest {_MOST_ROWS_SHOWN}" if found[_MOST_ROWS_SHOWN:] else "")
-    table = Table("Began", "Ended", "Raised by", "At its worst", "Usually", title=title, box=box.SIMPLE_HEAD)
-    for episode in found[:_MOST_ROWS_SHOWN]:
-        alarm = episode.alarm
-        ended = str(episode.until or "still stands")
-        if episode.until == alarm.recovered_on and alarm.former_usual is not None:
-            ended += ", not recovered"
-        figures = alarm.worst, alarm.usual if alarm.former_usual is None else alarm.former_usual
-        shown = (f"{percent(value)} late" if alarm.lateness else cell(value, episode.metric) for value in figures)
-        table.add_row(str(episode.since), ended, episode.metric.name, *shown)
+    table = Table("Began", "Ended", "Metric", "At its worst", "Usually", title=title, box=box.SIMPLE_HEAD)
+    for metric, alarm in sorted(found, key=lambda entry: entry[1].since, reverse=True)[:_MOST_ROWS_SHOWN]:
+        how = "" if alarm.is_recovery else ", not recovered"
+        ended = "still stands" if alarm.stands else f"{alarm.recovered_on}{how}"
+        figures = alarm.worst, alarm.usual
+        shown = (f"{percent(value)} late" if alarm.lateness else cell(value, metric) for value in figures)
+        table.add_row(str(alarm.since), ended, metric.name, *shown)
     return table
 
 

@@ -24,6 +24,7 @@ _FEWEST_FOR_A_TAIL = 10
 _AUTHORS = {"member": "members", "returning": "returning contributors", "newcomer": "newcomers", "bot": "bots"}
 _SIZES = {10: "up to 10 lines", 100: "11 to 100 lines", 500: "101 to 500 lines"}
 _LARGEST, _NO_LABEL = "over 500 lines", "(no label)"
+_STALLED = Metric("pr_stalled_share", "Second looks that waited over a week", SHARE)
 
 
 class Dates(BaseModel, frozen=True):
@@ -130,8 +131,9 @@ def _figures(items: Items, source: Source) -> Iterator[_Figure]:
     yield waited("response_hours", "median first response", _median)
     yield waited("response_p90_hours", "first response to nine in ten", _ninth_decile)
     late = Metric(f"{name}_late_share", f"{title} that waited over three days", SHARE)
-    yield _Figure(late, items.lateness.during, lambda values: fmean(values) if values else None)
+    yield _Figure(late, items.lateness.during, _mean)
     if source == "pulls":
+        yield _Figure(_STALLED, items.stalls.during, _mean)
         yield _Figure(Metric("pr_merge_hours", "Median time to merge", "hours"), items.merge_hours.during, _median)
 
 
@@ -144,6 +146,8 @@ def _cells(
         return defaultdict(lambda: Cell(why_missing=why))
     if coverage.lacks_open_items and figure.metric.name.endswith("_open"):
         return defaultdict(lambda: Cell(why_missing="not all the open ones have been collected"))
+    if coverage.gap and figure.metric == _STALLED:
+        return defaultdict(lambda: Cell(why_missing="not all the year's pull requests have been collected"))
 
     def cell(values: list[float]) -> Cell:
         value = figure.summary(values)
@@ -184,6 +188,10 @@ def _daily_median(values: Values, dates: Dates) -> Cell:
 
 def _median(values: list[float]) -> float | None:
     return median(values) if values else None
+
+
+def _mean(values: list[float]) -> float | None:
+    return fmean(values) if values else None
 
 
 def _ninth_decile(values: list[float]) -> float | None:

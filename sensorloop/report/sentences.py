@@ -4,10 +4,11 @@ from datetime import date
 
 from sensorloop.activity.days import spoken
 from sensorloop.text import count
-from sensorloop.trends.alarms import Alarm, Lateness
+from sensorloop.trends.alarms import Alarm
 from sensorloop.trends.assessment import Assessment
-from sensorloop.trends.figures import cell, number, percent
+from sensorloop.trends.figures import cell
 from sensorloop.trends.metric import Metric
+from sensorloop.trends.over import Lateness
 
 _WOULD_SHOW = {
     0.25: "a quarter of them going unanswered would show",
@@ -18,23 +19,19 @@ _WOULD_SHOW = {
 
 
 def alarm_sentence(metric: Metric, alarm: Alarm, today: date) -> str:
-    since = f"Since {spoken(alarm.since, today)}{', and easing' if alarm.is_easing else ''}."
-    if late := alarm.lateness:
-        return f"{late_words(late, metric)} in the last {_weeks(alarm.days)}; usually {_usually(late)} would. {since}"
-    return f"{metric.title}: {_figure(metric, alarm)}; usually {cell(alarm.usual, metric)}. {since}"
+    title = "" if alarm.lateness else f"{metric.title}: "
+    return f"{title}{_beside_usual(metric, alarm)}. Since {spoken(alarm.since, today)}."
 
 
 def recovery_sentence(metric: Metric, alarm: Alarm, today: date) -> str:
-    late, began = alarm.lateness, spoken(alarm.since, today)
-    now = f"{late_words(late, metric)} in the last {_weeks(alarm.days)}" if late else _figure(metric, alarm)
-    if alarm.former_usual is None:
-        usual = f"{_usually(late)} would" if late else cell(alarm.usual, metric)
-        return f"{metric.title}: back to usual after the alarm of {began}. Now {now}; usually {usual}."
-    former = percent(alarm.former_usual) if late else cell(alarm.former_usual, metric)
-    return (
-        f"{metric.title}: the alarm of {began} has ended without a recovery, since this level no longer stands out. "
-        f"Now {now}; before the alarm it was {former}."
-    )
+    """For any end of an alarm. Only one that came back is called so."""
+    began, now = spoken(alarm.since, today), _beside_usual(metric, alarm)
+    if alarm.is_recovery:
+        return f"{metric.title}: back to usual after the alarm of {began}. Now {now}."
+    ended = f"{metric.title}: the alarm of {began} has ended"
+    if alarm.is_unmeasured:
+        return f"{ended}, because nothing is left to measure."
+    return f"{ended} without a recovery, because this no longer stands out from the past year. Now {now}."
 
 
 def problem_sentence(assessment: Assessment, today: date = date.max) -> str:
@@ -42,13 +39,13 @@ def problem_sentence(assessment: Assessment, today: date = date.max) -> str:
     metric, trend, figures, late = assessment.metric, assessment.trend, assessment.figures, assessment.lateness
     if assessment.alarm and assessment.alarm.stands:
         return alarm_sentence(metric, assessment.alarm, today)
-    if figures.now is None:
+    if (now := figures.now if figures.latest is None else figures.latest) is None:
         return f"{metric.title}: too little data for a figure."
-    said = f"{metric.title}: {cell(figures.now, metric)}"
+    said = f"{metric.title}: {cell(now, metric)}"
     if trend.is_drifting and trend.status != "flagged":
         return f"{said}, after drifting from about {cell(trend.year_ago, metric)} a year ago."
     said += "." if figures.usual is None else f"; usually {cell(figures.usual, metric)}."
-    return f"{said} {late_words(late, metric)} in the last 13 weeks." if late and late.late else said
+    return f"{said} In the last 13 weeks, {late_words(late, metric)}." if late and late.late else said
 
 
 def quiet_sentence(assessment: Assessment) -> str:
@@ -61,24 +58,20 @@ def quiet_sentence(assessment: Assessment) -> str:
         return f"Few days have a value; {verdict}."
     if not quiet.a_month:
         return f"No {metric.counts} to judge in the past year."
-    if assessment.lateness or metric.is_count:
+    if assessment.lateness:
         verdict = _WOULD_SHOW[quiet.would_show]
     amount, period = (quiet.a_month, "month") if quiet.a_month >= 1 else (12 * quiet.a_month, "year")
     return f"About {count(max(1, round(amount)), metric.counts)} a {period}; {verdict}."
 
 
 def late_words(lateness: Lateness, metric: Metric) -> str:
-    items = count(lateness.of, metric.counts or "item")
-    return f"{lateness.late:,} of {items} waited over three days for a first response"
+    return f"{lateness.late:,} of {count(lateness.of, metric.counts or 'item')} {metric.late_means}"
 
 
-def _usually(lateness: Lateness) -> str:
-    return number(round(lateness.usually)) if round(lateness.usually) else "none"
-
-
-def _figure(metric: Metric, alarm: Alarm) -> str:
-    return cell(alarm.figure, metric) + (f" over the last {_weeks(alarm.days)}" if alarm.days > 1 else "")
-
-
-def _weeks(days: int) -> str:
-    return count(days // 7, "week")
+def _beside_usual(metric: Metric, alarm: Alarm) -> str:
+    weeks = f"the last {count(alarm.days // 7, 'week')}"
+    if late := alarm.lateness:
+        usually = f"{round(late.usually):,}" if round(late.usually) else "none"
+        return f"{late_words(late, metric)} in {weeks}; usually {usually} would"
+    period = f" over {weeks}" if alarm.days > 1 else ""
+    return f"{cell(alarm.figure, metric)}{period}; usually {cell(alarm.usual, metric)}"

@@ -2,24 +2,27 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 
-from sensorloop.trends.alarms import Alarm, Lateness
+from sensorloop.trends.alarms import Alarm
 from sensorloop.trends.figures import mid_sentence
 from sensorloop.trends.flags import Trend
 from sensorloop.trends.metric import WINDOW_DAYS, Metric
+from sensorloop.trends.over import Lately, Lateness
 
 BAD_SHARE, _FEWEST_LATE = 0.25, 3  # of the last 13 weeks' waits
 
 
 @dataclass(frozen=True)
 class Figures:
-    """What a person is shown. The flag compares medians of daily values instead, which are in the trend."""
+    """What a person is shown. Wherever there can be a flag, `now` and `before` are the medians that it compares."""
 
-    now: float | None = None  # a count's is today's, and a wait's is the median of its items
-    before: float | None = None  # the same figure one period earlier
+    now: float | None = None
+    before: float | None = None
     usual: float | None = None
-    days: int = WINDOW_DAYS  # the period that `now` covers: 1 for a level, and longer where items are few
-    items: int | None = None  # how many stand behind `now`, if it is made of items
+    days: int = WINDOW_DAYS  # the period that each covers, which is longer where there are too few days for a flag
+    items: int | None = None  # how many stand behind `now` then
+    latest: float | None = None  # yesterday's value of a level
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class Quiet:
 
     a_month: float | None = None  # items, over the past year
     is_judged: bool = False  # the last 13 weeks could be compared with the rest of the year
-    # The least share of new items that would have to go unanswered, or undone, to raise an alarm, if any would.
+    # The least share of new items that would have to go unanswered to raise an alarm, if any would.
     would_show: float | None = None
 
 
@@ -48,17 +51,18 @@ class Assessment:
     is_current: bool = True  # false if yesterday could not be measured
     why_missing: str = ""
     year: YearFigure | None = None  # for a metric with too few items in four weeks
-    behind: tuple[int, ...] = ()  # the items that weigh most in the last 28 days
     is_muted: bool = False
     figures: Figures = Figures()
-    alarms: tuple[Alarm, ...] = ()  # the past year's, the oldest first
-    is_news: bool = False  # the latest has begun or ended since the previous day's run
+    alarms: tuple[Alarm, ...] = ()  # those of its problem that it shows, the oldest first
+    judged_on: date | None = None  # the last day that they take into account
+    is_news: bool = False  # its problem's alarm has begun or ended since the previous day's run
+    lately: Lately | None = None  # if it rose
     lateness: Lateness | None = None  # for waits: those of the last 13 weeks
     quiet: Quiet | None = None
 
     @property
     def alarm(self) -> Alarm | None:
-        """The latest, which may be over."""
+        """The latest, which may have ended."""
         return self.alarms[-1] if self.alarms else None
 
     @property
@@ -73,9 +77,13 @@ class Assessment:
     @property
     def is_unusual(self) -> bool:
         """Flagged, and worse than usual too. The month after a good one is neither news nor a reason to act."""
-        now, usual = self.figures.now, self.figures.usual
-        is_no_worse = now is not None and usual is not None and self.metric.worsening(usual, now) <= 0
+        latest, usual = self.figures.latest, self.figures.usual
+        is_no_worse = latest is not None and usual is not None and self.metric.worsening(usual, latest) <= 0
         return self.trend.status == "flagged" and not (self.trend.is_usual or is_no_worse)
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.lately and self.lately.is_over)
 
     @property
     def is_steadily_late(self) -> bool:
@@ -83,7 +91,8 @@ class Assessment:
 
     @property
     def is_alarm(self) -> bool:
-        return self.is_heeded and self.alarm is not None and self.alarm.stands
+        """It still stands on a day when its source cannot be read."""
+        return not self.is_muted and self.alarm is not None and self.alarm.stands
 
 
 @dataclass(frozen=True)
@@ -95,9 +104,9 @@ class Problem:
 
     @property
     def alarmed(self) -> Assessment | None:
-        """The metric that speaks for its standing alarm: the leading one, or else the worst."""
-        standing = [(a.metric.name == self.name, a.alarm.size, a) for a in self.assessments if a.is_alarm and a.alarm]
-        return max(standing, key=lambda entry: entry[:2])[2] if standing else None
+        """The metric that speaks for its standing alarm: one that is not over, the leading one, or else the worst."""
+        standing = (a for a in self.assessments if a.is_alarm)
+        return min(standing, key=lambda a: (a.is_over, bool(a.metric.part_of), -a.alarms[-1].size), default=None)
 
     @property
     def alarm(self) -> Alarm | None:
@@ -117,21 +126,32 @@ class Problem:
 
     @property
     def is_new(self) -> bool:
-        """Whether its alarm was raised today. A second metric that joins an old alarm is no news."""
-        return self.alarm is not None and all(a.is_news for a in self.assessments if a.is_alarm)
+        """Whether its alarm was raised today."""
+        return self.alarmed is not None and self.alarmed.is_news
+
+    @property
+    def ended(self) -> Assessment | None:
+        """While no alarm stands, the metric that shows how the last one ended."""
+        ended = (a for a in self.assessments if a.alarm and not (a.is_muted or self.alarm))
+        return max(ended, key=lambda a: a.alarms[-1].recovered_on or date.min, default=None)
 
     @property
     def recovered(self) -> Assessment | None:
-        """The metric whose recovery ended the problem's alarm, on the day when that is news."""
-        ended = (a for a in self.assessments if a.is_heeded and a.alarm and a.is_news)
-        return None if self.alarm else next(ended, None)
+        """The same, on the day when that is news."""
+        return self.ended if self.ended and self.ended.is_news else None
 
     @property
     def lead(self) -> Assessment:
-        """The metric to show for it: the one under alarm, else a flagged one, else a drifting one."""
-        return self.alarmed or min(
-            self.assessments, key=lambda a: (not a.is_heeded, not a.is_unusual, not a.trend.is_drifting)
-        )
+        """The metric to show for it: under alarm, else flagged, else drifting, else one that rose.
+
+        One that is over comes last among its like, so a problem is over only when all of those are.
+        """
+
+        def rank(a: Assessment) -> tuple[bool, ...]:
+            is_worse = a.is_unusual or a.trend.is_drifting
+            return not a.is_heeded, not is_worse, not (is_worse or a.lately), a.is_over, not a.is_unusual
+
+        return self.alarmed or min(self.assessments, key=rank)
 
 
 def problems_of(assessments: Iterable[Assessment]) -> list[Problem]:

@@ -1,14 +1,13 @@
 """What the rules would have said on each past day."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
 from sensorloop.activity.days import DAY, YEAR, span
 from sensorloop.errors import SensorloopError
-from sensorloop.trends.alarms import Alarm
+from sensorloop.trends.alarms import Alarm, Gauge, carried_on
 from sensorloop.trends.flags import Flag, flag
 from sensorloop.trends.metric import WINDOW, Metric, Values
 from sensorloop.trends.reread import Outcome, compare
@@ -22,16 +21,6 @@ class PastDay(NamedTuple):
     day: date
     flag: Flag
     outcome: Outcome | None  # what a change merged that night would have been told
-
-
-@dataclass(frozen=True)
-class Episode:
-    """A problem's one alarm, from the first day of any of its metrics' alarms to the last."""
-
-    since: date
-    until: date | None  # None while it stands
-    metric: Metric  # the one that raised it
-    alarm: Alarm
 
 
 def backtest(metric: Metric, values: Values, first: date, last: date) -> Iterator[PastDay]:
@@ -52,17 +41,8 @@ def alarm_starts(alarms: Iterable[Alarm], last: date) -> dict[date, date]:
     return {day: alarm.since for alarm in alarms for day in span(alarm.since, (alarm.recovered_on or last + DAY) - DAY)}
 
 
-def episodes(alarms: Iterable[tuple[Metric, Sequence[Alarm]]]) -> list[Episode]:
-    """The latest first."""
-    found: dict[str, list[Episode]] = {}
-    each = (Episode(alarm.since, alarm.recovered_on, metric, alarm) for metric, past in alarms for alarm in past)
-    for episode in sorted(each, key=lambda episode: (episode.since, bool(episode.metric.part_of))):
-        earlier = found.setdefault(episode.metric.problem, [])
-        if earlier and episode.since <= (until := earlier[-1].until or date.max):
-            earlier[-1] = replace(earlier[-1], until=earlier[-1].until and episode.until and max(until, episode.until))
-        else:
-            earlier.append(episode)
-    return sorted((episode for past in found.values() for episode in past), key=lambda e: e.since, reverse=True)
+def alarms_of(gauge: Gauge, first: date, last: date) -> tuple[Alarm, ...]:
+    return carried_on({}, [gauge], span(first, last))[gauge.metric.name]
 
 
 def check_gaps(days: Iterable[date], source: str) -> None:

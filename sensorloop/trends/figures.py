@@ -10,6 +10,7 @@ from sensorloop.trends.metric import SHARE, Metric
 _BARS = "▁▂▃▄▅▆▇█"
 _NO_BAR = "·"
 HOURS_SHOWN_AS_DAYS = 72
+_FINE_SHARE = 0.05  # under this, whole percents could hide a flag's 20%
 _SINGULAR = {f"{unit}s": unit for unit in ("minute", "hour", "day", "issue", "pull request")} | {"people": "person"}
 
 
@@ -29,7 +30,7 @@ def figure(value: float | None, metric: Metric) -> str:
     elif unit == "hours" and 0 < value < 1:
         value, unit = round(value * 60) or value * 60, "minutes"
     elif unit == SHARE:
-        return percent(value) if value >= 0.01 or not value else f"{number(100 * value)}%"
+        return percent(value) if value >= _FINE_SHARE else f"{number(100 * value)}%"
     shown = number(value)
     unit = _SINGULAR.get(unit, unit) if shown == "1" else unit
     return f"{shown}{'' if unit.startswith('%') else ' '}{unit}".strip() + (" or more" if is_capped else "")

@@ -10,6 +10,7 @@ from sensorloop.activity.days import DAY
 
 Values = Mapping[date, float]
 SHARE = "share"  # the unit of a value from 0 to 1, which is shown as a percentage
+_MARGIN, _LEAST_COUNT, _LEAST_SHARE = 0.2, 3, 0.05
 NAME_PATTERN = r"[a-z][a-z0-9_]{0,59}"
 
 
@@ -28,6 +29,7 @@ class Metric:
     counts: str = ""  # the kind of item that it is made of, such as "pull request"
     subject: str = ""  # what an alarm that it raises is about, for a headline, if the title does not say
     raises_alarm: bool = True
+    alarm_of: str = ""  # the metric whose alarm it shows, if both are made of the same waits
     late_means: str = "waited over three days for a first response"  # for waits
 
     @property
@@ -37,6 +39,11 @@ class Metric:
     def worsening(self, before: float, after: float) -> float:
         """The change, signed so that worse is positive."""
         return after - before if self.worse == "higher" else before - after
+
+    def margin(self, usual: float) -> float:
+        """A gap from the usual level matters only if it is larger than this."""
+        least = _LEAST_COUNT if self.is_count else _LEAST_SHARE if self.unit == SHARE else 0
+        return max(_MARGIN * abs(usual), self.matters, least)
 
 
 WINDOW_DAYS = 28

@@ -1,7 +1,6 @@
-"""The alarm and the re-read for waits, which judge single items and the long waits. docs/trends.md has the method."""
+"""The gauge and the re-read for waits, which judge single items and the long waits. docs/trends.md has the method."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from itertools import accumulate
@@ -10,20 +9,21 @@ from operator import mul
 from typing import NamedTuple
 
 from sensorloop.activity.days import DAY
-from sensorloop.trends.alarms import Alarm, Lateness, size_of
-from sensorloop.trends.metric import LONG_DAYS, WINDOW_DAYS
+from sensorloop.trends.alarms import Alarm, Reading
+from sensorloop.trends.metric import LONG_DAYS, WINDOW_DAYS, Metric
+from sensorloop.trends.over import LATELY_DAYS, Lately, Lateness
 from sensorloop.trends.reread import Outcome
 
 # A wait earns a mark at each of these hours that finds it unanswered. All of a day's waits have got there so many
 # days after it.
-_HOURS, _LAGS = (1, 24, 72, 168), (1, 1, 3, 7)
-_LATE = _HOURS.index(72)
+_HOURS: tuple[float, ...] = (1, 24, 72, 168)
+_LAGS = (1, 1, 3, 7)
 _YEAR = 52 * 7
 _WINDOWS = (WINDOW_DAYS, 2 * WINDOW_DAYS, LONG_DAYS)
 _FEWEST_RECENT, _FEWEST_EARLIER, _FEWEST_EARLIER_DAYS = 3, 10, 56
 _CREDIT_AGAINST_YEAR, _CREDIT_AGAINST_BEFORE = 2, 1
 _UNANSWERED_SHARES = (0.25, 0.5, 1)
-_LATELY_DAYS = 14 + _LAGS[_LATE]
+_ANY_WAITS = Metric("waits", "Waits")
 
 
 class Bar(NamedTuple):
@@ -38,7 +38,7 @@ class Bar(NamedTuple):
         return excess >= self.late_items and excess >= self.late_share * lateness.of
 
 
-_TO_BEGIN, _TO_STAND = Bar(3.7, 0.05, 3), Bar(2.5, 0.025, 0)
+_TO_BEGIN, _TO_STAND, _TO_HAVE_RISEN = Bar(3.7, 0.05, 3), Bar(2.5, 0.025, 0), Bar(2, 0.05, 2)
 
 
 class Waits:
@@ -48,8 +48,16 @@ class Waits:
     `today`.
     """
 
-    def __init__(self, waits: Iterable[tuple[date, float]], first: date, last: date) -> None:
+    def __init__(
+        self,
+        waits: Iterable[tuple[date, float]],
+        first: date,
+        last: date,
+        metric: Metric = _ANY_WAITS,
+        late_hours: float = 72,
+    ) -> None:
         """Each wait is its starting day and its hours, which are infinite if it was never answered."""
+        self.metric, self._late_hours, self._late_at = metric, late_hours, _HOURS.index(late_hours)
         self._eve, self._last = first - DAY, (last - first).days + 1
         self._waits = [(day, hours) for day, hours in waits if first <= day <= last]
         started, *marked = ([0] * (max(0, self._last) + 1) for _ in range(len(_HOURS) + 1))
@@ -64,23 +72,34 @@ class Waits:
         self._marked = [list(accumulate(marks)) for marks in marked]
         self._all_marked = list(map(sum, zip(*self._marked, strict=True)))
 
-    @cached_property
-    def alarms(self) -> list[Alarm]:
-        """The oldest first. Only the last can still stand."""
-        alarms, usual_at_start = list[Alarm](), 0.0
-        for today in range(_FEWEST_EARLIER_DAYS + WINDOW_DAYS, self._last + 1):
-            standing = alarms.pop() if alarms and alarms[-1].stands else None
-            found = self._worst_window(today, _TO_STAND if standing else _TO_BEGIN)
-            if found:
-                alarms.append(self._alarm(standing, today, *found))
-                usual_at_start = usual_at_start if standing else alarms[-1].usual
-            elif standing:
-                alarms.append(self._ended(standing, today, usual_at_start))
-        return alarms
+    def clear_rise(self, day: date, after: date) -> Reading | None:
+        return self._worst_window(self._number(day), _TO_BEGIN, (day - after).days)
+
+    def any_rise(self, day: date) -> Reading | None:
+        return self._worst_window(self._number(day), _TO_HAVE_RISEN)
+
+    def reading(self, day: date, alarm: Alarm) -> Reading | None:
+        today = self._number(day)
+        worst = self._worst_window(today, _TO_STAND)
+        enough = (days for days in _WINDOWS if self._late(today - days, today, today)[1] >= _FEWEST_RECENT)
+        days = worst.days if worst else next(enough, LONG_DAYS)
+        found = self._beside(alarm.usual, today, days)
+        # It also stops standing out once its own weeks have become the rest of the year, which is no recovery.
+        is_back = not worst and found.is_back(alarm.worst)
+        return Reading(found.share, alarm.usual, days, found, worst is not None, is_back) if found.of else None
+
+    def lately(self, day: date, rise: Alarm) -> Lately:
+        today, lag = self._number(day), _LAGS[self._late_at]
+        first = day - DAY * max(rise.days, (day - rise.since).days + WINDOW_DAYS)
+        late = [wait for wait in self._late_waits if first < wait[0] <= day - DAY * lag]
+        # On a past day, an answer counts only once it had certainly come.
+        waiting = sum(hours > 24 * (day - on).days if today < self._last else hours == inf for on, hours in late)
+        weeks, week = (self._beside(rise.usual, today, days + lag) for days in (LATELY_DAYS, 7))
+        return Lately.of_waits(weeks, week, rise.usual, rise.worst, len(late), waiting)
 
     def lateness(self, last: date, days: int) -> Lateness:
         """Of the waits that started in so many days up to `last`."""
-        return self._lateness((last - self._eve).days, days)
+        return self._lateness(self._number(last), days)
 
     @property
     def days(self) -> int:
@@ -105,30 +124,30 @@ class Waits:
             worse = (
                 (day, inf if day > start and n * share % 1 == 0 else hours) for n, (day, hours) in enumerate(waits)
             )
-            if Waits(worse, self._eve + DAY, last)._worst_window(self._last, _TO_BEGIN):
+            if Waits(worse, self._eve + DAY, last, self.metric, self._late_hours)._worst_window(self._last, _TO_BEGIN):
                 return share
         return None
 
-    def around(self, merged_on: date) -> tuple[Lateness, Lateness]:
-        """The four weeks on each side of a merge, each beside the rate of the year before that merge."""
-        merge = (merged_on - self._eve).days
-        today = merge + WINDOW_DAYS
-        late, of = self._late(today - _YEAR, merge - 1, today)
+    def around(self, merged_on: date, days: int = WINDOW_DAYS) -> tuple[Lateness, Lateness]:
+        """The four weeks before a merge and so many days after it, each beside the rate of the year before that merge."""
+        merge = self._number(merged_on)
+        today = merge + days
+        late, of = self._late(merge + WINDOW_DAYS - _YEAR, merge - 1, today)
         sides = self._late(merge - 1 - WINDOW_DAYS, merge - 1, today), self._late(merge, today, today)
         before, after = (Lateness(*side, side[1] * late / of if of else 0) for side in sides)
         return before, after
 
-    def outcome(self, merged_on: date) -> Outcome | None:
+    def outcome(self, merged_on: date, days: int = WINDOW_DAYS) -> Outcome | None:
         """None with too few waits. Rates and scatter are those before the merge, so the change is never scatter."""
-        merge = (merged_on - self._eve).days
-        today, eve = merge + WINDOW_DAYS, merge - 1
+        merge = self._number(merged_on)
+        today, eve, year_ago = merge + days, merge - 1, merge + WINDOW_DAYS - _YEAR
         judged_before, marks_before = self._counts(eve - WINDOW_DAYS, eve, today)
         judged_after, marks_after = self._counts(merge, today, today)
-        if min(judged_before[_LATE], judged_after[_LATE]) < _FEWEST_RECENT:
+        if min(judged_before[self._late_at], judged_after[self._late_at]) < _FEWEST_RECENT:
             return None
         if sum(marks_after) >= sum(map(mul, _rates(judged_before, marks_before), judged_after)) - 1e-9:
             return "not_improved"
-        judged, marks = self._counts(today - _YEAR, eve, today)
+        judged, marks = self._counts(year_ago, eve, today)
         rates = _rates(judged, marks)
         before, after = (sum(map(mul, rates, side)) for side in (judged_before, judged_after))
         ratio, year = sum(marks_after) / after, sum(marks)
@@ -136,20 +155,27 @@ class Waits:
             (1 - ratio) / sqrt(1 / after + 1 / year) / _CREDIT_AGAINST_YEAR,
             (sum(marks_before) / before - ratio) / sqrt(1 / after + 1 / before) / _CREDIT_AGAINST_BEFORE,
         )
-        if lead <= 1 or judged[_LATE] < _FEWEST_EARLIER:
+        if lead <= 1 or judged[self._late_at] < _FEWEST_EARLIER:
             return "inconclusive"
-        scatter = self._squares(today - _YEAR, eve, today, rates, 1) / year
+        scatter = self._squares(year_ago, eve, today, rates, 1) / year
         return "improved" if lead > sqrt(scatter) else "inconclusive"
 
-    def _worst_window(self, today: int, bar: Bar) -> tuple[int, Lateness] | None:
-        """Of those that pass the bar, the one that stands out most: its days, and its late waits."""
+    @cached_property
+    def _late_waits(self) -> list[tuple[date, float]]:
+        return [(day, hours) for day, hours in self._waits if hours > self._late_hours]
+
+    def _number(self, day: date) -> int:
+        return (day - self._eve).days
+
+    def _worst_window(self, today: int, bar: Bar, longest: int = LONG_DAYS) -> Reading | None:
+        """Of those that pass the bar, the one that stands out most."""
         passed = [
-            (z, days, lateness)
+            (z, days, Reading(lateness.share, lateness.usual_share, days, lateness))
             for days in _WINDOWS
-            if bar.is_passed_by(lateness := self._lateness(today, days)) and self._has_enough(today, days)
-            if (z := self._z(today, days, bar.z)) > bar.z
+            if days <= longest and self._has_enough(today, days)
+            if bar.is_passed_by(lateness := self._lateness(today, days)) and (z := self._z(today, days, bar.z)) > bar.z
         ]
-        return max(passed)[1:] if passed else None
+        return max(passed)[2] if passed else None
 
     def _z(self, today: int, days: int, needed: float) -> float:
         """It is 0 where it could not reach what is needed, which spares most days the sum over their weeks."""
@@ -178,33 +204,9 @@ class Waits:
                 squares += (sum(marks) - ratio * sum(map(mul, rates, judged))) ** 2
         return squares
 
-    def _alarm(self, standing: Alarm | None, today: int, days: int, lateness: Lateness) -> Alarm:
-        share, usual = lateness.share, lateness.usual_share
-        late, of = self._late(today - _LATELY_DAYS, today, today)
-        return Alarm(
-            since=standing.since if standing else self._eve + DAY * today,
-            figure=share,
-            usual=usual,
-            size=size_of(lateness.late, lateness.usually, is_count=True),
-            worst=max(share, standing.worst if standing else 0),
-            days=days,
-            lateness=lateness,
-            is_easing=of >= _FEWEST_RECENT and late / of - usual < (share - usual) / 2,
-        )
-
-    def _ended(self, alarm: Alarm, today: int, usual_at_start: float) -> Alarm:
-        """A long alarm also ends when its own weeks have become the rest of the year, and that is no recovery."""
-        days = next((days for days in _WINDOWS if self._lateness(today, days).of >= _FEWEST_RECENT), LONG_DAYS)
-        lateness = self._lateness(today, days)
-        is_back = lateness.of and not _TO_BEGIN.is_passed_by(replace(lateness, usually=usual_at_start * lateness.of))
-        return replace(
-            alarm,
-            figure=lateness.share,
-            days=days,
-            lateness=lateness,
-            recovered_on=self._eve + DAY * today,
-            former_usual=None if is_back else usual_at_start,
-        )
+    def _beside(self, usual: float, today: int, days: int) -> Lateness:
+        late, of = self._late(today - days, today, today)
+        return Lateness(late, of, usual * of)
 
     def _has_enough(self, today: int, days: int) -> bool:
         return (
@@ -222,8 +224,8 @@ class Waits:
 
     def _late(self, start: int, end: int, today: int) -> tuple[int, int]:
         """The late waits, and all that have been judged."""
-        end = max(0, min(end, today - _LAGS[_LATE]))
-        start, marked = max(0, min(start, end)), self._marked[_LATE]
+        end = max(0, min(end, today - _LAGS[self._late_at]))
+        start, marked = max(0, min(start, end)), self._marked[self._late_at]
         return marked[end] - marked[start], self._started[end] - self._started[start]
 
     def _counts(self, start: int, end: int, today: int) -> tuple[list[int], list[int]]:

@@ -2,24 +2,22 @@ import random
 from dataclasses import replace
 from itertools import pairwise
 from math import inf
+from operator import itemgetter
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sensorloop.activity.history import Coverage
-from sensorloop.metrics.assessments import assess_metrics
-from sensorloop.metrics.scripts import built_in
+from sensorloop.activity.days import DAY, span
 from sensorloop.report.sentences import alarm_sentence, recovery_sentence
-from sensorloop.state.state import State
-from sensorloop.trends.alarms import Alarm, size_of
+from sensorloop.trends.alarms import Alarm, carried_on, lately_of, size_of
 from sensorloop.trends.assessment import Assessment, problems_of
-from sensorloop.trends.backtest import episodes
+from sensorloop.trends.backtest import alarms_of
 from sensorloop.trends.flags import assess
 from sensorloop.trends.reread import reread
-from sensorloop.trends.value_alarms import value_alarms
+from sensorloop.trends.values import ValueGauge
 from sensorloop.trends.waits import Waits
-from tests.builders import MERGED, OPEN, WAIT, activity, day, event, item, series
+from tests.builders import MERGED, OPEN, WAIT, day, series
 
 RANK = ["not_improved", "inconclusive", "improved"]
 PULLS = replace(WAIT, counts="pull request")
@@ -39,24 +37,63 @@ def ignored(first, last=999, share=0.4):
     return lambda number, hours, luck: inf if first <= number <= last and luck < share else hours
 
 
-def alarms(metric, *values):
-    return value_alarms(metric, series(*values), day(len(values) - 1))
+def slow(first, last):
+    return lambda number, hours, luck: 200 if first <= number <= last and luck < 0.6 else hours
 
 
-def test_unanswered_items_raise_one_alarm_that_eases_and_recovers():
-    [raised] = waits(ignored(300, 340), last=335).alarms
-    [easing] = waits(ignored(300, 340), last=360).alarms
-    [ended] = waits(ignored(300, 340), last=480).alarms
+def raised_by(found):
+    return alarms_of(found, day(0), day(found.days - 1))
 
-    assert day(303) < raised.since == easing.since == ended.since < day(328)
-    assert [(alarm.stands, alarm.is_easing) for alarm in (raised, easing)] == [(True, False), (True, True)]
-    assert day(360) < ended.recovered_on
+
+def alarms(metric, *values, active_days=None):
+    return alarms_of(ValueGauge(metric, series(*values), active_days), day(0), day(len(values) - 1))
+
+
+def test_unanswered_items_raise_one_alarm_that_stands_while_they_wait():
+    [raised], [later], [ended] = (raised_by(waits(ignored(300, 340), last=last)) for last in (335, 380, 480))
+
+    assert day(303) < raised.since == later.since == ended.since < day(328)
+    assert (raised.stands, later.stands, later.over_since, raised.usual) == (True, True, None, ended.usual)
     assert "back to usual" in recovery_sentence(PULLS, ended, day(480))
+
+
+def test_an_alarm_ends_after_two_weeks_of_being_over_and_agrees_with_its_diagnosis():
+    found = waits(slow(300, 340), last=480)
+    [ended] = raised_by(found)
+    [standing] = alarms_of(found, day(0), ended.recovered_on - DAY)
+
+    assert (ended.is_recovery, (ended.recovered_on - standing.over_since).days) == (True, 14)
+    assert ended.recovered_on < day(385)
+    assert lately_of(found, standing, standing.over_since).is_over
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_spell_raises_one_alarm_at_most_and_none_long_after_it(seed):
+    found = raised_by(waits(ignored(300, 318, share=0.5), last=460, seed=seed))
+
+    assert len(found) <= 1
+    assert all(alarm.since <= day(318 + 10) for alarm in found)
+
+
+def test_only_what_rose_can_be_over():
+    steady, spell = (ValueGauge(OPEN, series(*[40] * 200, *[top] * 16, *[40] * 8)) for top in (40, 80))
+
+    assert lately_of(steady, None, day(223)) is None
+    assert lately_of(spell, None, day(223)).is_over
+
+
+def test_rounds_are_late_only_after_a_week():
+    def rounds(hours):
+        drawn = [(day(n), hours if n > 180 else 2) for n in range(214)]
+        return Waits(drawn, day(0), day(213), late_hours=168)
+
+    assert not raised_by(rounds(100))
+    assert [alarm.lateness.late for alarm in raised_by(rounds(200))] == [21]
 
 
 def test_an_alarm_speaks_in_items():
     steady = [(day(n), 100 if n % 10 == 0 or (n > 180 and n % 2) else 0.5) for n in range(214)]
-    [alarm] = Waits(steady, day(0), day(213)).alarms
+    [alarm] = raised_by(Waits(steady, day(0), day(213)))
 
     assert alarm_sentence(PULLS, alarm, day(214)).startswith(
         "15 of 25 pull requests waited over three days for a first response in the last 4 weeks; usually 3 would."
@@ -64,24 +101,24 @@ def test_an_alarm_speaks_in_items():
 
 
 def test_a_wait_that_stays_bad_is_never_called_a_recovery():
-    [alarm] = waits(ignored(150), last=540).alarms
+    [alarm] = raised_by(waits(ignored(150), last=540))
 
     assert "without a recovery" in recovery_sentence(PULLS, alarm, day(540))
 
 
 def test_short_waits_that_get_longer_raise_no_alarm():
-    assert not waits(lambda number, _, luck: 100 if number % 9 == 0 else 30 if number > 300 else luck).alarms
+    assert not raised_by(waits(lambda number, _, luck: 100 if number % 9 == 0 else 30 if number > 300 else luck))
 
 
 def test_bad_weeks_that_come_by_chance_rarely_raise_an_alarm():
-    found = [alarm for seed in range(10) for alarm in waits(seed=seed, a_day=8, weekly_luck=1).alarms]
+    found = [alarm for seed in range(10) for alarm in raised_by(waits(seed=seed, a_day=8, weekly_luck=1))]
 
     assert sum(((alarm.recovered_on or day(400)) - alarm.since).days for alarm in found) < 0.05 * 10 * 317
 
 
 def test_two_late_items_raise_no_alarm_and_a_young_repository_has_none():
-    assert not Waits([(day(n), inf if n in (280, 285) else 0.1) for n in range(0, 300, 5)], day(0), day(300)).alarms
-    assert not waits(ignored(50, share=1), last=80).alarms
+    assert not raised_by(Waits([(day(n), inf if n in (280, 285) else 0.1) for n in range(0, 300, 5)], day(0), day(300)))
+    assert not raised_by(waits(ignored(50, share=1), last=80))
 
 
 def test_what_a_quiet_repository_could_show_depends_on_its_size():
@@ -105,11 +142,11 @@ def test_the_end_of_a_bad_month_earns_no_credit():
 
 def test_a_count_stands_until_it_is_clearly_back():
     rise = [40] * 200 + [80] * 60
-    [raised], [eased], [dipped] = (alarms(OPEN, *rise, *then) for then in ([], [47] * 30, [80, 40]))
+    [raised], [lower], [dipped] = (alarms(OPEN, *rise, *then) for then in ([], [50] * 30, [80, 40]))
     [ended] = alarms(OPEN, *rise, *[42] * 30)
 
     assert alarm_sentence(OPEN, raised, day(260)) == "Open: 80; usually 40. Since 2 October."
-    assert (eased.stands, eased.is_easing, dipped.stands, raised.is_easing) == (True, True, True, False)
+    assert (lower.stands, dipped.stands, dipped.over_since) == (True, True, None)
     assert (ended.since, ended.recovered_on, ended.worst, ended.former_usual) == (raised.since, day(263), 80, None)
 
 
@@ -137,20 +174,43 @@ def test_a_sparse_time_to_merge_is_judged_over_13_weeks():
     assert [(alarm.days, alarm.stands) for alarm in alarms(WAIT, *values)] == [(91, True)]
 
 
-def test_a_complete_stop_shows_in_a_small_weekly_count_until_work_resumes():
-    [stopped], [resumed] = (alarms(MERGED, *[2] * 200, *[0] * 91, *then) for then in ([], [2] * 60))
+def test_an_alarm_stands_for_a_week_however_soon_it_is_back():
+    [alarm] = alarms(OPEN, *[40] * 200, *[80] * 15, *[40] * 20)
 
-    assert (stopped.stands, stopped.figure, resumed.stands) == (True, 0, False)
-    assert not alarms(MERGED, *[2] * 200, *[1] * 91)
+    assert ((alarm.recovered_on - alarm.since).days, alarm.is_recovery) == (7, True)
 
 
-@given(st.lists(st.none() | st.integers(0, 99), min_size=6, max_size=12), st.sampled_from([WAIT, OPEN, MERGED]))
-def test_alarms_never_overlap_and_later_days_never_move_their_start(months, metric):
-    values = [value for value in months for _ in range(20)]
-    found, earlier = alarms(metric, *values), alarms(metric, *values[:-30])
+def test_an_alarm_ends_at_once_when_nothing_is_left_to_measure():
+    [alarm] = alarms(WAIT, *[10, 11, 12] * 60, *[90, 95] * 15, *[None] * 100)
 
-    assert [alarm.since for alarm in earlier] == [alarm.since for alarm in found[: len(earlier)]]
-    assert all(one.since < one.recovered_on < other.since for one, other in pairwise(found))
+    assert recovery_sentence(WAIT, alarm, day(310)).endswith("has ended, because nothing is left to measure.")
+    assert not alarm.is_recovery
+
+
+@pytest.mark.parametrize(("every", "raised"), [(3, 1), (60, 0)])
+def test_a_repository_that_wakes_up_raises_no_alarm(every, raised):
+    active = {day(n) for n in range(0, 340, every)}
+
+    assert len(alarms(OPEN, *[0] * 300, *[12] * 40, active_days=lambda: active)) == raised
+
+
+STRETCHES = st.lists(st.none() | st.integers(0, 99), min_size=6, max_size=12)
+
+
+@given(STRETCHES, STRETCHES, st.sampled_from([WAIT, OPEN, MERGED]), st.integers(0, 239))
+def test_a_problems_alarms_last_a_week_and_rest_however_the_days_are_split_between_runs(lead, side, metric, split):
+    gauges = [
+        ValueGauge(replace(metric, name=name), series(*(value for value in stretches for _ in range(20))))
+        for name, stretches in (("lead", lead), ("side", side))
+    ]
+    found = carried_on({}, gauges, span(day(0), day(239)))
+    spells = sorted(
+        {(a.since, a.recovered_on, a.is_unmeasured) for each in found.values() for a in each}, key=itemgetter(0)
+    )
+
+    assert found == carried_on(carried_on({}, gauges, span(day(0), day(split))), gauges, span(day(split + 1), day(239)))
+    assert all(end and (since - end).days >= 28 for (_, end, _), (since, _, _) in pairwise(spells))
+    assert all(7 <= (end - since).days <= 182 for since, end, is_unmeasured in spells if end and not is_unmeasured)
 
 
 def test_problems_rank_by_size_with_tiny_counts_last_and_have_one_alarm():
@@ -161,7 +221,6 @@ def test_problems_rank_by_size_with_tiny_counts_last_and_have_one_alarm():
     found = [alarmed("tiny", 5, 1), alarmed("side", 900, 100, part_of="large"), alarmed("large", 200, 100)]
 
     assert [(p.name, p.alarm.figure) for p in problems_of(found)] == [("large", 200), ("tiny", 5)]
-    assert len(episodes((assessment.metric, assessment.alarms) for assessment in found)) == 2
 
 
 @pytest.mark.parametrize("after", [[1000 - 37 * n for n in range(28)], [1000] * 20 + [0] * 8, [0] * 28])
@@ -190,25 +249,6 @@ def test_a_larger_improvement_never_reads_worse(before, after, metric):
 def test_a_rise_that_is_over_before_it_shows_raises_no_alarm():
     assert alarms(OPEN, *[40] * 200, *[80] * 13, 80, 80)
     assert not alarms(OPEN, *[40] * 200, *[80] * 13, *[47] * 9)
-
-
-@pytest.mark.parametrize(("quick_a_day", "is_alarm"), [(1, True), (20, False)])
-def test_slow_merges_are_no_alarm_once_the_items_are_back_though_most_days_are_not(quick_a_day, is_alarm):
-    name, merges = "pr_merge_hours", [(n, 10 if n < 150 else 100) for n in range(5, 178)]
-    merges += [(n, 10) for n in (178, 179, 180)] * quick_a_day
-    pulls = (
-        item(event("merged", 24 * on), event("closed", 24 * on), number=number, opened=24 * on - hours)
-        for number, (on, hours) in enumerate(merges, 1)
-    )
-    made = activity(*pulls, now=24 * 181, coverage={"pulls": Coverage(day(0))})
-    values = series(*(built_in()[name].value(made, day(n)) for n in range(181)))
-
-    assert assess_metrics(State(series={name: values}), made, ())[name].is_alarm == is_alarm
-
-
-def test_a_return_to_the_usual_level_is_recognised():
-    assert reread(OPEN, series(*[4] * 200, *[8] * 29, *[4] * 28), day(228)).is_back_to_usual
-    assert not reread(OPEN, series(*[8] * 229, *[7] * 28), day(228)).is_back_to_usual
 
 
 def test_a_good_month_among_uneven_ones_earns_no_credit():

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sensorloop.trends.backtest import alarms_of
 from sensorloop.trends.flags import assess, flag
 from sensorloop.trends.reread import reread
-from sensorloop.trends.value_alarms import value_alarms
+from sensorloop.trends.values import ValueGauge
 from tests.builders import MERGED, OPEN, WAIT, day, series
 
 EIGHT_WEEKS = st.lists(st.none() | st.integers(0, 336), min_size=56, max_size=56)
@@ -58,7 +59,7 @@ def test_the_month_after_a_clean_up_raises_no_alarm():
     trend = assess(OPEN, values, day(355))
 
     assert (trend.evidence, trend.usual, trend.is_usual) == ("clear", 100, True)
-    assert not value_alarms(OPEN, values, day(355))
+    assert not alarms_of(ValueGauge(OPEN, values), day(0), day(355))
 
 
 def test_slow_decay_is_drift_and_a_single_jump_is_not():
