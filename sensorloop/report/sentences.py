@@ -25,13 +25,14 @@ def alarm_sentence(metric: Metric, alarm: Alarm, today: date) -> str:
 
 def recovery_sentence(metric: Metric, alarm: Alarm, today: date) -> str:
     """For any end of an alarm. Only one that came back is called so."""
-    began, now = spoken(alarm.since, today), _beside_usual(metric, alarm)
+    began = spoken(alarm.since, today)
     if alarm.is_recovery:
-        return f"{metric.title}: back to usual after the alarm of {began}. Now {now}."
+        return f"{metric.title}: back to usual after the alarm of {began}. Now {_beside_usual(metric, alarm)}."
     ended = f"{metric.title}: the alarm of {began} has ended"
     if alarm.is_unmeasured:
         return f"{ended}, because nothing is left to measure."
-    return f"{ended} without a recovery, because this no longer stands out from the past year. Now {now}."
+    why = "after 26 weeks this level counts as usual" if alarm.became_usual else "it no longer stands out from chance"
+    return f"{ended} without a recovery, because {why}. Now {_beside_usual(metric, alarm, 'before it,')}."
 
 
 def problem_sentence(assessment: Assessment, today: date = date.max) -> str:
@@ -68,10 +69,10 @@ def late_words(lateness: Lateness, metric: Metric) -> str:
     return f"{lateness.late:,} of {count(lateness.of, metric.counts or 'item')} {metric.late_means}"
 
 
-def _beside_usual(metric: Metric, alarm: Alarm) -> str:
+def _beside_usual(metric: Metric, alarm: Alarm, when: str = "usually") -> str:
     weeks = f"the last {count(alarm.days // 7, 'week')}"
     if late := alarm.lateness:
         usually = f"{round(late.usually):,}" if round(late.usually) else "none"
-        return f"{late_words(late, metric)} in {weeks}; usually {usually} would"
+        return f"{late_words(late, metric)} in {weeks}; {when} {usually} would"
     period = f" over {weeks}" if alarm.days > 1 else ""
-    return f"{cell(alarm.figure, metric)}{period}; usually {cell(alarm.usual, metric)}"
+    return f"{cell(alarm.figure, metric)}{period}; {when} {cell(alarm.usual, metric)}"

@@ -40,6 +40,10 @@ class Alarm:
         """It has ended, and because the figure came back."""
         return not self.stands and self.former_usual is None
 
+    @property
+    def became_usual(self) -> bool:
+        return self.former_usual is not None and (self.recovered_on or self.since) - self.since >= _LONGEST
+
     def stood_on(self, day: date) -> bool:
         return self.since <= day < (self.recovered_on or date.max)
 
@@ -89,15 +93,14 @@ def carried_on(known: Alarms, gauges: Iterable[Gauge], days: Iterable[date]) -> 
         if not standing and day - last_end < _REST:
             continue
         since = next((alarm.since for alarm in standing.values()), day)
-        today = {
-            name: alarm
-            for name, gauge in by_name.items()
-            if (alarm := _followed(gauge, standing[name], day) if name in standing else _begun(gauge, day, last_end))
-            if name in standing or day - since < _LONGEST
-        }
+        today = {name: _followed(by_name[name], alarm, day) for name, alarm in standing.items()}
+        for name, gauge in by_name.items():
+            if name not in today and day - since < _LONGEST and (alarm := _begun(gauge, day, past[name], last_end)):
+                today[name] = alarm
         standing = {name: replace(alarm, since=since) for name, alarm in today.items() if alarm.stands}
         if today and not standing:
-            name = min(today, key=lambda name: today[name].is_recovery)  # a recovery needs all of them back
+            # A recovery needs all of them back.
+            name = min(filter(today.get, by_name), key=lambda name: today[name].is_recovery)
             past[name].append(today[name])
             last_end = day
     return {name: (*ended, *filter(None, [standing.get(name)])) for name, ended in past.items()}
@@ -111,10 +114,16 @@ def lately_of(gauge: Gauge, latest: Alarm | None, day: date) -> Lately | None:
     return rise and gauge.lately(day, _alarm(gauge.metric, day, rise))
 
 
-def _begun(gauge: Gauge, day: date, last_end: date) -> Alarm | None:
-    rise = gauge.clear_rise(day, last_end)
-    alarm = rise and _alarm(gauge.metric, day, rise)
-    return alarm if alarm and gauge.lately(day, alarm).is_still_bad else None
+def _begun(gauge: Gauge, day: date, past: list[Alarm], last_end: date) -> Alarm | None:
+    if (rise := gauge.clear_rise(day, last_end)) is None:
+        return None
+    # The year's median takes half a year to reach a level that has been accepted as usual.
+    if past and past[-1].became_usual and day - last_end < _LONGEST:
+        usual = max(rise.usual, past[-1].figure, key=lambda level: gauge.metric.worsening(0, level))
+        lateness = rise.lateness and replace(rise.lateness, usually=usual * rise.lateness.of)
+        rise = rise._replace(usual=usual, lateness=lateness)
+    alarm = _alarm(gauge.metric, day, rise)
+    return alarm if gauge.lately(day, alarm).is_still_bad else None
 
 
 def _followed(gauge: Gauge, earlier: Alarm, day: date) -> Alarm:

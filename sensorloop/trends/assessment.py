@@ -142,14 +142,14 @@ class Problem:
 
     @property
     def lead(self) -> Assessment:
-        """The metric to show for it: under alarm, else flagged, else drifting, else one that rose.
+        """The metric to show for it: the one under alarm, else a flagged one, else a drifting one.
 
-        One that is over comes last among its like, so a problem is over only when all of those are.
+        One that is over comes after any other that rose, so a problem is over only when all of those are.
         """
 
         def rank(a: Assessment) -> tuple[bool, ...]:
-            is_worse = a.is_unusual or a.trend.is_drifting
-            return not a.is_heeded, not is_worse, not (is_worse or a.lately), a.is_over, not a.is_unusual
+            has_risen = a.is_unusual or a.trend.is_drifting or a.lately is not None
+            return not a.is_heeded, not has_risen, a.is_over, not a.is_unusual, not a.trend.is_drifting
 
         return self.alarmed or min(self.assessments, key=rank)
 

@@ -129,7 +129,7 @@ class Waits:
         return None
 
     def around(self, merged_on: date, days: int = WINDOW_DAYS) -> tuple[Lateness, Lateness]:
-        """The four weeks before a merge and so many days after it, each beside the rate of the year before that merge."""
+        """Four weeks before a merge and so many days after it, each beside the rate of the year before that merge."""
         merge = self._number(merged_on)
         today = merge + days
         late, of = self._late(merge + WINDOW_DAYS - _YEAR, merge - 1, today)

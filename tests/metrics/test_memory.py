@@ -97,6 +97,13 @@ def test_a_second_metric_joins_the_problems_alarm_and_can_outlast_the_first():
     assert (later.subject, later.alarm.since, later.is_new) == ("slow merges", problem(first).alarm.since, False)
 
 
+def test_a_problem_is_over_only_when_all_that_rose_is_back():
+    back, slow = [40] * 200 + [50] * 16 + [40] * 8, [10, 12] * 103 + [30, 32] * 13
+
+    assert problem(run(223, open_prs=back)).lead.is_over
+    assert not problem(run(223, open_prs=back, pr_merge_hours=slow)).lead.is_over
+
+
 def test_a_muted_side_and_a_fall_in_merges_raise_none():
     assert not problem(run(230, muted=["open_prs"])).alarm
     fallen = problem(run(230, prs_merged_7d=[80] * 200 + [20] * 40))

@@ -156,6 +156,12 @@ def test_a_level_that_lasts_half_a_year_becomes_the_usual_one():
     assert ((alarm.recovered_on - alarm.since).days, alarm.former_usual) == (182, 40)
 
 
+def test_a_further_rise_is_set_against_the_level_that_became_usual():
+    _, further = alarms(OPEN, *[40] * 400, *[80] * 240, *[160] * 30)
+
+    assert further.usual == 80
+
+
 @pytest.mark.parametrize(
     ("metric", "values"),
     [
