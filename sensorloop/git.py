@@ -4,6 +4,7 @@ import base64
 import os
 import re
 import subprocess
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,6 +19,11 @@ from sensorloop.text import GIT_USER
 _TIMEOUT_SECONDS = 600
 _ISOLATED = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
 _CANNOT_WRITE = re.compile(rb": (No space left on device|Read-only file system|Disk quota exceeded)$", re.MULTILINE)
+_PASSING = re.compile(
+    r"(error:|HTTP) (5\d\d|429)\b|RPC failed|early EOF|Could not resolve|Failed to connect|Connection reset|Empty reply"
+)
+_REFUSED = re.compile(r"error: 40[13]\b|Authentication failed|could not read Username|not found", re.IGNORECASE)
+_PAUSES = (1, 3)  # in seconds, and for the whole run, so that a long outage is waited for once
 _REMOTE = re.compile(r"[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$")
 
 
@@ -74,7 +80,7 @@ class Objects:
     """A throw-away bare repository. It borrows a checkout's objects or fetches its own."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self._pauses = folder, iter(_PAUSES)
         # Of git's own variables, only those that say which certificates to trust are passed on.
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith("GIT_SSL_CA")}
         self._env = inherited | _ISOLATED | {"GIT_DIR": str(folder), "GIT_ATTR_NOSYSTEM": "1"}
@@ -87,7 +93,14 @@ class Objects:
             yield cls(Path(folder))
 
     def git(self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
-        return _run(["-C", str(self.folder), *arguments], {**self._env, **(env or {})}, stdin)
+        """Any command may fetch a file that it needs, so any is tried again after the server's fault."""
+        while True:
+            try:
+                return _run(["-C", str(self.folder), *arguments], {**self._env, **(env or {})}, stdin)
+            except GitError as error:
+                if not (_PASSING.search(str(error)) and (pause := next(self._pauses, 0))):
+                    raise
+            time.sleep(pause)
 
     def borrow(self, checkout: Path) -> None:
         objects = in_checkout(checkout, "rev-parse", "--path-format=absolute", "--git-path", "objects")
@@ -119,7 +132,8 @@ class Objects:
             only = ["--filter=blob:none"] if on_demand else []
             self.git("fetch", "--quiet", "--no-tags", "--depth=1", *only, "--", "origin", ref, env=env)
         except GitError as error:
-            raise GitError(f"Could not fetch {ref}: {error} The job needs `contents: read`.") from None
+            fix = "The job needs `contents: read`." if _REFUSED.search(str(error)) else "Try again later."
+            raise GitError(f"Could not fetch {ref} ({error}). {fix}") from None
         return self.snapshot("FETCH_HEAD")
 
     def has_whole(self, commit: str) -> bool:

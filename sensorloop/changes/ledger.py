@@ -2,14 +2,16 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from pydantic import BaseModel
 
+from sensorloop.activity.items import Item
 from sensorloop.changes.patches import edits_in
-from sensorloop.changes.tasks import OPEN, REMEMBERED, Status, Task
+from sensorloop.changes.tasks import OPEN, REMEMBERED, RESUME_LABEL, Status, Task
+from sensorloop.trends.metric import WINDOW_DAYS
 
 MOST_TASKS = 50
 MOST_DECISIONS = 20
@@ -52,15 +54,28 @@ class Ledger(BaseModel):
         return sorted((task for task in self.of(metric) if task.reread), key=lambda task: (task.merged_on, task.id))
 
     def strikes(self, metric: str) -> list[Task]:
-        """The agent's changes that did not help, since the last that did or a person's resumption."""
+        """The agent's changes that left it the same or worse, since the last that helped or a person's resumption."""
         strikes: list[Task] = []
         for task in self.attempts(metric):
             if task.status is Status.IMPROVED or task.is_resumed:
                 strikes = []
-            elif not (task.is_excused or task.by_person or (task.reread and task.reread.is_back_to_usual)):
+            elif outcome_of(task) is Status.NOT_IMPROVED and not task.by_person:
                 # Two changes in one window were measured together, and make one strike.
                 strikes = [*(strike for strike in strikes if strike.id not in task.overlaps), task]
         return strikes
+
+    def overlapping(self, task: Task, days: int) -> list[str]:
+        """The other changes to its metric that merged in the four weeks before it, or in so many days after."""
+        others = (
+            t for t in self.of(task.metric) if t is not task and t.status not in (Status.REVERTED, Status.NOT_RUNNING)
+        )
+        gaps = ((t.id, (t.merged_on - task.merged_on).days) for t in others if t.merged_on and task.merged_on)
+        return [name for name, gap in gaps if -WINDOW_DAYS <= gap <= days]
+
+    def taken_as(self, offer: Task) -> Task | None:
+        """Another task by which the same change has merged since it was offered."""
+        merged = (task for task in self.tasks if task.merged_on and task.merged_on >= offer.created_at.date())
+        return next((task for task in merged if task.is_same_change(offer.remedy, offer.edits)), None)
 
     def join(self, other: "Ledger") -> "Ledger":
         tasks = sorted((*other.tasks, *self.tasks), key=lambda task: task.changed_at)
@@ -173,3 +188,20 @@ def in_the_way(ledger: Ledger, today: date, enable_prs: bool) -> Task | None:
         if not (task.by_person or task.is_offer) and (is_pending or is_todays_change):
             return task
     return None
+
+
+def escalate(ledger: Ledger, items: Mapping[int, Item], now: datetime, try_again: bool, muted: Collection[str]) -> None:
+    for metric in sorted({task.metric for task in ledger.tasks}):
+        for task in ledger.attempts(metric):
+            pull = items.get(task.pull or 0)
+            # A handed-over patch has no pull request to label.
+            has_no_pull = task.status is Status.ESCALATED and pull is None
+            if not task.is_resumed and ((pull and pull.has_label(RESUME_LABEL)) or (has_no_pull and try_again)):
+                task.is_resumed, task.changed_at = True, now
+        strikes = ledger.strikes(metric)
+        last = strikes[-1] if len(strikes) >= STRIKES_TO_ESCALATE and metric not in muted else None
+        for task in ledger.of(metric):
+            if task.status is Status.ESCALATED and task is not last and task.reread:
+                task.move(Status[task.reread.outcome.upper()], now, task.since)
+        if last:
+            last.move(Status.ESCALATED, now, last.since)

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +11,7 @@ from sensorloop.git import GitError, Snapshot
 
 ABSENT = "000000"
 Presence = Literal["applied", "absent", "unclear"]
+LOOSELY_BACKWARDS = ("--reverse", "--ignore-whitespace", "-C1")
 _YAML_WORDING = re.compile(r"(^|\s)#.*|^[\s-]*name:.*|^rules:|[\"']")
 
 
@@ -20,9 +22,9 @@ class Applied:
     files: tuple[ChangedFile, ...]
 
 
-def apply(base: Snapshot, patch: bytes) -> Applied:
+def apply(base: Snapshot, patch: bytes, *options: str) -> Applied:
     with base.index() as index:
-        base.objects.git("apply", "--cached", "--whitespace=nowarn", stdin=patch, env=index)
+        base.objects.git("apply", "--cached", "--whitespace=nowarn", *options, stdin=patch, env=index)
         result = Snapshot(base.objects, base.objects.git("write-tree", "--missing-ok", env=index).decode().strip())
     return Applied(base, result, changed_files(base, result))
 
@@ -51,22 +53,21 @@ def diff(before: Snapshot, after: Snapshot) -> str:
     return before.objects.git("diff-tree", "-p", "--no-renames", before.commit, after.commit).decode(errors="replace")
 
 
-def paths_in(base: Snapshot, patch: str) -> list[str]:
-    rows = base.objects.git("apply", "--numstat", "-z", stdin=patch.encode()).decode().split("\0")[:-1]
-    return [row.split("\t", 2)[2] for row in rows]
-
-
 def changed_lines(patch: str) -> dict[str, list[str]]:
     """Of a patch that git wrote: each file's lines, with their + or - and without their spaces."""
     found = {}
     for part in re.split(r"^diff --git ", patch, flags=re.MULTILINE)[1:]:
         header, _, hunks = part.partition("\n@@")
         path = header.partition("\n")[0].rpartition(" b/")[2]
-        is_yaml = path.endswith((".yml", ".yaml"))
-        lines = ((line[0], line[1:]) for line in hunks.split("\n") if line.startswith(("+", "-")))
-        bare = (sign + "".join((_YAML_WORDING.sub("", line) if is_yaml else line).split()) for sign, line in lines)
-        found[path] = sorted(line for line in bare if line[1:])
+        lines = hunks.split("\n")
+        sides = {sign: bare_lines(path, (line[1:] for line in lines if line.startswith(sign))) for sign in "+-"}
+        found[path] = sorted(sign + line for sign, side in sides.items() for line in side)
     return found
+
+
+def bare_lines(path: str, lines: Iterable[str]) -> list[str]:
+    is_yaml = path.endswith((".yml", ".yaml"))
+    return list(filter(None, ("".join((_YAML_WORDING.sub("", line) if is_yaml else line).split()) for line in lines)))
 
 
 def edits_in(patch: str) -> list[str]:
@@ -85,5 +86,5 @@ def presence(head: Snapshot, patch: str) -> Presence:
             return False
         return True
 
-    forwards, backwards = fits(), fits("--reverse", "--ignore-whitespace", "-C1")
+    forwards, backwards = fits(), fits(*LOOSELY_BACKWARDS)
     return "unclear" if forwards == backwards else "absent" if forwards else "applied"

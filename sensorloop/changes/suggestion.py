@@ -1,63 +1,97 @@
 """With no model, the best remedy is handed over as a patch. No critic has judged it, so it is never published."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
 from sensorloop.changes.guard import Protection, examine
 from sensorloop.changes.handover import check_hand_over, powers_added
-from sensorloop.changes.ledger import Ledger, entry_id, in_the_way
+from sensorloop.changes.ledger import LONGEST_PAUSE, Ledger, entry_id, in_the_way, turned_down
 from sensorloop.changes.patches import diff, presence, with_file
 from sensorloop.changes.ready import ReadyChange
+from sensorloop.changes.sighting import marks_of, sighting_of
 from sensorloop.changes.tasks import Status, Task
 from sensorloop.errors import SensorloopError
-from sensorloop.git import GitError, Snapshot
+from sensorloop.git import Snapshot
 from sensorloop.repository import Repository
 from sensorloop.settings import Settings
+from sensorloop.trends.assessment import Assessment
 from sensorloop.triage.runner import UNKNOWN_SOURCE
 
 log = logging.getLogger(__name__)
 
-# Someone may be getting it merged, and it is recognised by its content.
-_KEPT_AS_IT_IS = timedelta(days=14)
+# Someone may be getting it merged, so for this long it stays on offer, and as it is.
+_KEPT = timedelta(days=14)
+_WAITING = (Status.UNPUBLISHED, Status.PROPOSED, Status.HANDED_OVER)
+_NOT_NEEDED = "It is no longer needed."
 
 
 def with_suggestion(
-    ledger: Ledger, ready: Sequence[ReadyChange], repository: Repository, settings: Settings, now: datetime
+    ledger: Ledger,
+    ready: Sequence[ReadyChange],
+    repository: Repository,
+    settings: Settings,
+    now: datetime,
+    assessments: Mapping[str, Assessment] | None = None,
 ) -> Ledger:
-    """One is on offer at a time. It gives way only to a problem of a higher tier, or to the agent."""
+    """One is on offer at a time. `ready` has the best first. With a model, the agent takes up new ones."""
+    new, today = ledger.model_copy(deep=True), now.date()
+    unread = {name for name, found in (assessments or {}).items() if not found.is_current}
+    wanted = [remedy for remedy in ready if not turned_down(new, today, remedy=remedy.name)]
     try:
-        return _offered(ledger.model_copy(deep=True), ready, repository, settings, now)
-    except GitError:  # the files cannot be read today, so the offer stays as it is
+        for task in (task for task in _offers(new) if task.metric not in unread):
+            if reason := _keep_up(new, task, wanted, repository.files(), settings, now):
+                task.move(Status.WITHDRAWN, now, reason=reason)
+        if not (_offers(new) or settings.has_model or in_the_way(new, today, settings.enable_prs)):
+            fresh = (remedy for remedy in wanted if not _is_resting(new, remedy, now))
+            tasks = (_task(remedy, repository.files(), settings, now) for remedy in fresh)
+            if best := next((task for task in tasks if task and not turned_down(new, today, task.patch)), None):
+                new.add(best)
+    except SensorloopError as error:
+        log.info("the files cannot be read today, so the offer stays as it is: %s", error)
         return ledger
+    return new
 
 
-def _offered(
-    ledger: Ledger, ready: Sequence[ReadyChange], repository: Repository, settings: Settings, now: datetime
-) -> Ledger:
-    is_off = settings.has_model or in_the_way(ledger, now.date(), settings.enable_prs)
-    remedies = [] if is_off else ready
-    best = [remedy for remedy in remedies if remedy.rank == remedies[0].rank]
-    kept = None
-    for task in (task for task in ledger.having(Status.HANDED_OVER) if task.is_offer):
-        same = next((remedy for remedy in best if remedy.name == task.remedy), None)
-        if kept is None and same and (kept := _renewed(task, same, repository.files(), settings, now)):
-            ledger.add(kept)
-        else:
-            task.reason = "It stopped applying, or a more pressing one took its place."
-            task.move(Status.WITHDRAWN, now)
-    if kept is None:
-        tasks = (_task(remedy, repository.files(), settings, now) for remedy in remedies)
-        if new := next(filter(None, tasks), None):
-            ledger.add(new)
-    return ledger
+def _offers(ledger: Ledger) -> list[Task]:
+    return [task for task in ledger.having(Status.HANDED_OVER) if task.is_offer]
 
 
-def _renewed(task: Task, remedy: ReadyChange, head: Snapshot, settings: Settings, now: datetime) -> Task | None:
-    if now - task.changed_at < _KEPT_AS_IT_IS and presence(head, task.patch) == "absent":
-        return task
-    fresh = _task(remedy, head, settings, now)
-    return fresh and fresh.model_copy(update={"id": task.id, "created_at": task.created_at, "since": task.since})
+def _keep_up(
+    ledger: Ledger, task: Task, wanted: Sequence[ReadyChange], head: Snapshot, settings: Settings, now: datetime
+) -> str:
+    """Renews a standing offer when that is due, or says why it ends."""
+    agents = [other for other in ledger.having(*_WAITING) if not other.is_suggestion]
+    if ledger.taken_as(task) or any(other.is_same_change(task.remedy, task.edits) for other in agents):
+        return "The same change was proposed again."
+    if sighting_of(task, head).presence == "applied":
+        return ""  # it was taken, which the next run records
+    fits = presence(head, task.patch) == "absent"
+    if fits and task.kept_until and now.date() < task.kept_until:
+        return ""
+    same = next((remedy for remedy in wanted if task.is_same_change(remedy.name, ())), None)
+    if same is None:
+        return _NOT_NEEDED if fits else "Its patch no longer fits the file."
+    if fits and any(now.date() - other.since < LONGEST_PAUSE for other in agents):
+        return "A change of the agent's took its place."
+    if fits and not settings.has_model:
+        better = (remedy for remedy in wanted if remedy.rank < same.rank and not _is_resting(ledger, remedy, now))
+        if any(_task(remedy, head, settings, now) for remedy in better):
+            return "A more pressing one took its place."
+    if fits and task.kept_until and now - task.changed_at < _KEPT:
+        return ""
+    if not (fresh := _task(same, head, settings, now)):
+        return "Its patch no longer fits the file."
+    kept = {"id": task.id, "created_at": task.created_at, "since": task.since, "kept_until": task.since + _KEPT}
+    # A person may still apply the patch as it was.
+    ledger.add(fresh.model_copy(update=kept | {"marks": sorted({*task.marks, *fresh.marks})}))
+    return ""
+
+
+def _is_resting(ledger: Ledger, remedy: ReadyChange, now: datetime) -> bool:
+    """One that hovers at the bar would otherwise come and go, and be news each time."""
+    lately = (task for task in ledger.having(Status.WITHDRAWN) if now.date() - task.since < LONGEST_PAUSE)
+    return any(task.reason == _NOT_NEEDED and task.is_same_change(remedy.name, ()) for task in lately)
 
 
 def _task(remedy: ReadyChange, head: Snapshot, settings: Settings, now: datetime) -> Task | None:
@@ -74,7 +108,7 @@ def _task(remedy: ReadyChange, head: Snapshot, settings: Settings, now: datetime
     facts = [f"Adds to {power}" for power in powers_added(applied)]
     if UNKNOWN_SOURCE in patch:
         facts.append("No workflow here uses sensorloop, so there was no pin to copy. Fill in OWNER once it is applied.")
-    return Task(
+    task = Task(
         id=entry_id(now, remedy.name, patch),
         metric=remedy.metric,
         status=Status.HANDED_OVER,
@@ -90,4 +124,7 @@ def _task(remedy: ReadyChange, head: Snapshot, settings: Settings, now: datetime
         why=remedy.why,
         reach=remedy.reach,
         is_suggestion=True,
+        kept_until=now.date() + _KEPT,
     )
+    task.marks = marks_of(task, head)
+    return task

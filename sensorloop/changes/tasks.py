@@ -26,7 +26,7 @@ class Status(StrEnum):
     FINDING = "finding"  # no change followed
     REJECTED = "rejected"  # by the critic
     HANDED_OVER = "handed over"
-    WITHDRAWN = "withdrawn"  # a suggestion that stopped applying
+    WITHDRAWN = "withdrawn"  # a suggestion that is no longer on offer
     UNPUBLISHED = "unpublished"  # approved, and no pull request has been seen yet
     PROPOSED = "proposed"
     STALE = "stale"
@@ -45,17 +45,18 @@ NEXT: dict[Status, set[Status]] = {
     Status.FINDING: _PULL_STATES,  # a lapsed proposal's branch can still become a pull request
     Status.REJECTED: set(),
     Status.HANDED_OVER: {Status.WATCHING, Status.FINDING, Status.WITHDRAWN},
-    Status.WITHDRAWN: set(),
+    Status.WITHDRAWN: {Status.WATCHING},
     Status.UNPUBLISHED: _PULL_STATES | {Status.FINDING},
     Status.PROPOSED: _PULL_STATES,
     Status.STALE: _PULL_STATES,
     Status.DECLINED: _PULL_STATES,
-    Status.WATCHING: {Status.IMPROVED, Status.INCONCLUSIVE, Status.NOT_IMPROVED, Status.REVERTED},
+    Status.WATCHING: {Status.IMPROVED, Status.INCONCLUSIVE, Status.NOT_IMPROVED, Status.REVERTED, Status.NOT_RUNNING},
+    Status.NOT_RUNNING: {Status.WATCHING, Status.REVERTED},
     Status.REVERTED: set(),
     Status.IMPROVED: set(),
-    Status.INCONCLUSIVE: {Status.ESCALATED},
+    Status.INCONCLUSIVE: {Status.IMPROVED},
     Status.NOT_IMPROVED: {Status.ESCALATED},
-    Status.ESCALATED: {Status.INCONCLUSIVE, Status.NOT_IMPROVED},
+    Status.ESCALATED: {Status.INCONCLUSIVE, Status.NOT_IMPROVED},  # an inconclusive one was a strike in format 2
 }
 OPEN = {Status.HANDED_OVER, Status.UNPUBLISHED, Status.PROPOSED, Status.STALE, Status.WATCHING, Status.ESCALATED}
 
@@ -75,11 +76,13 @@ class Task(BaseModel):
     record_only: bool = False
     patch: str = ""
     edits: list[str] = []  # a hash of what the patch does to each file, which outlives the patch
+    marks: list[str] = []  # a hash of each rule or key that the patch adds, by which an adapted one is known
     facts: str = ""  # what a handed-over patch adds to a workflow
     remedy: str = ""  # the name of the remedy that it is, or began as
     why: str = ""  # the cause that a suggestion answers, with its counts
     reach: Reach | None = None
     is_suggestion: bool = False  # made by code alone, and judged by no critic
+    kept_until: date | None = None  # a suggestion stays on offer until then, needed or not
     proposal: Proposal | None = None  # kept while unpublished, to be offered again
     branch: str = ""
     pull: int | None = None
@@ -88,7 +91,7 @@ class Task(BaseModel):
     undone_on: date | None = None  # when it left the default branch, if it had its result by then
     reread: Reread | None = None
     overlaps: list[str] = []  # other tasks whose merges fall in the same window
-    is_excused: bool = False  # its re-read is no strike: the days were lost with the state
+    is_read_twice: bool = False
     postponed_since: date | None = None  # the first run at which its re-read was due and its days were missing
     is_resumed: bool = False
 
@@ -112,14 +115,27 @@ class Task(BaseModel):
         self.edits = self.edits or edits_in(self.patch)
         return self
 
-    def move(self, status: Status, now: datetime, since: date | None = None) -> None:
+    def move(self, status: Status, now: datetime, since: date | None = None, reason: str = "") -> None:
+        if reason and reason != self.reason:
+            self.reason, self.changed_at = reason, now
         if status is self.status:
             return
         if status not in NEXT[self.status]:
             raise ValueError(f"task {self.id} cannot go from {self.status} to {status}")
         self.status, self.since, self.changed_at, self.proposal = status, since or now.date(), now, None
-        if status not in OPEN and status is not Status.DECLINED:
+        if status in (Status.FINDING, Status.REVERTED):
             self.patch = ""
+
+    def watch(self, merged_on: date, now: datetime) -> None:
+        self.merged_on, self.reason, self.postponed_since = merged_on, "", None
+        self.move(Status.WATCHING, now, merged_on)
+
+    def undo(self, day: date, now: datetime) -> None:
+        """A result that it has stands."""
+        if self.reread:
+            self.undone_on, self.patch, self.changed_at = day, "", now
+        else:
+            self.move(Status.REVERTED, now, day)
 
 
 class Branch(NamedTuple):

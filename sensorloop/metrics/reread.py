@@ -21,37 +21,37 @@ from sensorloop.trends.waits import Waits
 log = logging.getLogger(__name__)
 
 
-def is_comparable(assessment: Assessment, values: Values, activity: Activity, merged_on: date) -> bool:
-    """False while a later run may still collect some of the days that the re-read needs."""
-    script = built_in().get(assessment.metric.name)
-    coverage = activity.coverage.get(script.source, Coverage()) if script else Coverage()
-    if not (assessment.is_current and script and coverage.gap):
-        return assessment.is_current
-    first = script.first_day(activity) if _is_of_items(script) else min(values, default=None)
-    return first is not None and first <= merged_on - (DAY * YEAR_DAYS if script.waits else WINDOW)
-
-
-def reread_of(assessment: Assessment, values: Values, activity: Activity, merged_on: date) -> Reread:
-    script = built_in().get(assessment.metric.name)
+def reread_after(
+    assessments: Mapping[str, Assessment], series: Series, activity: Activity, metric: str, merged_on: date, days: int
+) -> Reread | None:
+    """None while a later run may still collect some of the days that it needs."""
+    assessment, values, script = assessments.get(metric), series.get(metric, {}), built_in().get(metric)
+    if not (assessment and assessment.is_current) or (script and _lacks_days(script, values, activity, merged_on)):
+        log.info("the re-read of %s waits: the days around %s cannot be compared yet", metric, merged_on)
+        return None
     if script and _is_of_items(script):
-        result = _of_items(script, without_bots_closes(activity), merged_on)
-    else:
-        result = reread(assessment.metric, values, merged_on)
-    had_alarm = any(alarm.stood_on(merged_on) for alarm in assessment.alarms)
-    return replace(result, was_flagged=result.was_flagged or had_alarm)
+        return _of_items(script, without_bots_closes(activity), merged_on, days)
+    return reread(assessment.metric, values, merged_on, days)
+
+
+def _lacks_days(script: Script, values: Values, activity: Activity, merged_on: date) -> bool:
+    if not activity.coverage.get(script.source, Coverage()).gap:
+        return False
+    first = script.first_day(activity) if _is_of_items(script) else min(values, default=None)
+    return first is None or first > merged_on - (DAY * YEAR_DAYS if script.waits else WINDOW)
 
 
 def _is_of_items(script: Script) -> bool:
     return script.source in ("issues", "pulls")
 
 
-def _of_items(script: Script, activity: Activity, merged_on: date) -> Reread:
+def _of_items(script: Script, activity: Activity, merged_on: date, days: int) -> Reread:
     first = max(script.first_day(activity) or activity.now.date(), merged_on - DAY * YEAR_DAYS)
-    days = span(first, merged_on + WINDOW)
-    values = {day: value for day in days if (value := script.value(activity, day)) is not None}
-    result = reread(script.metric, values, merged_on)
+    last = merged_on + DAY * days
+    values = {day: value for day in span(first, last) if (value := script.value(activity, day)) is not None}
+    result = reread(script.metric, values, merged_on, days)
     if script.metric.shape == "daily":
-        periods = (merged_on - DAY, WINDOW_DAYS), (merged_on + WINDOW, WINDOW_DAYS)
+        periods = (merged_on - DAY, WINDOW_DAYS), (last, days)
         before, after = (median_of(samples_in(script, activity, *period)) for period in periods)
         usual = median_of(samples_in(script, activity, merged_on - DAY, max(0, (merged_on - first).days)))
         if result.has_data or script.waits:
@@ -62,7 +62,7 @@ def _of_items(script: Script, activity: Activity, merged_on: date) -> Reread:
 
 
 def _of_waits(result: Reread, waits: Waits, merged_on: date, is_median: bool) -> Reread:
-    outcome, (before, after) = waits.outcome(merged_on), waits.around(merged_on)
+    outcome, (before, after) = waits.outcome(merged_on, result.days), waits.around(merged_on, result.days)
     if outcome is None:
         return Reread("inconclusive", None, None)
     if not is_median:
@@ -73,13 +73,3 @@ def _of_waits(result: Reread, waits: Waits, merged_on: date, is_median: bool) ->
 def _against_usual(lateness: Lateness) -> AgainstUsual:
     excess, margin = lateness.late - lateness.usually, max(1, THRESHOLD * lateness.usually)
     return "short" if excess > margin else "beyond" if -excess > margin else "returned"
-
-
-def reread_after(
-    assessments: Mapping[str, Assessment], series: Series, activity: Activity, metric: str, merged_on: date
-) -> Reread | None:
-    assessment, values = assessments.get(metric), series.get(metric, {})
-    if assessment is None or not is_comparable(assessment, values, activity, merged_on):
-        log.info("the re-read of %s waits: the days around %s cannot be compared yet", metric, merged_on)
-        return None
-    return reread_of(assessment, values, activity, merged_on)

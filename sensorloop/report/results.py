@@ -7,11 +7,11 @@ from sensorloop.changes.tasks import Status, Task
 from sensorloop.report.sentences import late_words
 from sensorloop.text import count
 from sensorloop.trends.figures import figure, mid_sentence
-from sensorloop.trends.metric import Metric
+from sensorloop.trends.metric import WINDOW_DAYS, Metric
 from sensorloop.trends.reread import Answers, Reread, due_on
 
-_OUTCOMES = {"improved": "Improved", "inconclusive": "Better, but within noise", "not_improved": "Not improved"}
-_AGAINST_USUAL = {"short": "still worse than", "returned": "back at", "beyond": "better than"}
+_OUTCOMES = {"improved": "Improved", "inconclusive": "Better, but it may be chance", "not_improved": "Not improved"}
+_AGAINST_USUAL = {"short": "still worse than", "returned": "at about", "beyond": "better than"}
 _FATES = {
     Status.FINDING: "Looked into on {day}, and no change followed.",
     Status.REJECTED: "Rejected by the critic on {day}.",
@@ -55,19 +55,15 @@ def _of_metric(metric: Metric, result: Reread) -> str:
     if not result.has_data:
         return "Inconclusive, with too little data on one side of the merge."
     said, before, after = _OUTCOMES[result.outcome], result.late_before, result.late_after
-    if result.outcome == "inconclusive" and result.is_back_to_usual:
-        said = "Better, though it might have recovered anyway"
-    figures = f"{figure(result.before, metric)} before, {figure(result.after, metric)} after"
+    later = "after" if result.days == WINDOW_DAYS else f"in the {result.days // 7} weeks after"
+    figures = f"{figure(result.before, metric)} before, {figure(result.after, metric)} {later}"
     if before and after:
-        said += f": {late_words(before, metric)} before, and {after.late:,} of {after.of:,} after."
-        said += (
-            f" The median wait was {figures}."
-            if metric.shape == "daily" and None not in (result.before, result.after)
-            else ""
-        )
+        said += f": {late_words(before, metric)} before, and {after.late:,} of {after.of:,} {later}."
+        if metric.shape == "daily" and None not in (result.before, result.after):
+            said += f" The median wait was {figures}."
         usual = "its usual level"
     else:
         said, usual = f"{said}: {figures}.", f"its usual {figure(result.usual, metric)}"
-    if result.against_usual and (result.outcome == "improved" or result.is_back_to_usual):
+    if result.against_usual and result.outcome != "not_improved":
         said += f" It is {_AGAINST_USUAL[result.against_usual]} {usual}."
     return said

@@ -1,13 +1,14 @@
 """Did a merged change help?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from math import exp, lgamma, log
 from statistics import fmean
 from typing import Literal
 
 from sensorloop.activity.days import DAY
 from sensorloop.trends.alarms import Lateness
-from sensorloop.trends.flags import flag, is_beyond_earlier_swings, is_clearly_better, is_much_worse
+from sensorloop.trends.flags import is_beyond_earlier_swings, is_clearly_better, is_much_worse
 from sensorloop.trends.metric import (
     WINDOW,
     WINDOW_DAYS,
@@ -23,6 +24,7 @@ from sensorloop.trends.metric import (
 
 Outcome = Literal["improved", "inconclusive", "not_improved"]
 AgainstUsual = Literal["short", "returned", "beyond"]
+_CHANCE, _SECOND_CHANCE = 0.025, 0.005
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,6 @@ class Reread:
     usual: float | None = None
     # Holidays end too, so a return to the usual level proves less than going beyond it.
     against_usual: AgainstUsual | None = None
-    was_flagged: bool = False  # or under an alarm, when the change merged
     late_before: Lateness | None = None  # for waits
     late_after: Lateness | None = None
     answers: Answers | None = None  # for a rule that asks people
@@ -54,37 +55,49 @@ class Reread:
     def has_data(self) -> bool:
         return self.late_after is not None or (self.before is not None and self.after is not None)
 
-    @property
-    def is_back_to_usual(self) -> bool:
-        """The problem has gone, whether or not the change did it."""
-        return self.outcome != "not_improved" and self.was_flagged and self.against_usual in ("returned", "beyond")
+
+def due_on(merged_on: date, days: int = WINDOW_DAYS) -> date:
+    """The first day on which so many days after a merge have finished."""
+    return merged_on + DAY * (days + 1)
 
 
-def due_on(merged_on: date) -> date:
-    """The first day on which the four weeks after a merge have finished."""
-    return merged_on + WINDOW + DAY
-
-
-def reread(metric: Metric, values: Values, merged_on: date) -> Reread:
-    eve = merged_on - DAY
-    earlier, later, usual = window(values, eve), window(values, merged_on + WINDOW), usual_level(values, eve)
-    before, after = _figure(metric, earlier), _figure(metric, later)
+def reread(metric: Metric, values: Values, merged_on: date, days: int = WINDOW_DAYS) -> Reread:
+    eve, last = merged_on - DAY, merged_on + DAY * days
+    later, usual = window(values, last, days), usual_level(values, eve)
+    before, after = _figure(metric, window(values, eve)), _figure(metric, later)
     # A level carries over, so where it ended up is what says whether it is back.
     ended_at = level(later[-7:]) if metric.shape == "level" else None
-    was_high = usual is not None and before is not None and is_much_worse(metric, usual, before)
-    return Reread(
-        compare(metric, values, eve, merged_on + WINDOW),
-        before,
-        after,
-        usual,
-        against_usual(metric, usual, after if ended_at is None else ended_at),
-        was_flagged=was_high or flag(metric, values, eve).status == "flagged",
+    standing = against_usual(metric, usual, after if ended_at is None else ended_at)
+    return Reread(compare(metric, values, eve, last, days), before, after, usual, standing, days=days)
+
+
+def with_answers(result: Reread, answers: Answers | None) -> Reread:
+    """A rule that asks earns credit by its answers, if its metric is better too. It needs more than usual."""
+    if answers is None or result.outcome == "not_improved" or not result.has_data:
+        return replace(result, answers=answers)
+    # The second reading is a second chance to be lucky.
+    is_beyond_chance = answers.chance <= (_CHANCE if result.days == WINDOW_DAYS else _SECOND_CHANCE)
+    is_credited = is_beyond_chance or (result.outcome == "improved" and answers.answered > answers.usually)
+    return replace(result, outcome="improved" if is_credited else "inconclusive", answers=answers)
+
+
+def chance_of(answered: int, asked: int, rate: float, earlier: float) -> float:
+    """Of so many answers or more, at a rate known only from `earlier` waits: a beta-binomial tail."""
+    yes, no = rate * earlier + 0.5, (1 - rate) * earlier + 0.5
+    logs = (
+        _log_beta(n + yes, asked - n + no) - _log_beta(yes, no) - _log_beta(n + 1, asked - n + 1) - log(asked + 1)
+        for n in range(answered, asked + 1)
     )
+    return sum(map(exp, logs))
 
 
-def compare(metric: Metric, values: Values, earlier_end: date, later_end: date) -> Outcome:
-    """The four weeks up to each of two days."""
-    earlier, later = window(values, earlier_end), window(values, later_end)
+def _log_beta(one: float, other: float) -> float:
+    return lgamma(one) + lgamma(other) - lgamma(one + other)
+
+
+def compare(metric: Metric, values: Values, earlier_end: date, later_end: date, days: int = WINDOW_DAYS) -> Outcome:
+    """The four weeks up to one day, and so many days up to a later one."""
+    earlier, later = window(values, earlier_end), window(values, later_end, days)
     before, after = _figure(metric, earlier), _figure(metric, later)
     if before is None or after is None:
         return "inconclusive"
@@ -113,6 +126,6 @@ def against_usual(metric: Metric, usual: float | None, after: float | None) -> A
 
 
 def _figure(metric: Metric, stretch: Window) -> float | None:
-    """Of a level or a weekly total it is the mean of the four weeks, since a median would miss a late fall."""
+    """Of a level or a weekly total it is the mean of the weeks, since a median would miss a late fall."""
     middle = level(stretch)
     return middle if middle is None or metric.shape == "daily" else fmean(one_a_week(stretch))

@@ -145,14 +145,16 @@ def contents(folder, name):
 RELEASED = pytest.mark.parametrize(
     "released", [Path(__file__).parents[1] / f"data/state-{n}" for n in (1, 2)], ids="12"
 )
-# Every run works these out again, so they need not be kept.
-DERIVED = {"is_easing", "is_news", "worst"}
+# Every run works these out again, or nothing reads them.
+DERIVED = {"is_easing", "is_news", "worst", "was_flagged", "is_excused"}
 
 
 def holds(new, old):
     """Whether all of `old` is still there. Fields may have been added."""
     if isinstance(old, dict):
         return all(key in new and holds(new[key], value) for key, value in old.items() if key not in DERIVED)
+    if isinstance(old, list) and all(isinstance(entry, str) for entry in old):
+        return set(old) <= set(new)
     if isinstance(old, list):
         return len(new) >= len(old) and all(map(holds, new, old))
     return new == old or (isinstance(old, str) and new == next((r for r in Reason if r.words == old), None))
