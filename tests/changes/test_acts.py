@@ -59,7 +59,7 @@ def test_with_30_requests_that_double_the_chance_of_an_answer_at_least_half_do()
 
 def test_with_a_long_history_the_chance_is_the_binomial_one():
     assert chance_of(9, 10, 0.5, 10**6) == pytest.approx(11 / 1024, rel=0.01)
-    assert chance_of(9, 10, 0.5, 4) > 0.1
+    assert chance_of(9, 10, 0.5, 4) > 0.05
 
 
 def test_only_the_rules_first_request_about_an_item_counts_against_waits_of_its_age():

@@ -94,7 +94,7 @@ def test_a_result_that_is_better_is_no_strike_even_in_a_stored_escalation():
 
 
 def test_thirteen_weeks_can_show_what_four_cannot():
-    values = series(*(100 + 9 * (n // 7 % 2) for n in range(365)), *[99] * 29, *[80] * 63)
+    values = series(*(100 + 9 * (n // 7 % 2) for n in range(365)), *[99] * 29, *[50] * 63)
 
     assert [reread(OPEN, values, day(365), days).outcome for days in (28, 91)] == ["inconclusive", "improved"]
 

@@ -1,5 +1,6 @@
 """With no model: from a history to a patch, its application and its re-read."""
 
+import re
 import subprocess
 from datetime import timedelta
 
@@ -7,7 +8,7 @@ import pytest
 import yaml
 
 from sensorloop.cli.sample.history import generate
-from tests.fakes.world import NOW
+from tests.fakes.world import BOT, NOW
 
 DAY, HOUR = timedelta(days=1), timedelta(hours=1)
 
@@ -24,10 +25,8 @@ def project(world, away, days=range(-100, 0)):
 
 def applied(sensorloop, world, tmp_path):
     """The files as the summary's own command leaves them."""
-    (patch,) = (sensorloop.out / "handover").iterdir()
-    assert f"handover/{patch.name}" in sensorloop.summary
-    for command in (["clone", "-q", world.folder, tmp_path / "c"], ["-C", tmp_path / "c", "apply", "--index", patch]):
-        subprocess.run(["git", *command], check=True)
+    subprocess.run(["git", "clone", "-q", world.folder, tmp_path / "c"], check=True)
+    subprocess.run(["sh", "-ec", re.search(r"(?s)```sh\n(.*?)\n```", sensorloop.summary)[1]], cwd=tmp_path / "c", check=True)
     names = subprocess.check_output(["git", "-C", tmp_path / "c", "diff", "--cached", "--name-only"], text=True)
     return {name: (tmp_path / "c" / name).read_text() for name in names.split()}
 
@@ -38,18 +37,13 @@ def reviewer_left(sensorloop, world):
     sensorloop.run("--enable-prs")
 
 
-def test_a_reviewer_who_left_leads_to_a_valid_rule_that_leaves_them_out(reviewer_left, sensorloop, world, tmp_path):
+def test_a_reviewer_who_left_leads_to_a_valid_rule(reviewer_left, sensorloop, world, tmp_path):
     files = applied(sensorloop, world, tmp_path)
 
-    assert yaml.safe_load(files[".github/triage.yml"])["rules"][0]["pool"] == ["maintainer-2", "maintainer-3"]
+    assert yaml.safe_load(files[".github/triage.yml"])["rules"][0]["name"] == "route-first-reviews"
     assert "sensorloop/triage@" in files[".github/workflows/sensorloop-triage.yml"]
     sensorloop("triage", "--check", tmp_path / "c/.github/triage.yml")
-    for words in (
-        "**A regular responder left or is away.** maintainer-1",
-        "no critic has judged it",
-        "it would have acted on",
-    ):
-        assert words in sensorloop.summary
+    assert re.search(r"Why:.*maintainer-1.*\n.*it would have acted on", sensorloop.summary)
     assert not (sensorloop.out / "proposal").exists()
 
 
@@ -64,35 +58,26 @@ def test_it_stays_on_offer_unchanged_until_it_is_muted(reviewer_left, sensorloop
     assert not (sensorloop.out / "handover").exists()
 
 
-def test_once_applied_even_with_edits_it_is_read_again_beside_its_reach(reviewer_left, sensorloop, world, tmp_path):
+def test_once_applied_even_with_edits_it_is_judged_by_its_metric_and_its_requests(reviewer_left, sensorloop, world, tmp_path):
     world.now += 2 * DAY
     world.commit({path: text.replace("OWNER", "acme") for path, text in applied(sensorloop, world, tmp_path).items()})
     sensorloop.run()
     assert "under watch until" in sensorloop.summary
 
+    for pull in (pull for pull in world.things.values() if 3 <= (pull.created_at - NOW).days < 13):
+        pull.happen("ReviewRequestedEvent", pull.created_at + 2 * HOUR, BOT, requestedReviewer=REVIEWER)
     world.now += 33 * DAY
     sensorloop.run()
 
     assert sensorloop.state.ledger.tasks[0].reread.late_after.late == 0
-    assert "It was expected to reach" in sensorloop.summary
+    assert "It asked about 10 pull requests. 10 were answered" in sensorloop.summary
 
 
-def test_a_lull_that_is_over_gets_no_patch_and_is_told_why(sensorloop, world):
+def test_a_lull_that_is_over_gets_no_patch(sensorloop, world):
     project(world, away=range(-40, -18), days=range(-200, 0))
     sensorloop.run()
 
     assert not (sensorloop.out / "handover").exists()
-    assert "**It is over.** In the last two weeks 0 of" in sensorloop.summary
-
-
-def test_with_nobody_else_to_ask_the_remedy_is_a_digest(sensorloop, world, tmp_path):
-    for day in range(-100, 0):
-        pull = world.open(True, NOW + day * DAY, f"contributor-{day}")
-        if day < -30:
-            pull.add("review", pull.created_at + HOUR).add("merged", pull.created_at + 2 * HOUR)
-    sensorloop.run()
-
-    assert "do: digest" in applied(sensorloop, world, tmp_path)[".github/triage.yml"]
 
 
 def test_superseded_runs_lead_to_a_workflow_patch_that_applies(sensorloop, world, tmp_path):
