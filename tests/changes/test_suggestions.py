@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from sensorloop.cli.sample.history import generate
-from tests.fakes.world import BOT, NOW
+from tests.fakes.world import BOT, NOW, account
 
 DAY, HOUR = timedelta(days=1), timedelta(hours=1)
 
@@ -26,7 +26,9 @@ def project(world, away, days=range(-100, 0)):
 def applied(sensorloop, world, tmp_path):
     """The files as the summary's own command leaves them."""
     subprocess.run(["git", "clone", "-q", world.folder, tmp_path / "c"], check=True)
-    subprocess.run(["sh", "-ec", re.search(r"(?s)```sh\n(.*?)\n```", sensorloop.summary)[1]], cwd=tmp_path / "c", check=True)
+    subprocess.run(
+        ["sh", "-ec", re.search(r"(?s)```sh\n(.*?)\n```", sensorloop.summary)[1]], cwd=tmp_path / "c", check=True
+    )
     names = subprocess.check_output(["git", "-C", tmp_path / "c", "diff", "--cached", "--name-only"], text=True)
     return {name: (tmp_path / "c" / name).read_text() for name in names.split()}
 
@@ -58,14 +60,16 @@ def test_it_stays_on_offer_unchanged_until_it_is_muted(reviewer_left, sensorloop
     assert not (sensorloop.out / "handover").exists()
 
 
-def test_once_applied_even_with_edits_it_is_judged_by_its_metric_and_its_requests(reviewer_left, sensorloop, world, tmp_path):
+def test_once_applied_even_with_edits_it_is_judged_by_its_metric_and_its_requests(
+    reviewer_left, sensorloop, world, tmp_path
+):
     world.now += 2 * DAY
     world.commit({path: text.replace("OWNER", "acme") for path, text in applied(sensorloop, world, tmp_path).items()})
     sensorloop.run()
     assert "under watch until" in sensorloop.summary
 
     for pull in (pull for pull in world.things.values() if 3 <= (pull.created_at - NOW).days < 13):
-        pull.happen("ReviewRequestedEvent", pull.created_at + 2 * HOUR, BOT, requestedReviewer=REVIEWER)
+        pull.happen("ReviewRequestedEvent", pull.created_at + 2 * HOUR, BOT, requestedReviewer=account("maintainer-2"))
     world.now += 33 * DAY
     sensorloop.run()
 
