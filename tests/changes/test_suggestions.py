@@ -45,7 +45,8 @@ def test_a_reviewer_who_left_leads_to_a_valid_rule(reviewer_left, sensorloop, wo
     assert yaml.safe_load(files[".github/triage.yml"])["rules"][0]["name"] == "route-first-reviews"
     assert "sensorloop/triage@" in files[".github/workflows/sensorloop-triage.yml"]
     sensorloop("triage", "--check", tmp_path / "c/.github/triage.yml")
-    assert re.search(r"Why:.*maintainer-1.*\n.*it would have acted on", sensorloop.summary)
+    assert "it would have acted on" in sensorloop.summary
+    assert "maintainer-1" in sensorloop.state.ledger.tasks[0].why
     assert not (sensorloop.out / "proposal").exists()
 
 

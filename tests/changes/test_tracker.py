@@ -1,6 +1,5 @@
 """What people really do to a change, and what the ledger makes of it."""
 
-import shutil
 import subprocess
 from datetime import timedelta
 
