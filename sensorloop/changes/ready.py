@@ -23,9 +23,7 @@ _TERMS: dict[Unit, _Terms] = {
     "late items": _Terms(5, Fraction(1, 10), _ACTED),
     "stalled rounds": _Terms(5, Fraction(1, 3), _ACTED),
     "open items": _Terms(5, Fraction(1, 10), _ACTS),
-    "open pull requests": _Terms(
-        5, Fraction(1, 3), "Updates are {} of the {} {}, which is the most that it could help."
-    ),
+    "open pull requests": _Terms(5, Fraction(1, 3), "It would fold up to {} of the {} {} into a few."),
     "CI minutes": _Terms(100, Fraction(3, 100), "Over the last 28 days it would have saved {} of {} {}."),
     # An install is judged within its job, since people wait for it. What it costs in all is only stated.
     "job seconds": _Terms(60, Fraction(1, 5), "The install takes {} of the job's {} seconds."),

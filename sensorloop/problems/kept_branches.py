@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
+from functools import cache
 
 from sensorloop.git import RepositoryBranch
 
@@ -62,6 +63,11 @@ def _escaped(name: str) -> str:
 
 def matches(pattern: str, name: str) -> bool:
     """For the patterns that are made here."""
+    return bool(_compiled(pattern).fullmatch(name))
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
     wild = {"**": ".*", "*": "[^/]*", "[0-9]": r"\d"}
     parts = re.findall(r"\\.|\*\*|\[0-9\]|.", pattern)
-    return bool(re.fullmatch("".join(wild.get(part) or re.escape(part[-1]) for part in parts), name))
+    return re.compile("".join(wild.get(part) or re.escape(part[-1]) for part in parts))

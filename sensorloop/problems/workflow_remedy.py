@@ -48,7 +48,7 @@ class WorkflowRemedy:
     def offers(self, situation: Situation, lost: Mapping[str, int]) -> Iterator[Offer]:
         """`lost` holds the most minutes that it could save, by workflow."""
         activity, edits = situation.activity, dict[str, WorkflowEdit]()
-        for path in sorted(lost, key=lambda path: -lost[path]):
+        for path in sorted(lost.keys() & activity.workflows.keys(), key=lambda path: (-lost[path], path)):
             if lost[path] < _LEAST_PART * max((made.saved for made in edits.values()), default=0):
                 break
             try:
@@ -80,8 +80,6 @@ class WorkflowRemedy:
 
 
 def _editable(path: str, workflows: Mapping[str, str]) -> WorkflowFile:
-    if path not in workflows:
-        raise LeftAlone("is not a file on the default branch")
     file = WorkflowFile(path, workflows[path])
     if is_own_workflow(path, file.text):
         raise LeftAlone("runs sensorloop, which never edits its own workflow")

@@ -112,6 +112,7 @@ def test_nothing_is_said_or_fetched_unless_an_uncached_install_is_slow(text, tim
         (NPM.replace("ubuntu-latest", "self-hosted"), LOCKS, "its own runner"),
         (NPM.replace("pull_request", "[pull_request, pull_request_target]"), LOCKS, "stranger's code"),
         (NPM.replace("node@v4", "node@v6"), LOCKS | {"package.json": '{"packageManager": "npm@11"}'}, "already caches"),
+        (HEAD + JAVA.replace("java", "python") + install("pip install -r dev.txt"), LOCKS, "no version of Python"),
         (HEAD + NODE + install("npm i -g pnpm", "pnpm install"), LOCKS, "installs pnpm after"),
         (HEAD + NODE + install("corepack enable", "yarn install"), LOCKS, "installs yarn after"),
         (HEAD + NODE + install("yarn"), LOCKS | {"package.json": '{"packageManager": "yarn@4.1.0"}'}, "Corepack"),

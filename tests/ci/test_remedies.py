@@ -178,8 +178,8 @@ def test_an_edit_that_would_change_more_than_the_waste_is_left_out(name, text, w
     assert why in offer(name, text).why
 
 
-def test_a_workflow_that_is_gone_is_left_alone():
-    assert "not a file" in ci_remedies(activity_with("cancel-superseded"), {})[0].why
+def test_a_workflow_that_is_gone_is_not_mentioned():
+    assert ci_remedies(activity_with("cancel-superseded"), {}) == []
 
 
 @pytest.mark.parametrize(("days", "other_minutes", "is_offered"), [(7, 0, 1), (6, 0, 0), (7, 3220, 1), (7, 3221, 0)])

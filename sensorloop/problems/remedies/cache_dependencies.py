@@ -72,7 +72,7 @@ def _edit(installs: Sequence[Install], file: WorkflowFile, usage: Usage, situati
         raise refusals[0]
     saved = sum(each.minutes for each in own for done in cached if (each.key, each.step) == (done.key, done.step))
     return WorkflowEdit(
-        edited, saved, f"That is {listed([f'{each.manager} in the job {each.key}' for each in cached])}."
+        edited, saved, f"It caches {listed([f'{each.manager} in the job “{each.key}”' for each in cached])}."
     )
 
 
@@ -88,6 +88,8 @@ def _check_job(file: WorkflowFile, install: Install) -> None:
         raise LeftAlone(f"may leave the cache's folder empty in {key}, which would fail the job")
     if _version(file, setup) < (2, 3):
         raise LeftAlone(f"uses {setup['uses']}, which is too old to cache")
+    if "setup-python" in setup["uses"] and "python-version" not in str(setup.get("with")):
+        raise LeftAlone(f"names no version of Python in {key}, without which nothing may be cached")
     # The action runs these tools to ask where their cache is.
     tool = {"pnpm": "pnpm|corepack", "poetry": "poetry"}.get(install.manager)
     is_late = install.manager == "yarn" and re.search(
