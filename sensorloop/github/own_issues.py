@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from typing import NamedTuple
 
 from sensorloop.activity.items import APP_SUFFIX, OWN_MARKER, is_account, plain
@@ -11,7 +10,7 @@ from sensorloop.activity.people import People
 from sensorloop.github.client import GitHub, present
 from sensorloop.github.errors import Refused
 from sensorloop.github.limits import PageSize
-from sensorloop.github.parsing import login_of, moment
+from sensorloop.github.parsing import login_of
 from sensorloop.text import Json
 
 _DIVIDER = f"{OWN_MARKER}rewritten below -->"  # follows what people typed at the top
@@ -55,7 +54,6 @@ class Body(NamedTuple):
 class KeptIssue:
     number: int
     body: str
-    created_at: datetime
     is_open: bool
     is_stopped: bool  # a person closed it; a bot's close is no decision
 
@@ -119,4 +117,4 @@ def _kept(node: Json, github: GitHub) -> KeptIssue:
     people = People.of((), github.now, settings.ignore_users, settings.not_bots)
     is_person = closer in people and (plain(closer) in people.vouched or not _MACHINE.search(closer))
     is_open = not node["closed"]
-    return KeptIssue(node["number"], node["body"], moment(node["createdAt"]), is_open, is_person and not is_open)
+    return KeptIssue(node["number"], node["body"], is_open, is_person and not is_open)

@@ -5,11 +5,12 @@ from sensorloop.github.own_issues import Body
 from sensorloop.publish.writer import Writer
 
 
-def rewrite(writer: Writer, number: int, ours: str, body: str | None = None) -> None:
-    """Replace the marker and our text, and reopen it. Give its `body` only if that was read a moment ago."""
+def rewrite(writer: Writer, number: int, ours: str, body: str | None = None, reopens: bool = True) -> None:
+    """Replace the marker and our text. Give its `body` only if that was read a moment ago."""
     if body is None:
         body = writer.get("issues.get", issue_number=number)["body"] or ""
-    writer.write("issues.update", issue_number=number, body=Body.of(body).around(ours), state="open")
+    state = {"state": "open"} if reopens else {}
+    writer.write("issues.update", issue_number=number, body=Body.of(body).around(ours), **state)
 
 
 def comment(writer: Writer, number: int, text: str) -> None:

@@ -1,59 +1,154 @@
-"""What is new in a report, for people who have been told some things already."""
+"""What is new in a report, for people who have been told some things already.
+
+It goes by what was told, not by what is new today, so that a day on which the job failed loses nothing.
+"""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
 from typing import Literal
 
-from sensorloop.changes.ledger import entry_id
+from sensorloop.activity.queue import QueueEntry
+from sensorloop.changes.ledger import NO_CHANGE, entry_id
 from sensorloop.changes.tasks import Status
+from sensorloop.problems.ci_edits import CiChange
+from sensorloop.problems.ci_failures import CiFailure
+from sensorloop.report.ci import news_key
 from sensorloop.report.report import Followed, Report
-from sensorloop.trends.assessment import Assessment
+from sensorloop.trends.assessment import Assessment, Problem
+from sensorloop.trends.metric import WINDOW_DAYS
 
 _OVER = "-"
+_WEEK = timedelta(days=7)
+_MOST_KEYS, _MOST_NAMED = 200, 500
 
 
 @dataclass(frozen=True)
 class News:
     key: str  # what is remembered of it, once told
-    kind: Literal["alarm", "recovery", "re-read", "escalation", "suggestion", "change"]
-    about: Assessment | Followed
+    kind: Literal["alarm", "end", "failure", "edit", "result", "not running", "escalation", "suggestion", "patch"]
+    about: Problem | Assessment | CiFailure | CiChange | Followed
+    is_fresh: bool = True  # it has only just happened, so nobody can have heard of it
+    can_wait: bool = False  # for a comment that is made anyway
 
 
-def remembered(keys: Iterable[str]) -> set[str]:
-    """Of all that was told, in order. A recovery cancels its alarm, so that the next alarm is news again."""
-    told = set[str]()
-    for key in keys:
-        told = told - {key.removeprefix(_OVER)} if key.startswith(_OVER) else told | {key}
-    return told
+@dataclass(frozen=True)
+class Told:
+    """What the status issue's readers have heard. It stays small, however old the issue is."""
+
+    keys: tuple[str, ...]
+    week: date  # when they last heard what is overdue
+    named: frozenset[int] = frozenset()  # the items that were overdue then, and have been since
+
+    @classmethod
+    def everything(cls, report: Report) -> "Told":
+        return cls((), report.now.date()).with_keys(news.key for news in news_in(report, ())).with_list(report)
+
+    def with_keys(self, keys: Iterable[str]) -> "Told":
+        """An alarm's end cancels it, so that the next alarm is news again."""
+        told = list(self.keys)
+        for key in keys:
+            told = [one for one in told if one != key.removeprefix(_OVER)] + [key] * (not key.startswith(_OVER))
+        return replace(self, keys=tuple(told[-_MOST_KEYS:]))
+
+    def with_list(self, report: Report, at: datetime | None = None) -> "Told":
+        """Once they have heard what was overdue at that time."""
+        at, days = at or report.now, (report.target_days, report.working_days)
+        overdue = {entry.number for entry in _current(report) if entry.is_overdue(at, *days)}
+        return replace(self, week=at.date(), named=self.named | overdue)
+
+    def on_day_of(self, report: Report) -> "Told":
+        """Forgets what has gone, so that it is news if it comes back. What stands is the last to be cut."""
+        standing = [news.key for news in _all_in(report, self.keys) if news.key in self.keys]
+        gone = [p for p in report.problems if not p.alarm and p.lead.is_current and not _end_of(p, report)]
+        told = self.with_keys([*standing, *(_OVER + _alarm_key(problem) for problem in gone)])
+        if not _has_whole_queue(report):
+            return told
+        told = replace(told, named=self.named & {entry.number for entry in _current(report)})
+        return told.with_list(report) if told.is_due(report) and not told.newly_overdue(report) else told
+
+    def is_due(self, report: Report) -> bool:
+        return report.now.date() - self.week >= _WEEK and _has_whole_queue(report)
+
+    def newly_overdue(self, report: Report) -> list[QueueEntry]:
+        """For the weekly comment, so empty on other days. Those on the list come first."""
+        entries = [entry for entry in _current(report) if entry.number not in self.named]
+        return sorted(entries, key=lambda entry: entry not in report.overdue.this_week) if self.is_due(report) else []
 
 
 def news_in(report: Report, told: Collection[str]) -> list[News]:
-    """It goes by what was told, not by what is new today, so that a day on which the job failed loses nothing."""
-    return [news for news in (*_of_alarms(report, told), *_of_changes(report)) if news.key not in told]
+    return [news for news in _all_in(report, told) if news.key not in told]
+
+
+def _all_in(report: Report, told: Collection[str]) -> list[News]:
+    """What asks for an act comes first."""
+    found = (*_of_alarms(report, told), *_of_ci(report), *_of_changes(report))
+    return sorted(found, key=lambda news: news.kind in ("end", "edit"))
+
+
+def _current(report: Report) -> list[QueueEntry]:
+    return report.overdue.current[:_MOST_NAMED]
+
+
+def _has_whole_queue(report: Report) -> bool:
+    """What is missing for good, as without a permission, holds nothing back."""
+    is_delayed = bool(report.delays) and not {"pull requests", "issues", "open items"}.isdisjoint(report.unread)
+    return report.queue is not None and not is_delayed
 
 
 def _of_alarms(report: Report, told: Collection[str]) -> Iterator[News]:
+    is_outage = bool(report.unread and report.delays)
     for problem in report.problems:
-        key = entry_id("alarm", problem.name)
-        ended = [a for a in problem.assessments if a.is_heeded and a.alarm and a.alarm.recovered_on]
-        is_unknown = any(a.alarm and a.alarm.stands and not a.is_current for a in problem.assessments)
-        if problem.alarmed:
-            yield News(key, "alarm", problem.alarmed)
-        elif key in told and ended and not is_unknown:
-            yield News(_OVER + key, "recovery", max(ended, key=lambda a: str(a.alarm and a.alarm.recovered_on)))
+        key = _alarm_key(problem)
+        if problem.alarm:
+            yield News(key, "alarm", problem, is_fresh=problem.is_new)
+        elif (
+            key in told
+            and problem.lead.is_current
+            and not is_outage
+            and (ended := _end_of(problem, report))
+            and ended.alarm
+        ):
+            yield News(_OVER + key, "end", ended, bool(problem.recovered), can_wait=not ended.alarm.is_recovery)
+
+
+def _alarm_key(problem: Problem) -> str:
+    return entry_id("alarm", problem.name)
+
+
+def _end_of(problem: Problem, report: Report) -> Assessment | None:
+    """For two weeks, after which it is not worth telling."""
+    day = problem.ended and problem.ended.alarm and problem.ended.alarm.recovered_on
+    return problem.ended if day and report.now.date() - day <= 2 * _WEEK else None
+
+
+def _of_ci(report: Report) -> Iterator[News]:
+    for failure in report.ci.failing:
+        is_fresh = report.now.date() - failure.since <= timedelta(days=3) and not failure.may_be_older
+        yield News(entry_id(news_key(failure)), "failure", failure, is_fresh, can_wait=failure.is_easing)
+    for change in report.ci.changes:
+        yield News(entry_id(news_key(change)), "edit", change, is_fresh=False, can_wait="CI runs" in report.unread)
 
 
 def _of_changes(report: Report) -> Iterator[News]:
     for entry in report.followed:
-        task = entry.task
+        task, is_fresh = entry.task, entry.task.since == report.now.date()
         if task.reread:
-            yield News(entry_id("re-read", task.id), "re-read", entry)
+            # A later look is news only if it settles what the first one left open.
+            is_later = task.reread.days > WINDOW_DAYS and task.status is Status.IMPROVED
+            yield News(entry_id("re-read", task.id, *["later"] * is_later), "result", entry, is_fresh)
         if task.status is Status.ESCALATED:
-            yield News(entry_id("escalation", task.id), "escalation", entry)
+            yield News(entry_id("escalation", task.id), "escalation", entry, is_fresh)
+        elif task.status is Status.NOT_RUNNING:
+            yield News(entry_id("not running", task.id), "not running", entry, is_fresh)
     for entry in report.to_apply:
-        if entry.task.is_suggestion:  # one that lapses and comes back is not told again that quarter
-            made = entry.task.created_at
-            key = entry_id("suggestion", entry.metric.problem, entry.task.remedy, made.year, (made.month - 1) // 3)
-            yield News(key, "suggestion", entry)
+        task, is_fresh = entry.task, entry.task.since == report.now.date()
+        if task.is_suggestion:
+            # One that lapses and comes back is not told again that quarter, unless one like it was taken meanwhile.
+            like = (change for change in report.changes if change.remedy == task.remedy)
+            taken = [change.remedy for change in like if change.status not in (Status.HANDED_OVER, *NO_CHANGE)]
+            quarter = task.created_at.year, (task.created_at.month - 1) // 3
+            key = entry_id("suggestion", entry.metric.problem, task.remedy, *quarter, *taken)
+            yield News(key, "suggestion", entry, is_fresh)
         else:
-            yield News(entry_id("change", entry.task.id), "change", entry)
+            yield News(entry_id("change", task.id), "patch", entry, is_fresh)

@@ -179,17 +179,3 @@ def _words(text: str) -> str:
 
 def _is_among(text: str, words: str) -> bool:
     return _words(without_hidden(text))[:_ENOUGH_TO_KNOW_IT] in words
-
-
-def findings_read(ledger: Ledger, sources: Iterable[Sources], shown: Sequence[str]) -> list[Sources]:
-    return [one for one in sources if one.texts]
-
-
-def with_sources(
-    audits: AuditLog, at: datetime, entries: Sequence[str], tasks: object, texts: Mapping[str, str], old: list[Sources]
-) -> AuditLog:
-    """Until its caller passes the ledger, the next run works out what was quoted."""
-    ledger = Ledger.model_validate({"tasks": tasks})
-    audits = with_quotations(audits, ledger, at, entries, texts)
-    audits.sources = [one.model_copy(update={"quoted": None}) if one.at == at else one for one in audits.sources]
-    return audits

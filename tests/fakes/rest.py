@@ -123,11 +123,13 @@ def open_pull(world, request):
 @route("GET", r"~/issues/(?P<number>\d+)/comments")
 def comments(world, request, number):
     thing = world.things[int(number)]
-    found = (event for event in thing.past(world.now) if event.kind == "comment")
+    since = request.query.get("since", "")
+    found = (event for event in thing.past(world.now) if event.kind == "comment" and stamp(event.at) >= since)
     url = f"https://example.com/{world.name}/issues/{number}"
-    return paged(
-        request, [{"user": {"login": e.actor}, "body": thing.texts.get(e, ""), "html_url": url} for e in found]
-    )
+    return [
+        {"user": {"login": e.actor}, "body": thing.texts.get(e, ""), "html_url": url, "created_at": stamp(e.at)}
+        for e in paged(request, list(found))
+    ]
 
 
 @route("POST", r"~/issues/(?P<number>\d+)/comments")

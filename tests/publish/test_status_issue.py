@@ -3,12 +3,16 @@ from datetime import timedelta
 
 import pytest
 
+from sensorloop.changes.ledger import entry_id
+from sensorloop.publish.status_issue import TITLE
 from tests.changes.test_text import rendered
 from tests.fakes.github import WRITE_TOKEN
-from tests.fakes.http import DROP
+from tests.fakes.graph import account
+from tests.fakes.http import DROP, Response
+from tests.fakes.rest import refusal
 from tests.fakes.scripts import investigating
 from tests.fakes.triage import TriageGitHub
-from tests.fakes.world import BOT, NOW
+from tests.fakes.world import BOT, MAINTAINER, NOW
 
 DAY = timedelta(days=1)
 LOUD = "@everyone fixes #1 https://example.com/x <img src=x>"
@@ -45,7 +49,7 @@ def comments(world):
 
 def test_one_issue_is_edited_in_place_and_only_news_is_a_comment(day, world, sensorloop):
     assert day(0) == ["POST issues"]
-    assert "## 1 issue is overdue" in status_issue(world).body
+    assert "everyone" in status_issue(world).body
     assert day(1) == ["PATCH "]
     assert day(30) == ["PATCH ", "POST comments"]
     assert day() == []
@@ -54,7 +58,7 @@ def test_one_issue_is_edited_in_place_and_only_news_is_a_comment(day, world, sen
     assert day(71) == ["PATCH "]
 
     alarm, recovery = comments(world)
-    assert "**Alarm.** Open issues: 31; usually 1." in alarm
+    assert "**Alarm: " in alarm and "Open issues: 31; usually 1." in alarm
     assert "back to usual" in recovery
     assert sensorloop.state.series["open_issues"][(NOW + 70 * DAY).date()] == 1
 
@@ -75,6 +79,134 @@ def test_a_lost_response_makes_nothing_twice(lost, day, world, github):
     day(30)
 
     assert len(comments(world)) == 1
+
+
+def edit(world, body, **fields):
+    issue = status_issue(world)
+    issue.body = body
+    issue.fields |= {"lastEditedAt": world.now, "editor": account(MAINTAINER)} | fields
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        lambda body: f"Rota: ann\r\n\r\n{body}",
+        lambda body: f"{body}\n\nRota: ann",
+        lambda body: "Rota: ann\n" + body.partition("\n")[2],
+        lambda body: "Rota: ann",
+    ],
+    ids=["above", "below", "over the marker", "over everything"],
+)
+def test_what_a_person_types_stays_and_nothing_is_told_again(typed, day, world):
+    day(30)
+    edit(world, typed(status_issue(world).body))
+
+    assert day(31) + day(32) == ["PATCH ", "PATCH "]
+    body = status_issue(world).body
+    assert (body.count("Rota: ann"), body.count("<sub>"), body.count("sensorloop:status")) == (1, 1, 1)
+    assert day() == []
+
+
+def test_a_renamed_issue_with_no_marker_is_known_by_its_footer(day, world):
+    day(0)
+    edit(world, status_issue(world).body.partition("\n")[2], title="Our list")
+
+    assert day(1) == ["PATCH "]
+
+
+def test_another_workflows_issue_that_quotes_the_marker_is_left_alone(day, world):
+    world.open(False, NOW - DAY, BOT, body="CI failed for:\n<!-- sensorloop:status at=9999999999 -->")
+
+    assert day(0) == ["POST issues"]
+
+
+@pytest.mark.parametrize("empty", ["GraphQL", "REST"])
+def test_empty_listings_open_no_second_issue(empty, day, world, github):
+    day(0)
+    day(1)
+    if empty == "REST":
+        github.fail(Response(200, []), "GET .*/issues$", times=99)
+    else:
+        world.fields["issues"] = lambda **_: []
+
+    assert day() == []
+
+
+def test_a_locked_issue_gets_its_news_and_stays_locked(day, world):
+    day(0)
+    status_issue(world).fields |= {"locked": True, "activeLockReason": "spam"}
+
+    assert day(30)[-3:] == ["DELETE lock", "POST comments", "PUT lock"]
+    assert len(comments(world)) == 1
+    assert [status_issue(world).fields[name] for name in ("locked", "activeLockReason")] == [True, "spam"]
+
+
+@pytest.mark.parametrize("bot", ["stale[bot]", BOT, "k8s-triage-robot"])
+def test_a_bots_close_is_undone_quietly(bot, day, world):
+    day(0)
+    status_issue(world).add("closed", world.now, bot)
+
+    assert day(1) == ["PATCH "]
+    assert not status_issue(world).closed_at(world.now)
+
+
+def test_the_weekly_comment_names_what_is_newly_overdue_once_until_a_person_closes_the_issue(day, world):
+    world.things = {1: world.things[1]}
+    titled = {"Known": -9, "Answered": -1, "New": 0, "Later": 7, "Unheard": 22}
+    pulls = {title: world.open(True, NOW + days * DAY, title=title) for title, days in titled.items()}
+    pulls["Answered"].add("review", NOW + 6 * DAY, state="CHANGES_REQUESTED")
+
+    assert [n for n in (0, 6, 7, 8, 13, 14, 21) if "POST comments" in day(n)] == [7, 14]
+    assert [[title for title in titled if title in text] for text in comments(world)] == [["New"], ["Later"]]
+    assert "first review" in comments(world)[0] and "@" not in comments(world)[0]
+    status_issue(world).add("closed", world.now)
+    assert day(28) == []
+
+
+def test_a_second_piece_of_news_waits_for_the_next_day(day, world, sensorloop):
+    day(0)
+    day(30)
+    failure = {"workflow": ".github/workflows/nightly.yml", "jobs": ["build"], "step": None, "since": "2026-07-01"}
+    edited(sensorloop, ci={"failing": [failure | {"event": "schedule", "failed": 9}]})
+
+    assert "POST comments" not in day()
+    world.now += DAY
+    assert day() == ["POST comments"]
+    assert "/actions/workflows/nightly.yml" in comments(world)[1] and "Alarm" not in comments(world)[1]
+    world.now += DAY
+    assert "POST comments" not in day()
+
+
+def test_a_comment_that_failed_is_made_the_next_day(day, world, github):
+    day(0)
+    github.fail(refusal(422, "No"), "POST .*/comments")
+    day(30, code=1)
+
+    assert day(31) == ["PATCH ", "POST comments"]
+
+
+def test_a_recovery_is_not_told_during_an_outage(day, world, sensorloop):
+    day(0)
+    day(30)
+    world.now = NOW + 70 * DAY
+    sensorloop.run()
+    edited(sensorloop, unread=["CI runs"], delays=["The runs could not be read."])
+
+    assert "POST comments" not in day()
+    assert "POST comments" in day(71)
+
+
+def test_an_issue_of_an_earlier_version_is_told_nothing_again_and_its_comments_are_read_once(day, world, github):
+    issue = world.open(False, NOW - DAY, BOT, title=TITLE, body="<!-- sensorloop:status at=1&told= -->\n## Old")
+    for n in range(250):
+        issue.add("comment", NOW + n * DAY / 10, BOT, text=f"<!-- sensorloop:news told=key{n} -->")
+    issue.add("comment", NOW + 26 * DAY, BOT, text=f"<!-- sensorloop:news told={entry_id('alarm', 'open_issues')} -->")
+
+    assert day(30) == ["PATCH "]
+    github.requests.clear()
+    assert day(31) == ["PATCH "]
+    assert sum(request.path.endswith("/comments") for request in github.requests) == 1
+    assert len(issue.body.partition("\n")[0]) < 2000
 
 
 def test_a_stranger_cannot_silence_it_or_pose_as_it(day, world):
