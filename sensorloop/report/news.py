@@ -116,10 +116,16 @@ def _alarm_key(problem: Problem) -> str:
     return entry_id("alarm", problem.name)
 
 
+def _is_outage(report: Report) -> bool:
+    return bool(report.unread and report.delays)
+
+
 def _end_of(problem: Problem, report: Report) -> Assessment | None:
-    """For two weeks, after which it is not worth telling."""
-    day = problem.ended and problem.ended.alarm and problem.ended.alarm.recovered_on
-    return problem.ended if day and report.now.date() - day <= 2 * _WEEK else None
+    """An end that has to wait is given up before the problem can alarm again."""
+    if not (problem.ended and (alarm := problem.ended.alarm) and alarm.recovered_on):
+        return None
+    is_recent = report.now.date() - alarm.recovered_on <= 3 * _WEEK
+    return problem.ended if is_recent or (alarm.is_recovery and not _is_outage(report)) else None
 
 
 def _of_ci(report: Report) -> Iterator[News]:
