@@ -60,10 +60,10 @@ def run(
 
     # Causes and remedies: one file each, in problems/causes/ and problems/remedies/.
     ledger, audits = measured.ledger, measured.audits
-    diagnosed = diagnose_problems(assessments, series, ledger, collected, repository)
+    diagnosed = diagnose_problems(assessments, series, ledger, collected)
     advice = find_remedies(diagnosed, assessments, ci, ledger, activity.now.date(), repository, settings)
     if not (trigger or collected.is_blind):
-        ledger = with_suggestion(ledger, advice.steady, repository, settings, activity.now)
+        ledger = with_suggestion(ledger, advice.steady, repository, settings, activity.now, assessments)
 
     # The agent drafts and the critic judges. What it approves goes to job 2, which is publish/.
     drafted = Drafted(ending=Ending.NO_MODEL, candidates=advice.top_tier)

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+from sensorloop.activity.days import span
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Event, Item, Labelling
 from sensorloop.activity.labels import Labels
@@ -11,9 +12,11 @@ from sensorloop.changes.tasks import Task
 from sensorloop.metrics.scripts import built_in
 from sensorloop.problems.diagnosis import diagnose
 from sensorloop.problems.facts import Facts, Weeks
+from sensorloop.trends.alarms import lately_of
 from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.flags import assess
 from sensorloop.trends.metric import Metric
+from sensorloop.trends.values import ValueGauge
 
 START = datetime(2026, 3, 2, tzinfo=UTC)
 DAY_ONE = START.date()
@@ -59,8 +62,10 @@ def task(status, on=0, metric="wait", **details):
     return Task(id=name, metric=metric, status=status, created_at=when, since=when.date(), changed_at=when, **details)
 
 
-def diagnosed(name, found, commits=None, source=None, **facts):
+def diagnosed(name, found, source=None, **facts):
     """A built-in metric's diagnosis over the last four weeks, from the activity alone."""
-    script = built_in()[name]
-    lead = Assessment(script.metric, assess(script.metric, {}, found.yesterday), source or script.source)
-    return diagnose(Facts(lead, Weeks(4, found.yesterday), found, queue_of(found), commits=commits or {}, **facts))
+    script, last = built_in()[name], found.yesterday
+    values = {on: script.value(found, on) for on in span(script.first_day(found) or last, last)}
+    lately = lately_of(script.waits_in(found) or ValueGauge(script.metric, values), None, last)
+    lead = Assessment(script.metric, assess(script.metric, {}, last), source or script.source, lately=lately)
+    return diagnose(Facts(lead, Weeks(4, found.yesterday), found, queue_of(found), **facts))

@@ -59,6 +59,7 @@ def pauses(monkeypatch):
     clock = SimpleNamespace(sleep=slept.append, monotonic=time.monotonic)
     monkeypatch.setattr("sensorloop.github.client.time", clock)
     monkeypatch.setattr("sensorloop.model.time", clock)
+    monkeypatch.setattr("sensorloop.git.time", clock)
     return slept
 
 

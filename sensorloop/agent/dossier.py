@@ -56,6 +56,7 @@ def describe(assessment: Assessment) -> Table:
     about |= {name: cell(getattr(figures, name), metric) for name in ("now", "before", "usual")}
     remarks: Table = {
         "now_covers_days": figures.days > 1 and figures.days,
+        "yesterday": figures.latest is not None and cell(figures.latest, metric),
         "items": figures.items,
         "is_alarm": assessment.is_alarm,
         "drifting_from": trend.is_drifting and cell(trend.year_ago, metric),

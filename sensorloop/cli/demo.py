@@ -3,14 +3,12 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from sensorloop import loop
 from sensorloop.activity.days import start_of
 from sensorloop.cli import terminal
 from sensorloop.cli.options import MODEL_OPTIONS, with_settings
 from sensorloop.cli.run import present
-from sensorloop.cli.sample.history import generate, with_review_bots
 from sensorloop.cli.sample.organisation import sample_organisation
-from sensorloop.cli.sample.repository import SampleRepository
+from sensorloop.cli.sample.story import run_story
 from sensorloop.cli.terminal import progress_bars
 from sensorloop.git import Objects
 from sensorloop.report import files
@@ -19,7 +17,6 @@ from sensorloop.settings import Settings
 from sensorloop.state.store import Store
 
 _DASHBOARD = "dashboard.html"
-_QUICK_FIXES = 0.25
 
 
 @click.command("demo")
@@ -32,9 +29,8 @@ def command(settings: Settings, out: Path) -> None:
     settings = Settings.model_construct(repo="sample/generated", out=out, now=start_of(settings.now.date()), **chosen)
     files.prepare(out)
     with Objects.temporary() as objects, TemporaryDirectory() as state, progress_bars() as progress:
-        repository = SampleRepository(with_review_bots(generate(settings.now, quick_fixes=_QUICK_FIXES)), objects)
         store = Store(Path(state), settings.secrets)
-        report = loop.run(settings, repository, store, progress)
+        report = run_story(settings, objects, store, progress)
         organisation = sample_organisation(store.load(with_cache=False), settings.now, objects)
     present(report.model_copy(update={"is_sample": True, "repo_url": ""}), settings)
     pages.write_both(organisation, out / _DASHBOARD)

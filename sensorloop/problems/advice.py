@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache, partial
@@ -18,7 +17,7 @@ from sensorloop.problems import remedies
 from sensorloop.problems.candidates import Candidate, Pause, Tier, candidates
 from sensorloop.problems.cause import Diagnosis
 from sensorloop.problems.ci_health import CiHealth
-from sensorloop.problems.ci_periods import FAILURES, Commits, commits_wanted
+from sensorloop.problems.ci_periods import FAILURES
 from sensorloop.problems.diagnosis import CAUSES, STEADY_LOSSES, diagnose, facts_of, is_troubled
 from sensorloop.problems.facts import Facts
 from sensorloop.problems.remedy import Offer, Remedy, Situation
@@ -55,14 +54,13 @@ class Diagnosed(NamedTuple):
 
 
 def diagnose_problems(
-    assessments: Mapping[str, Assessment], series: Series, ledger: Ledger, collected: Collected, repository: Repository
+    assessments: Mapping[str, Assessment], series: Series, ledger: Ledger, collected: Collected
 ) -> dict[str, Diagnosed]:
     """By problem, the worst first. One that is not in trouble is only asked for its steady losses."""
     found, retried = {}, {task.metric for task in ledger.having(Status.NOT_IMPROVED)}
     for problem in (problem for problem in problems_of(assessments.values()) if problem.lead.is_heeded):
         facts = facts_of(problem, collected.activity, collected.queue or (), series)
         if is_troubled(problem) or any(assessment.metric.name in retried for assessment in problem.assessments):
-            facts = replace(facts, commits=_commits(facts, repository))
             found[problem.name] = Diagnosed(facts, diagnose(facts))
         elif (diagnosis := diagnose(facts, STEADY_LOSSES)).supported:
             found[problem.name] = Diagnosed(facts, diagnosis)
@@ -142,14 +140,6 @@ def _placed(change: ReadyChange, candidate: Candidate) -> ReadyChange:
 def _best_first(changes: Iterable[ReadyChange]) -> list[ReadyChange]:
     """Within a tier, people's waits come before machines' minutes, and then what reaches most."""
     return sorted(changes, key=lambda each: (each.rank, _ORDER.get(each.reach.unit, len(_ORDER)), -each.reach.reached))
-
-
-def _commits(facts: Facts, repository: Repository) -> Commits:
-    """They only add detail, so a diagnosis goes on without them."""
-    wanted = commits_wanted(facts.metric.problem, facts.activity) if facts.source == "runs" else {}
-    with suppress(SensorloopError):
-        return {path: repository.commits(path, since) for path, since in wanted.items()}
-    return {}
 
 
 def _files(repository: Repository) -> Snapshot:

@@ -69,7 +69,7 @@ def _candidate(problem: Problem, tasks: list[Task], has_cause: bool, steadily_ba
     heeded, failed = [assessment for assessment in problem.assessments if assessment.is_heeded], _last_failure(tasks)
     tiers = {
         Tier.NOT_IMPROVED: [a for a in heeded if a.metric.name == failed],
-        Tier.ALARM: [problem.alarmed] if problem.alarmed else [],
+        Tier.ALARM: [a for a in heeded if a is problem.alarmed],
         Tier.FLAG: [a for a in heeded if has_cause and a.is_unusual],
         Tier.DRIFT: [a for a in heeded if a.trend.is_drifting],
         Tier.STEADILY_BAD: [a for a in heeded if a.metric.name in steadily_bad or a.is_steadily_late],

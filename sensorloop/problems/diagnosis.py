@@ -73,7 +73,7 @@ def _items_behind(facts: Facts) -> list[Item]:
 
 
 def _has_risen(problem: Problem) -> bool:
-    return any(a.is_alarm or (a.is_heeded and (a.trend.is_drifting or a.is_unusual)) for a in problem.assessments)
+    return any(a.is_heeded and (a.is_alarm or a.trend.is_drifting or a.is_unusual) for a in problem.assessments)
 
 
 def _weeks(problem: Problem, activity: Activity) -> Weeks:

@@ -13,7 +13,7 @@ from sensorloop.activity.items import Item, PullStatus
 from sensorloop.activity.queue import Blocker, Exchange, QueueEntry
 from sensorloop.activity.rounds import STALLED, Round
 from sensorloop.activity.waits import LATE, Wait
-from sensorloop.problems.ci_periods import MINUTES, Commits, Periods, periods_for
+from sensorloop.problems.ci_periods import MINUTES, Periods, periods_for
 from sensorloop.trends.assessment import BAD_SHARE, Assessment
 from sensorloop.trends.metric import Metric, Values
 
@@ -92,7 +92,6 @@ class Facts:
     activity: Activity
     queue: Sequence[QueueEntry] = ()
     values: Values = field(default_factory=dict)  # the lead's
-    commits: Commits = field(default_factory=dict)  # to the workflows that `commits_wanted` names
     has_risen: bool = True
 
     def a_week_earlier(self) -> "Facts":

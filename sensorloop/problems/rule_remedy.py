@@ -15,6 +15,7 @@ from sensorloop.changes.ready import NotOffered, Reach, ReadyChange, Side
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Snapshot
 from sensorloop.problems.cause import Diagnosis
+from sensorloop.problems.causes.responder_left import gone
 from sensorloop.problems.facts import STALLED_ROUNDS
 from sensorloop.problems.remedy import Offer, Situation
 from sensorloop.settings import Settings
@@ -70,13 +71,23 @@ def by_routing(name: str, reason: Reason, after_days: int, title: str, change: s
     asked, left = Counter(ask.person for ask in replay.asks), len(late & replay.no_room)
     # Asking the only maintainer for what they already see is just another ping.
     is_alone = len(asked) < 2 and not diagnosis.supports("responder-left")
-    if late and (is_alone or (left and not reach.is_enough)):
-        return NotOffered(name, diagnosis.problem, "Nobody else has room for this work, so more requests are no fix.")
-    loads = [f"{login} {_a_week(times)}" for login, times in asked.most_common(_MOST_NAMED)]
-    others = [f"{count(len(asked) - len(loads), 'other')} no more"] * (len(asked) > len(loads))
+    if Reach(reach.of, reach.of, reach.unit).is_enough and (is_alone or (left and not reach.is_enough)):
+        why = (
+            f"Nobody else has room to take on the {reach.of:,} {reach.unit} of the last four weeks, so more requests "
+            "are no fix. It takes another maintainer, or less work coming in."
+        )
+        return NotOffered(name, diagnosis.problem, why, is_finding=True)
+    # Someone who has left since was asked only in the first days.
+    away = (
+        {one.login for one in gone(activity.items_of(diagnosis.source).responders, diagnosis.weeks)}
+        if diagnosis.weeks
+        else set()
+    )
+    loads = [f"{_a_week(times)} for {login}" for login, times in asked.most_common() if login not in away]
+    loads[_MOST_NAMED:] = [f"no more for {count(len(loads) - _MOST_NAMED, 'other')}"] * (len(loads) > _MOST_NAMED)
     anyway = sum(ask.end - ask.at <= DAY for ask in replay.asks)
     change += (
-        f" Requests in a week would have been: {listed(loads + others)}. Of all {len(replay.asks):,} in four weeks, "
+        f" Requests a week would have been {listed(loads) or 'none'}. Of the {len(replay.asks):,} in four weeks, "
         f"{anyway:,} would have been answered within a day anyway."
     )
     change += f" Nobody had room for {left:,} of the {reach.of:,} {reach.unit}, so those are left." * bool(left)

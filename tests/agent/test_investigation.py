@@ -310,3 +310,21 @@ def test_a_long_change_opens_with_its_first_sentence(sensorloop, habitually_late
 )
 def test_an_id_is_taken_out_of_text_and_nothing_else_is(written, shown):
     assert without_ids(written) == shown
+
+
+def test_a_declined_patch_is_not_made_again_under_another_problem(sensorloop, habitually_late, model):
+    world = habitually_late
+    for days in (6, 9, 12, 15):
+        world.open(False, NOW - timedelta(days=days)).add("closed", NOW - timedelta(days=days - 5))
+    sensorloop.both_jobs()
+    (pull,) = world.bot_pulls()
+    pull.add("closed", world.now + timedelta(hours=1))
+    world.now += timedelta(days=1)
+    again = investigating(metric="issue_response_hours")
+    giving_up = turn(call("discard_changes"), conclusion("issue_response_hours", change=False))
+    model.agent = lambda body: again(body) if len(body["messages"]) == 1 else giving_up
+    sensorloop.both_jobs()
+
+    assert '"status": "declined"' in dossier_of(model.agent_requests[-1])
+    assert "was turned down on" in told(model)[-1]
+    assert len(world.bot_pulls()) == 1

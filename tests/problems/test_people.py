@@ -92,7 +92,7 @@ def test_a_quiet_repository_gets_unknown_and_not_a_guess():
     found = history(lambda ago: pull(ago, None) if ago == 20 else None)
     verdicts = {cause.name: cause.verdict for cause in diagnosed("pr_wait_hours", found).causes}
 
-    assert {name for name, verdict in verdicts.items() if verdict != "unknown"} == {"more-arrived"}
+    assert {name for name, verdict in verdicts.items() if verdict != "unknown"} == {"over", "more-arrived"}
 
 
 BACKLOGS = {

@@ -1,8 +1,8 @@
 """The generated history, read as the loop reads GitHub."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, reduce
 
 from sensorloop.activity.cache import Cache
 from sensorloop.activity.days import DAY
@@ -10,6 +10,7 @@ from sensorloop.activity.history import Activity, Coverage, Source
 from sensorloop.activity.items import Item, PullStatus
 from sensorloop.activity.people import People
 from sensorloop.activity.queue import queue_of
+from sensorloop.changes.patches import apply
 from sensorloop.cli.sample.history import CI_DAYS, DAYS, MAINTAINERS, History, title_of
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Objects, RepositoryBranch, Snapshot
@@ -26,7 +27,9 @@ _FILES = {
     ),
     ".github/workflows/sensorloop.yml": (
         "name: sensorloop\non:\n  schedule: [{ cron: 17 5 * * * }]\njobs:\n  run:\n    runs-on: ubuntu-latest\n"
-        "    steps:\n      - uses: sample/sensorloop@v1\n"
+        "    steps:\n      - uses: sample/sensorloop@v1\n  triage:\n    runs-on: ubuntu-latest\n"
+        "    permissions: { checks: read, contents: read, issues: write, pull-requests: write, statuses: read }\n"
+        "    steps:\n      - uses: sample/sensorloop/triage@v1\n"
     ),
 }
 _WORKFLOWS = {path: text for path, text in _FILES.items() if path.startswith(".github/workflows/")}
@@ -36,15 +39,18 @@ class SampleRepository:
     requests = 0
     has_commit = True
 
-    def __init__(self, history: History, objects: Objects) -> None:
-        self._history, self._objects = history, objects
+    def __init__(self, history: History, objects: Objects, patches: Mapping[str, datetime] | None = None) -> None:
+        """`patches` have been applied, each at its time."""
+        self._history, self._objects, self._patches = history, objects, patches or {}
         self._items = {item.number: item for item in history.items}
 
     def collect(self, cache: Cache, progress: Progress) -> Collected:
         now = self._history.now
         year = Coverage(now.date() - DAY * (DAYS - 27))
         coverage: dict[Source, Coverage] = {"issues": year, "pulls": year}
-        coverage["runs"] = Coverage(now.date() - DAY * (CI_DAYS - 7))
+        coverage["runs"] = (
+            Coverage(now.date() - DAY * (CI_DAYS - 7)) if self._history.runs else Coverage(is_unused=True)
+        )
         coverage |= {"threads": year} if self._history.findings else {}
         items = self._items
         statuses = {n: PullStatus(item.created_at, item.created_at) for n, item in items.items() if item.is_pr}
@@ -62,7 +68,9 @@ class SampleRepository:
         return {}  # nothing of the sample has an id, so nothing is asked for
 
     def commits(self, path: str, since: datetime) -> list[Commit]:
-        return []  # its files are as old as the repository
+        return [
+            Commit(at, "Take the suggestion") for patch, at in self._patches.items() if path in patch and at >= since
+        ]
 
     def files(self) -> Snapshot:
         return self._head
@@ -93,4 +101,5 @@ class SampleRepository:
         files = "".join(f"M 100644 inline {path}\ndata {len(text)}\n{text}\n" for path, text in _FILES.items())
         stream = f"commit refs/heads/main\ncommitter sample <> 0 +0000\ndata 0\n{files}"
         self._objects.git("fast-import", "--quiet", stdin=stream.encode())
-        return self._objects.snapshot("refs/heads/main")
+        head = self._objects.snapshot("refs/heads/main")
+        return reduce(lambda tree, patch: apply(tree, patch.encode()).after, self._patches, head)

@@ -12,7 +12,7 @@ REGULAR_RESPONSES = 6
 _REGULAR_SHARE = 0.15
 _QUIET, _BACK = 1 / 3, 1 / 4  # of their usual rate
 _GONE_DAYS, _MISSED_RESPONSES = 21, 5
-_RECENT_WEEKS = 4
+_RECENT_WEEKS, _CLEAR_FALL = 4, 3
 _MATTERS = 0.2  # of all responses
 
 
@@ -63,17 +63,15 @@ def _behind_the_fall(responders: list[Responder], weeks: Weeks) -> list[Responde
     for length in {weeks.length, _RECENT_WEEKS}:
         now = {one.login: one.a_week(weeks.last - (7 * length - 1) * DAY, weeks.last) for one in responders}
         team, team_now = sum(usual.values()), sum(now.values())
-        for one in responders if _is_clear_fall(team, team_now, length, 2) else ():
+        for one in responders:
             was, is_now = usual[one.login], now[one.login]
             others_kept = (team_now - is_now) / (team - was) if team > was else 0
             has_left = max(is_now, one.lately(weeks.last)) <= min(1, others_kept) * was / 2
-            if has_left and was - is_now >= (team - team_now) / 2 and _is_clear_fall(was, is_now, length, 3):
+            # If the others made up for most of it, the team has no fall to explain.
+            is_half = (team - team_now) / 2 <= was - is_now <= 2 * (team - team_now)
+            if has_left and is_half and (was - is_now) * length > _CLEAR_FALL * sqrt(was * length):
                 found += [one] * (one not in found)
     return found
-
-
-def _is_clear_fall(usual: float, now: float, weeks: int, z: float) -> bool:
-    return (usual - now) * weeks > z * sqrt(usual * weeks)
 
 
 def _quiet_regulars(responders: list[Responder], weeks: Weeks) -> list[Responder]:
