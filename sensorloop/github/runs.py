@@ -94,7 +94,7 @@ def _listed(row: Json) -> ListedRun:
 log = logging.getLogger(__name__)
 
 _RUNS_BEFORE_READING_JOBS = 1000
-_FIRST_DETAILS, _DAILY_DETAILS = 40, 5  # requests
+_FIRST_DETAILS, _DAILY_DETAILS = 32, 4  # requests
 _LINK_MODE = 0o120000
 _as_listed = attrgetter(*(field.name for field in fields(Run) if field.name != "jobs"))
 

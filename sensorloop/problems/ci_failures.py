@@ -26,7 +26,7 @@ class CiFailure:
     event: str = ""  # `schedule` or `push`; empty where it is most first attempts that fail
     failed: int = 0  # runs in a row, or first attempts in four weeks
     of: int = 0  # all first attempts in those weeks
-    last: date | None = None  # the day of the latest failure
+    last: date | None = None  # the day of the latest failure, or the last on which most had failed
     may_be_older: bool = False  # nothing is known of the time before `since`
     is_easing: bool = False  # most of the last week's first attempts passed
 
@@ -79,6 +79,7 @@ def _most_attempts(activity: Activity) -> Iterator[CiFailure]:
         _failure(worst.workflow, jobs, since, activity),
         failed=failed,
         of=attempts,
+        last=activity.yesterday,
         may_be_older=since - days[-1] < 7 * DAY,
         is_easing=_surplus(activity.ci.in_week_ending(activity.yesterday)) < 0,
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import median
 
 from sensorloop.activity.ci_usage import WASTE_DAYS, JobUsage, Usage
-from sensorloop.activity.days import days_ending
+from sensorloop.activity.days import DAY, days_ending
 from sensorloop.activity.history import Activity, Coverage
 from sensorloop.activity.runs import family_of
 from sensorloop.problems.ci_edits import FEWEST_RUNS, CiChange, changes_of
@@ -59,6 +59,8 @@ class CiHealth:
     changes: tuple[CiChange, ...] = ()  # the newest first
     failing: tuple[CiFailure, ...] = ()
     flaky: tuple[FlakyJob, ...] = ()  # the costliest first
+    # A share that hovers around a half would otherwise be news each time that it crossed.
+    eased: tuple[CiFailure, ...] = ()
 
 
 def ci_health(activity: Activity, muted: Collection[str], earlier: CiHealth) -> CiHealth:
@@ -70,11 +72,15 @@ def ci_health(activity: Activity, muted: Collection[str], earlier: CiHealth) -> 
     else:
         live = [usage for path, usage in activity.recent_ci.items() if not activity.ci_details.is_removed(path)]
         waits = (_wait(usage, activity) for usage in live if len(usage.lengths) >= FEWEST_RUNS)
+        lately = activity.yesterday - WASTE_DAYS * DAY
+        known = [*earlier.failing, *(each for each in earlier.eased if (each.last or each.since) > lately)]
+        failing = failures_of(activity, known)
         health = CiHealth(
             tuple(sorted(waits, key=lambda wait: (-wait.minutes, wait.workflow))),
             earlier.changes if is_partial else changes_of(activity, earlier.changes),
-            failures_of(activity, earlier.failing),
+            failing,
             tuple(job for job in flaky_jobs(live) if job.times >= _FEWEST_FLAKES and job.hours >= _LEAST_FLAKY_HOURS),
+            tuple(each for each in known if not each.event and all(now.event for now in failing)),
         )
     return replace(health, failing=(), flaky=()) if FAILURES in muted else health
 

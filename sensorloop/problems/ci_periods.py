@@ -198,7 +198,8 @@ def _failing(periods: Periods, key: JobKey, names: Sequence[str]) -> Iterator[Jo
     if failed < _FEWEST_FAILURES:
         return
     # A job that was split or renamed hands its failures on, and the workflow fails no more than it did.
-    added = now.failed - before.failed * of_recent / of_earlier if of_earlier else now.failed
+    usual = failure_share_of([before] if of_earlier else periods.before.usages)
+    added = now.failed - (usual or 0) * of_recent
     days = [each for name in names for each in periods.job_days[path, name].items()]
     name, first = key[1] if len(names) > 1 else names[0], min(day for day, _ in days)
     if not of_earlier or before.jobs.keys().isdisjoint(names):

@@ -12,6 +12,7 @@ from sensorloop.problems.ci_periods import MOST_NAMED, job_named, named
 from sensorloop.text import count, listed
 
 _WORTH_A_LINE_MINUTES = 3
+_MOSTLY = 0.75
 
 
 def notable_waits(waits: Sequence[CiWait]) -> list[CiWait]:
@@ -29,11 +30,14 @@ def wait_sentence(wait: CiWait) -> str:
     step = f"the step {named(wait.step)}" if wait.step and (wait.step_minutes or 0) >= 1 else ""
     if wait.is_only_job:
         return f"{said}, of which {step} takes {_amount(wait.step_minutes or 0)}." if step else f"{said}."
-    said += f". {named(wait.job)} ends last" + (f" in {wait.last_share:.0%} of runs" if wait.last_share < 0.75 else "")
+    said += f". {named(wait.job)} ends last" + (
+        f" in {wait.last_share:.0%} of runs" if wait.last_share < _MOSTLY else ""
+    )
     said += f", with {_minutes(wait.step_minutes or 0)} in {step}" if step else ""
     if wait.saving < 1:
         return f"{said}; others end with it, so speeding it up alone would gain little."
-    return f"{said}; splitting it or speeding it up could save up to {_minutes(wait.saving)}."
+    where = " in those" if wait.last_share < _MOSTLY else ""
+    return f"{said}; splitting it or speeding it up could save up to {_minutes(wait.saving)}{where}."
 
 
 def change_sentence(change: CiChange, today: date) -> str:
@@ -60,12 +64,12 @@ def failure_sentence(failure: CiFailure, today: date) -> str:
         said = f"{workflow} has failed every {runs} {since}, {failure.failed:,} in a row"
     else:
         said = (
-            f"Most first attempts have failed {since}: {failure.failed:,} of {failure.of:,} in the last 28 days, "
+            f"Most CI runs have failed their first attempt {since}: {failure.failed:,} of {failure.of:,} in the last 28 days, "
             f"most often in {workflow}"
         )
     if jobs := [named(job) for job in failure.jobs]:
-        jobs[0] += f" (at the step {named(failure.step)})" if failure.step else ""
-        said += f". What fails is {_some(jobs, 'other job')}"
+        jobs[0] += f" at the step {named(failure.step)}" if failure.step else ""
+        said += f". It fails in the job{'s' * (len(jobs) > 1)} {_some(jobs, 'other job')}"
     return f"{said}." + " In the last week, most passed." * failure.is_easing
 
 

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from sensorloop.activity import run_cache
+from sensorloop.activity.ci_details import Edit
 from sensorloop.problems.ci_health import CiHealth, ci_health
 from sensorloop.report.ci import wait_sentence
 from sensorloop.state.state import State
@@ -109,10 +110,10 @@ def test_an_old_commit_counts_from_its_arrival_and_unchanged_files_cost_nothing(
     assert extra_requests(github) == 0
 
     world.now = NOW - 20 * DAY
-    world.commit({CI: WORKFLOW})
+    commit = world.commit({CI: WORKFLOW})
     world.now = NOW
 
-    assert collect(state).activity.ci_details.histories[CI].edits[-1].at == NOW - DAY
+    assert Edit(commit, NOW - DAY, "Edit") in collect(state).activity.ci_details.histories[CI].edits
 
 
 def test_another_tools_check_is_no_job_and_is_asked_about_once(github, world):

@@ -200,3 +200,15 @@ def test_a_matrix_that_fails_more_is_one_job_and_a_new_job_has_no_earlier_rate()
 
     assert matrix.startswith("“test” in ci.yml failed in 50% of first attempts, up from 25%")
     assert new == "“api” in ci.yml first ran on 18 May, and has failed in 50% of first attempts."
+
+
+@pytest.mark.parametrize("is_needed", [True, False])
+def test_a_longer_job_delays_pull_requests_only_if_they_wait_for_it(is_needed):
+    def story(back):
+        build = 16 if back <= 25 else 4
+        test = job(build, build + 30) if is_needed else job(12 * (back <= 25), 12 * (back <= 25) + 30)
+        late = [] if is_needed else [job(0, 30, name="other")]
+        builds = job(0, build if is_needed else build + 10, name="build")
+        return [run(back, 0, builds, test, *late), run(back, 0, job(0, 900), event="push", path=NIGHTLY)]
+
+    assert ("longer-jobs" in supported(MINUTES, story)) == is_needed

@@ -166,7 +166,7 @@ def test_a_failure_is_named_muted_kept_through_an_outage_and_ended_with_its_file
     removed = CiDetails((), {NIGHTLY: FileHistory("", NOW, [edit(0)])})
 
     assert words.failure_sentence(found.failing[0], TODAY) == (
-        "nightly.yml has failed every scheduled run since 30 May, 16 in a row. What fails is “test”."
+        "nightly.yml has failed every scheduled run since 30 May, 16 in a row. It fails in the job “test”."
     )
     assert words.failing_words(found.failing) == "a scheduled workflow keeps failing"
     assert health([], earlier=found, coverage=unread) == found
@@ -193,6 +193,19 @@ def test_most_first_attempts_fail_from_a_day_on():
 
     assert (failure.since, failure.failed, failure.of, failure.workflow) == (ago(20), 80, 140, CI)
     assert not health([run(back, 0, job(0, 1, BAD)) for back in range(1, 29)]).failing
+
+
+def test_a_share_that_hovers_around_a_half_is_news_once():
+    def day(back):
+        return [run(back, n, job(0, 5, BAD if n < (6 if back % 3 == 0 else 1 + back % 3) else OK)) for n in range(7)]
+
+    runs, found, keys = daily(day, 80), NONE, []
+    for back in range(12, -1, -1):
+        found = health([each for each in runs if each.created_at > NOW - (back + 50) * DAY], back=back, earlier=found)
+        keys.append(next(map(words.news_key, found.failing), None))
+
+    assert None in keys
+    assert len(set(keys)) == 2
 
 
 def test_a_flaky_job_is_charged_with_the_whole_re_run():

@@ -1,6 +1,7 @@
 """Jobs take longer to pass than they did."""
 
 from collections.abc import Sequence
+from statistics import median
 
 from sensorloop.activity.ci_usage import JobUsage, feedback_of
 from sensorloop.activity.runs import family_of
@@ -30,7 +31,7 @@ def _test(facts: Facts) -> Weighing:
         return _named(changes, periods, f" {periods.part_of_rise(added)}")
     wait, earlier_wait = feedback_of(periods.now.usages), feedback_of(periods.before.usages)
     least = SHARE_OF_RISE * ((wait or 0) - (earlier_wait or 0))
-    delaying = [change for change in changes if change.after - (change.before or 0) >= least]
+    delaying = [each for each in changes if each.after - (each.before or 0) >= least and _is_waited_for(each, periods)]
     if delaying and is_much_more(wait, earlier_wait):
         return _named(delaying, periods)
     if because := _longer_by_degrees(periods):
@@ -38,6 +39,16 @@ def _test(facts: Facts) -> Weighing:
     if not changes:
         return Weighing("ruled out", f"No job's time to pass has clearly stepped up {periods.lately}.")
     return Weighing("ruled out", f"{count(len(changes), 'job')} got longer. {periods.part_of_rise(added)}")
+
+
+def _is_waited_for(change: JobChange, periods: Periods) -> bool:
+    """It often ends pull requests' runs, or there is time for it to come before the job that does."""
+    usage = periods.now.workflows[change.workflow]
+    if not usage.lengths:
+        return "pull_request" in usage.events
+    last = periods.now.jobs.get((change.workflow, max(usage.leads, key=lambda name: len(usage.leads[name]))))
+    in_turn = 60 * change.after + (last.pass_seconds / max(1, last.passes) if last else 0)
+    return 10 * len(usage.leads.get(change.name, ())) >= len(usage.lengths) or in_turn <= 1.1 * median(usage.lengths)
 
 
 def _named(changes: Sequence[JobChange], periods: Periods, effect: str = "") -> Weighing:
