@@ -239,17 +239,17 @@ def add_up(runs: Collection[Run], created_on: Collection[date], default_branch: 
             usage_of(run, ended_at.date()).trunk.append(TrunkRun(run.created_at, run.event, passed, failed_jobs))
         if not run.jobs:
             continue
-        first_minutes = re_run_minutes = 0
+        day, first_minutes, re_run_minutes = ended_at.date(), 0, 0
+        usage = usage_of(run, day)
         for job, minutes, kind, wasted in neighbours.waste_by_job(run):
-            usage = usage_of(run, job.completed_at.date())
-            usage.minutes += minutes
+            of_job = usage if job.completed_at.date() == day else usage_of(run, job.completed_at.date())
+            of_job.minutes += minutes
             first_minutes += minutes * (job.attempt == 1)
             if kind:
-                _count(usage.wasted, kind, wasted)
+                _count(of_job.wasted, kind, wasted)
                 re_run_minutes += wasted * (kind == "flaky")
             if run.path and job.conclusion != "skipped":
-                usage.job(job.name).count_in(job, minutes, is_waste=bool(kind))
-        usage = usage_of(run, ended_at.date())
+                of_job.job(job.name).count_in(job, minutes, is_waste=bool(kind))
         _count(usage.events, run.event, 1)
         if not run.path:
             continue

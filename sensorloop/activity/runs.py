@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 PASSED, FAILED = "success", ("failure", "timed_out")
@@ -86,8 +87,8 @@ class Run:
 
     def last_job(self) -> tuple[str, int]:
         """The first attempt's last job that did real work, and the seconds by which it outlasted the next."""
-        ran = (job for job in self.jobs or () if job.attempt == 1 and job.conclusion != "skipped")
-        jobs = sorted(ran, key=lambda job: job.completed_at)
+        jobs = [job for job in self.jobs or () if job.attempt == 1 and job.conclusion != "skipped"]
+        jobs.sort(key=attrgetter("completed_at"))
         if not all(job.is_brief for job in jobs):
             while jobs[-1].is_brief:
                 jobs.pop()
@@ -104,7 +105,7 @@ class Run:
     @property
     def first_ended_at(self) -> datetime | None:
         """When the last finished job of the first attempt ended."""
-        return max((job.completed_at for job in self.jobs or () if job.attempt == 1), default=None)
+        return max([job.completed_at for job in self.jobs or () if job.attempt == 1], default=None)
 
 
 def with_attempts(jobs: Iterable[Job], attempts: int, latest_start: datetime | None) -> list[Job] | None:

@@ -63,10 +63,8 @@ def failure_sentence(failure: CiFailure, today: date) -> str:
         runs = "scheduled run" if failure.event == "schedule" else "run on the default branch"
         said = f"{workflow} has failed every {runs} {since}, {failure.failed:,} in a row"
     else:
-        said = (
-            f"Most CI runs have failed their first attempt {since}: {failure.failed:,} of {failure.of:,} in the last 28 days, "
-            f"most often in {workflow}"
-        )
+        share = f"{failure.failed:,} of {failure.of:,} in the last 28 days"
+        said = f"Most CI runs have failed their first attempt {since}: {share}, most often in {workflow}"
     if jobs := [named(job) for job in failure.jobs]:
         jobs[0] += f" at the step {named(failure.step)}" if failure.step else ""
         said += f". It fails in the job{'s' * (len(jobs) > 1)} {_some(jobs, 'other job')}"

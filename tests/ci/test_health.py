@@ -197,7 +197,7 @@ def test_most_first_attempts_fail_from_a_day_on():
 
 def test_a_share_that_hovers_around_a_half_is_news_once():
     def day(back):
-        return [run(back, n, job(0, 5, BAD if n < (6 if back % 3 == 0 else 1 + back % 3) else OK)) for n in range(7)]
+        return [run(back, n, job(0, 5, BAD if n < (2 if back % 3 else 8) else OK)) for n in range(8)]
 
     runs, found, keys = daily(day, 80), NONE, []
     for back in range(12, -1, -1):
