@@ -24,7 +24,6 @@ _templates.globals["ci"] = ci
 _templates.filters |= {
     "shortened": shortened,
     "mid_sentence": mid_sentence,
-    "first_few": lambda names, most: listed([*names[:most], f"{len(names) - most} more"] if names[most:] else names),
     "sentence_start": lambda words: words[:1].upper() + words[1:],
 }
 

@@ -147,6 +147,12 @@ class Report(BaseModel):
             return ""
         return next((left.why for left in self.not_offered if left.problem == problem.name), "")
 
+    @property
+    def findings(self) -> list[str]:
+        """What rules out a change and is worth knowing by itself, unless an alarm says it already."""
+        said = set(map(self.why_no_change, self.alarms))
+        return list(dict.fromkeys(left.why for left in self.not_offered if left.is_finding and left.why not in said))
+
     def reason_for(self, offer: Task) -> str:
         """An alarm's cause is not given twice, least of all with the counts of two different days."""
         alarmed = filter(None, (self.diagnosis_of(problem.name) for problem in self.alarms))

@@ -10,6 +10,11 @@ from sensorloop.changes.tasks import Task
 # GitHub refuses an address of 8 KB, and signing in first encodes it a second time.
 _LONGEST_ADDRESS = 4000
 _LARGEST_IN_ISSUE = 6000  # bytes of patch
+# From a subfolder, git would skip the patch's files and say nothing.
+_APPLY = 'git -C "./$(git rev-parse --show-cdup)" apply --index --whitespace=nowarn'
+_END = "END_OF_PATCH"
+# What a page or a terminal would change, what would end the quoting, and what reads as a mention or one of our markers.
+_UNFIT_TO_PASTE = re.compile(rf"[^ -~\n]|{_END}|(?<![a-zA-Z0-9])@\w|<!--")
 _NEW_FILE = re.compile(
     r"diff --git a/(?P<path>[\w./-]+) b/(?P=path)\nnew file mode 100644\nindex \w+\.\.\w+\n"
     r"--- /dev/null\n\+\+\+ b/(?P=path)\n@@ -0,0 \+1(?:,\d+)? @@\n(?P<lines>(?:\+[^\r\n]*\n)+)",
@@ -24,11 +29,12 @@ _LINE_OF_A_REMEDY = re.compile(
 
 @dataclass(frozen=True)
 class Step:
-    """Either a link or a command. Show the patch beside a command, since nobody can read it there."""
+    """Either a link or a command."""
 
     path: str = ""  # of the new file
     link: str = ""  # to GitHub's page for it, filled in
     command: str = ""  # to paste in a checkout; it stages the patch, and runs nothing of it
+    shows_patch: bool = False  # if not, the page must show it
 
 
 def step_for(patch: str, repo_url: str, branch: str) -> Step:
@@ -37,11 +43,9 @@ def step_for(patch: str, repo_url: str, branch: str) -> Step:
         query = urlencode({"filename": new["path"], "value": text}, quote_via=quote)
         if len(link := f"{repo_url}/new/{quote(branch, safe='')}?{query}") <= _LONGEST_ADDRESS:
             return Step(new["path"], link)
-    # Encoded, since a page and a terminal both change tabs and line ends, and no text can then reach the shell.
-    encoded = base64.b64encode(patch.encode()).decode()
-    # From a subfolder, git would skip the patch's files and say nothing.
-    apply = 'git -C "./$(git rev-parse --show-cdup)" apply --index --whitespace=nowarn'
-    return Step(command=f"echo {encoded} | base64 --decode | {apply}")
+    if patch.endswith("\n") and not _UNFIT_TO_PASTE.search(patch):
+        return Step(command=f"{_APPLY} <<'{_END}'\n{patch}{_END}", shows_patch=True)
+    return Step(command=f"echo {base64.b64encode(patch.encode()).decode()} | base64 --decode | {_APPLY}")
 
 
 def is_fit_for_issue(task: Task) -> bool:

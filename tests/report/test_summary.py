@@ -112,7 +112,7 @@ def test_a_weak_flag_raises_no_alarm(sensorloop, world):
         world.open(True, world.now - timedelta(days=days))
     result = sensorloop.run()
 
-    assert "alarm since" not in sensorloop.summary
+    assert "**alarm**" not in sensorloop.summary
     assert "| flagged |" in sensorloop.summary
     assert not result.stderr
 

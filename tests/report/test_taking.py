@@ -45,6 +45,8 @@ def pasted(markdown, world, checkout, *config):
 @pytest.mark.parametrize(
     ("before", "after", "config"),
     [
+        ("a\n\nb\n", "a\n\nb\n'; $(touch ran) `touch ran` !! \\\n```\nspace \nno end", "apply.whitespace=fix"),
+        ("a\n", "a\nEND_OF_PATCH\ntouch ran\n", "core.autocrlf=false"),
         ("a\n\nb\n", f"a\n\nb\n{AWKWARD}", "apply.whitespace=fix"),
         ("a\r\nb\r\n", "a\r\nc\r\nb\r\n", "core.autocrlf=false"),
         ("a\r\nb\r\n", "a\r\nc\r\nb\r\n", "apply.whitespace=error"),
@@ -99,6 +101,7 @@ def test_the_status_issue_gives_the_summarys_step(issue_with, sensorloop, world,
     pasted(body, world, tmp_path / "c")
 
     assert command_in(body) == command_in(sensorloop.summary)
+    assert "+    do: route\n" in command_in(body)
     assert "do: route" in (tmp_path / "c/.github/triage.yml").read_text()
 
 
