@@ -3,10 +3,11 @@
 import logging
 import re
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache, cached_property, reduce
+from itertools import chain
 from pathlib import Path
 from ssl import SSLContext
 from typing import Any, TypeVar
@@ -34,9 +35,9 @@ ATTEMPTS = 8  # enough to halve a page from 100 to 1
 _LONGEST_WAIT_SECONDS = 300
 _TIMEOUT_SECONDS = 30
 _DEAREST_QUERY_POINTS = 8
-_REST_PAGE = 100
 _PAGE, _PAGES_A_REQUEST = 100, 20
 _FAILURES_BEFORE_TAKING_PART = 3
+_VARIABLE = re.compile(r"\$\w+")
 # A hole in these would read as a deletion or as fewer minutes, and their callers have another way.
 _WHOLE_OR_NOTHING = ("Overview", "OwnersRepositories", "Jobs", "CancelledJobs", "Posts", "OwnIssues", "OwnIssuesById")
 
@@ -49,15 +50,19 @@ def operations() -> dict[str, DocumentNode]:
 
 
 @cache
-def side_by_side(name: str, times: int) -> DocumentNode:
-    """A query for one node's further page, repeated for several. Each has its own `$id` and `$after`."""
-    definitions = operations()[name].definitions
-    (operation,) = (each for each in definitions if isinstance(each, OperationDefinitionNode))
-    field, numbers = print_ast(operation.selection_set.selections[0]), range(times)
-    declared = " ".join(f"$id{n}: ID! $after{n}: String" for n in numbers)
-    fields = " ".join(f"node{n}: " + re.sub(r"\$(id|after)\b", rf"\g<0>{n}", field) for n in numbers)
-    repeated = parse(f"query {name}($size: Int! {declared}) {{ {fields} }}", no_location=True).definitions
-    return DocumentNode(definitions=(*repeated, *(each for each in definitions if each is not operation)))
+def _side_by_side(*names: str) -> DocumentNode:
+    """Queries of one field each as a single query. The nth is called `noden`, and its variables end in n."""
+    declared, fields, fragments = [], [], {}
+    for n, name in enumerate(names):
+        for part in operations()[name].definitions:
+            if isinstance(part, OperationDefinitionNode):
+                numbered = rf"\g<0>{n}"
+                declared += [_VARIABLE.sub(numbered, print_ast(each)) for each in part.variable_definitions or ()]
+                fields.append(f"node{n}: " + _VARIABLE.sub(numbered, print_ast(part.selection_set.selections[0])))
+            else:
+                fragments[id(part)] = part
+    joined = parse(f"query {names[0]}({' '.join(declared)}) {{ {' '.join(fields)} }}", no_location=True)
+    return DocumentNode(definitions=(*joined.definitions, *fragments.values()))
 
 
 @cache
@@ -127,23 +132,23 @@ class GitHub:
 
     def whole(self, node: Json, key: str, name: str) -> Iterator[Json]:
         """A node's connection: the page that came with it, and any more through the query of that name."""
-        self.complete([node], key, name)
+        self.complete([node], {key: name})
         yield from present(node.get(key))
 
-    def complete(self, nodes: Sequence[Json], key: str, name: str) -> None:
-        """Add all further pages to each node's connection, those of several nodes in one request."""
+    def complete(self, nodes: Sequence[Json], queries: Mapping[str, str]) -> None:
+        """Add all further pages to the nodes' connections, several in a request. `queries` has one for each key."""
 
-        def next_pages() -> list[tuple[Json, Json | None]]:
-            batch = unfinished[: max(1, size.value // _PAGE)]
-            variables: dict[str, object] = {"size": min(_PAGE, size.value)}
-            for n, node in enumerate(batch):
-                variables |= {f"id{n}": node["id"], f"after{n}": node[key]["pageInfo"]["endCursor"]}
-            data = self._execute(name, variables, side_by_side(name, len(batch)))
-            return [(node, data[f"node{n}"]) for n, node in enumerate(batch)]
+        def next_pages() -> list[tuple[tuple[Json, str], Json | None]]:
+            batch, page = unfinished[: max(1, size.value // _PAGE)], min(_PAGE, size.value)
+            asked = [
+                (queries[key], {"id": node["id"], "after": node[key]["pageInfo"]["endCursor"], "size": page})
+                for node, key in batch
+            ]
+            return list(zip(batch, self._together(asked), strict=True))
 
         size = PageSize(_PAGE * _PAGES_A_REQUEST)
-        while unfinished := [node for node in nodes if has_more(node, key)]:
-            for node, more in self._shrinking(size, next_pages):
+        while unfinished := [(node, key) for key in queries for node in nodes if has_more(node, key)]:
+            for (node, key), more in self._shrinking(size, next_pages):
                 page = (more or {}).get(key)
                 node[partial.WITHHELD] = partial.withheld(node) | (partial.withheld(more) if more and page else {key})
                 info = page["pageInfo"] if page else {"hasNextPage": False}
@@ -156,8 +161,10 @@ class GitHub:
 
         def next_batch() -> list[tuple[str, Json | None]]:
             batch = ids[done : done + size.value]
-            data = self._execute(name, variables | {"ids": batch})
-            return list(zip(batch, data["nodes"], strict=True))
+            if len(batch) <= _PAGE:
+                return list(zip(batch, self._execute(name, variables | {"ids": batch})["nodes"], strict=True))
+            lists = self._together([(name, {"ids": batch[n : n + _PAGE]}) for n in range(0, len(batch), _PAGE)])
+            return list(zip(batch, chain(*lists), strict=True))
 
         done = 0
         while done < len(ids):
@@ -173,10 +180,10 @@ class GitHub:
         """Every row of a REST list, which may be wrapped in an object under `key`."""
         page = 1
         while True:
-            body = self.get(operation, per_page=_REST_PAGE, page=page, **parameters)
+            body = self.get(operation, per_page=_PAGE, page=page, **parameters)
             rows = body[key] if key else body
             yield from rows
-            if len(rows) < _REST_PAGE:
+            if len(rows) < _PAGE:
                 return
             page += 1
 
@@ -206,6 +213,11 @@ class GitHub:
             return result
 
         return self.retrying(sized)
+
+    def _together(self, queries: Sequence[tuple[str, Mapping[str, object]]]) -> list[Any]:
+        variables = {f"{key}{n}": value for n, (_, given) in enumerate(queries) for key, value in given.items()}
+        data = self._execute(queries[0][0], variables, _side_by_side(*(name for name, _ in queries)))
+        return [data[f"node{n}"] for n in range(len(queries))]
 
     def _execute(self, name: str, variables: dict[str, object], document: DocumentNode | None = None) -> Json:
         """Errors within single nodes cost only what they touch. Any other is raised."""

@@ -35,7 +35,7 @@ def holes_of(errors: Sequence[Json], is_last_resort: bool) -> list[Hole] | None:
     holes = []
     for error in errors:
         path, kind = error.get("path") or (), error.get("type") or ""
-        depths = [n + 1 for n, step in enumerate(path) if isinstance(step, int) or (not n and _NUMBERED.match(step))]
+        depths = _depths(path)
         hole = Hole(path, min(depths, default=0), kind)
         if not depths or not (kind in _LASTING or (is_last_resort and hole.field and "LIMIT" not in kind)):
             return None
@@ -91,10 +91,14 @@ def _key(node: FieldNode) -> str:
     return (node.alias or node.name).value
 
 
+def _depths(path: Sequence[Any]) -> list[int]:
+    """The lengths at which a path reaches a node: one in a list, or one that stands beside others at the root."""
+    is_beside = bool(path and _NUMBERED.fullmatch(path[0])) and not any(isinstance(step, int) for step in path[1:2])
+    return [1] * is_beside + [n + 1 for n, step in enumerate(path) if isinstance(step, int)]
+
+
 def _nodes_on(data: Json, path: Sequence[Any]) -> Iterator[Json]:
-    for n, step in enumerate(path):
-        if (isinstance(step, int) or (not n and _NUMBERED.match(step))) and (node := _at(data, path[: n + 1])):
-            yield node
+    return filter(None, (_at(data, path[:depth]) for depth in _depths(path)))
 
 
 def _at(value: Any, path: Sequence[Any]) -> Any:

@@ -63,7 +63,7 @@ def read_overview(github: GitHub, contents: bool = True, checks: bool = True) ->
 
 def read_conflicts(github: GitHub, ids: Sequence[str]) -> Iterator[tuple[str, bool | None]]:
     """For a second asking: the first is what makes GitHub work them out."""
-    for name, node in github.nodes("Mergeable", ids, PageSize(100)):
+    for name, node in github.nodes("Mergeable", ids, PageSize(400)):
         yield name, _CONFLICTS.get(node["mergeable"]) if node else None
 
 
