@@ -79,7 +79,6 @@ class PullStatus:
     authors_push: datetime  # of its head; if that is another's, the opening
     conflicts: bool | None = False  # None while GitHub has not worked it out
     checks: Checks = "fine"
-    replies: tuple[Event, ...] = ()
     reviewers: tuple[str, ...] = ()  # the people whose review is requested
     is_stale: bool = False  # from an earlier run: its pushes hold, but conflicts and checks may not
     asks_team: bool = False

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from sensorloop.activity.items import FOREVER, Event, Item
@@ -9,12 +10,13 @@ from sensorloop.activity.people import People
 from sensorloop.activity.waits import Wait, lasting_events
 
 STALLED = timedelta(hours=168)
+Ending = Literal["running", "answered", "withdrawn"]
 
 
 class Round(NamedTuple):
     start: datetime
     end: datetime = FOREVER
-    ending: Literal["running", "answered", "withdrawn"] = "running"
+    ending: Ending = "running"
     reviewer: str = ""  # who spoke last before it began
 
     @property
@@ -30,25 +32,30 @@ def rounds_of(item: Item, people: People, waits: Sequence[Wait]) -> list[Round]:
     rounds: list[Round] = []
     start, reviewer, answered = None, "", waits[-1].end
     is_draft, is_closed = item.opened_as_draft, False
-    pushes = (Event("push", at, item.author) for at in item.pushes)
-    for event in sorted((*lasting_events(item, people), *item.replies, *pushes), key=lambda event: event.at):
-        kind, is_authors = event.kind, event.actor == item.author
-        is_others, closes = not is_authors and event.actor in people, kind in ("closed", "merged")
-        is_review = is_others and event.is_remark and not people.is_passer_by(event, item)
-        if start and (is_review or closes or kind == "draft"):
-            is_answer = is_others and kind != "draft"
-            rounds.append(Round(start, event.at, "answered" if is_answer else "withdrawn", reviewer))
-            start = None
-        if closes:
-            is_closed, reviewer = True, ""
+    # Reopenings lead the sort, since a comment that comes with one is dated the same second.
+    events = sorted(lasting_events(item, people), key=lambda event: event.kind != "reopened")
+    events += [*item.replies, *(Event("push", at, item.author) for at in item.pushes)]
+    for event in sorted(events, key=attrgetter("at")):
+        kind, at, actor = event[:3]
+        ending: Ending | None = None
+        if kind in ("closed", "merged"):
+            ending = "answered" if actor != item.author and actor in people else "withdrawn"
+        elif kind == "draft":
+            ending, is_draft = "withdrawn", True
         elif kind == "reopened":
             is_closed = False
-        elif kind in ("draft", "ready"):
-            is_draft = kind == "draft"
-        elif is_review and event.at >= answered:
-            reviewer = event.actor
-        is_handed_back = kind == "ready" or (is_authors and (event.is_remark or kind == "push"))
-        if is_handed_back and reviewer and not (start or is_draft or is_closed):
-            start = event.at
+        elif kind == "ready" or actor == item.author:
+            is_draft &= kind != "ready"
+            if reviewer and not (start or is_draft or is_closed):
+                start = at
+        elif at >= answered and actor in people and not people.is_passer_by(event, item):
+            ending = "answered"
+        if start and ending:
+            rounds.append(Round(start, at, ending, reviewer))
+            start = None
+        if kind in ("closed", "merged"):
+            is_closed, reviewer = True, ""
+        elif ending == "answered":
+            reviewer = actor
     rounds += [Round(start, reviewer=reviewer)] if start else []
     return [found for found in rounds if found.ending != "withdrawn" or found.is_stalled]

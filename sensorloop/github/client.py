@@ -132,11 +132,12 @@ class GitHub:
 
     def whole(self, node: Json, key: str, name: str) -> Iterator[Json]:
         """A node's connection: the page that came with it, and any more through the query of that name."""
-        self.complete([node], {key: name})
+        self.complete([node], key, name)
         yield from present(node.get(key))
 
-    def complete(self, nodes: Sequence[Json], queries: Mapping[str, str]) -> None:
-        """Add all further pages to the nodes' connections, several in a request. `queries` has one for each key."""
+    def complete(self, nodes: Sequence[Json], key: str, name: str, /, **others: str) -> None:
+        """Add all further pages to the nodes' connections, several in a request. `others` are more keys and queries."""
+        queries = {key: name} | others
 
         def next_pages() -> list[tuple[tuple[Json, str], Json | None]]:
             batch, page = unfinished[: max(1, size.value // _PAGE)], min(_PAGE, size.value)
@@ -324,4 +325,5 @@ def _json(response: httpx2.Response) -> Any:
 
 
 def _unreachable(error: Exception) -> Unavailable:
-    return Unavailable(f"GitHub could not be reached ({error}). A later run tries again.")
+    reason = getattr(error, "message", None) or error
+    return Unavailable(f"GitHub could not be reached ({reason}). A later run tries again.")

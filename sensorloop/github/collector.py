@@ -175,10 +175,8 @@ class Collector:
         labels = labels_of(self._github.settings)
         if any(labels.is_own(put) for item in items if item.labels and item.is_open for put in labels.holding(item)):
             with suppress(SensorloopError):  # rules that cannot be read are reported where they are used
-                if rules := read_rules(self._github, self._overview):
-                    return labels_of(
-                        self._github.settings, (getattr(rule, "label", None) or "" for rule in rules.rules)
-                    )
+                if rules := read_rules(self._github):
+                    return labels_of(self._github.settings, filter(None, (rule.added_label for rule in rules.rules)))
         return labels
 
     def _gap(self, part: Part) -> str:

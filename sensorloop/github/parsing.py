@@ -75,7 +75,7 @@ def events_of(nodes: Iterable[Json]) -> tuple[Event, ...]:
 
 def items_of(github: GitHub, nodes: Sequence[Json]) -> list[Item]:
     """With all further pages of their timelines and replies."""
-    github.complete(nodes, {"events": "MoreEvents", "pullEvents": "MoreEvents", "replies": "MoreReplies"})
+    github.complete(nodes, "events", "MoreEvents", pullEvents="MoreEvents", replies="MoreReplies")
     return [item_of(node, present(node.get("pullEvents") or node.get("events"))) for node in nodes]
 
 

@@ -263,11 +263,34 @@ interactions:
   response:
     body:
       string: '{"data": {"nodes": [{"checkRuns": {"pageInfo": {"hasNextPage": false,
-        "endCursor": "0"}, "nodes": [{"id": "1.0", "name": "test", "conclusion": "SUCCESS",
-        "started_at": "2026-06-13T06:00:00Z", "completed_at": "2026-06-13T06:07:00Z"}]}}]}}'
+        "endCursor": "0"}, "nodes": [{"id": "acme/widget 1.0", "name": "test", "conclusion":
+        "SUCCESS", "started_at": "2026-06-13T06:00:00Z", "completed_at": "2026-06-13T06:07:00Z"}]}}]}}'
     headers:
       content-length:
-      - '237'
+      - '249'
+      content-type:
+      - application/json
+      date:
+      - Mon, 15 Jun 2026 06:00:00 GMT
+    http_version: HTTP/1.0
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"query":"query HasSteps($ids: [ID!]!) {\n  nodes(ids: $ids) {\n    ...
+      on CheckRun {\n      steps(first: 1) {\n        totalCount\n      }\n    }\n  }\n}","operationName":"HasSteps","variables":{"owner":"acme","name":"widget","ids":["acme/widget
+      1.0"]}}'
+    headers:
+      content-type:
+      - application/json
+    method: POST
+    uri: http://127.0.0.1/graphql
+  response:
+    body:
+      string: '{"data": {"nodes": [{"steps": {"totalCount": 1}}]}}'
+    headers:
+      content-length:
+      - '51'
       content-type:
       - application/json
       date:
@@ -283,12 +306,41 @@ interactions:
     uri: http://127.0.0.1/repos/acme/widget/actions/runs/1/jobs?per_page=100&page=1&filter=all
   response:
     body:
-      string: '{"jobs": [{"name": "test", "conclusion": "success", "started_at": "2026-06-13T06:00:00Z",
-        "completed_at": "2026-06-13T06:07:00Z", "run_attempt": 1, "steps": [{"name":
-        "Run"}]}]}'
+      string: '{"jobs": [{"id": 1000, "name": "test", "conclusion": "success", "created_at":
+        "2026-06-13T06:00:00Z", "started_at": "2026-06-13T06:00:00Z", "completed_at":
+        "2026-06-13T06:07:00Z", "run_attempt": 1, "steps": [{"name": "Run", "started_at":
+        "2026-06-13T06:00:00Z", "completed_at": "2026-06-13T06:00:00Z", "conclusion":
+        "success"}]}]}'
     headers:
       content-length:
-      - '177'
+      - '330'
+      content-type:
+      - application/json
+      date:
+      - Mon, 15 Jun 2026 06:00:00 GMT
+    http_version: HTTP/1.0
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"query":"query Histories($owner: String!, $name: String!, $v0: String!)
+      {\n  repository(owner: $owner, name: $name) {\n    defaultBranchRef {\n      target
+      {\n        ... on Commit {\n          v0: history(first: 50, path: $v0, since:
+      \"2026-02-10T06:00:00+00:00\") {\n            nodes {\n              oid\n              committedDate\n              messageHeadline\n              parents(first:
+      1) {\n                nodes {\n                  oid\n                }\n              }\n            }\n          }\n        }\n      }\n    }\n  }\n}","variables":{"owner":"acme","name":"widget","v0":".github/workflows/ci.yml"}}'
+    headers:
+      content-type:
+      - application/json
+    method: POST
+    uri: http://127.0.0.1/graphql
+  response:
+    body:
+      string: '{"data": {"repository": {"defaultBranchRef": {"target": {"v0": {"nodes":
+        [{"oid": "b4cf9c19aa8f839f69c9158c1e1798603dc4d4be", "committedDate": "2026-06-15T06:00:00+00:00",
+        "messageHeadline": "Edit", "parents": {"nodes": []}}]}}}}}}'
+    headers:
+      content-length:
+      - '231'
       content-type:
       - application/json
       date:
