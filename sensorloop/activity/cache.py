@@ -41,7 +41,7 @@ class ItemCache:
     open_cursor: str | None = None
     hidden: dict[str, int] = field(default_factory=dict)  # how many GitHub counts but does not list
     page_size: int = 0  # what GitHub last answered quickly
-    total: tuple[datetime, int] | None = None  # when GitHub last counted them all, open or not, and how many
+    counted: tuple[datetime, int] | None = None  # when GitHub last counted them all, open or not, and how many
     revision: Revision | None = None
 
     @property

@@ -161,14 +161,14 @@ class ItemReader:
         now, items = self._github.now, self.cache.items.values()
         if self._total is None:
             return
-        if self.cache.total:
-            counted_at, total = self.cache.total
+        if self.cache.counted:
+            counted_at, total = self.cache.counted
             if self._total < total + sum(item.created_at > counted_at for item in items):
                 recent = (item for item in items if now - item.updated_at <= _RECENT)
                 shut = {item.id: item.number for item in recent if not (item.is_open or item.merged_at)}
                 lost, found = self._github.lost, list(self._github.nodes("Existing", list(shut), PageSize(100)))
                 self._drop(shut[name] for name, node in found if not node and self._github.lost == lost)
-        self.cache.total = max(item.created_at for item in items) if items else now, self._total
+        self.cache.counted = max(item.created_at for item in items) if items else now, self._total
 
     def _drop(self, numbers: Iterable[int]) -> None:
         for item in [self.cache.items.pop(number) for number in numbers]:

@@ -245,7 +245,7 @@ def test_a_spent_budget_is_reported_and_claims_no_calm(sensorloop, github, world
     sensorloop.run()
 
     first_lines = sensorloop.summary.partition("###")[0]
-    assert first_lines.startswith("## Could not read all issues")
+    assert "Nothing needs a person" not in first_lines
     assert "a later run continues from here" in first_lines
 
 

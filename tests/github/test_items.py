@@ -5,6 +5,7 @@ import pytest
 from sensorloop.activity.items import Event, Request
 from sensorloop.state.state import State
 from tests.fakes.graph import Refusal, account
+from tests.fakes.triage import TriageGitHub
 from tests.fakes.world import BOT, MAINTAINER, NOW
 from tests.github.test_collection import DAY, HOUR, YESTERDAY, collect, series_of
 from tests.github.test_size import asked, reasons
@@ -75,7 +76,8 @@ def test_only_what_can_be_merged_is_called_so(world, fields, reason):
     assert reasons(collect(State()))[1] == reason
 
 
-def test_the_label_of_one_of_our_rules_holds_nothing(world):
+def test_the_label_of_one_of_our_rules_holds_nothing(github, world):
+    TriageGitHub(github)
     rule = "{name: quiet, kind: issues, blocker: author, after-days: 30, do: close, label: wontfix, grace-days: 14}"
     world.commit({".github/triage.yml": f"rules: [{rule}]"})
     for name in ("wontfix", "blocked"):
@@ -156,9 +158,9 @@ def test_deleted_spam_leaves_the_series(world, is_pr, is_closed):
     world.open(is_pr, NOW - 30 * DAY).add("comment", NOW - 29 * DAY)
     spam = world.open(is_pr, NOW - 9 * DAY, "stranger").add("closed" if is_closed else "comment", NOW - 5 * DAY)
     collect(state := State())
-    del world.things[spam.number]
     world.now += DAY
     world.open(is_pr)  # keeps the total level
+    del world.things[spam.number]
 
     collect(state)
 
