@@ -73,7 +73,8 @@ def _keep_up(issue: KeptIssue, report: Report, writer: Writer) -> str:
     stays_closed = issue.is_stopped and not comment
     # A comment's own marker records what it told, so the description never claims one that failed.
     body = _body(report, writer, told)
-    if issue.ours != body and not (stays_closed and "week" in noted):
+    is_shown = noted.get("at") == str(_stamp(report)) and Body.of(issue.ours).text == Body.of(body).text
+    if "week" not in noted or not (is_shown or stays_closed):
         own_issues.rewrite(writer, issue.number, body, issue.body, reopens=not stays_closed)
     if comment:
         own_issues.comment(writer, issue.number, comment)

@@ -97,18 +97,11 @@ def _has_whole_queue(report: Report) -> bool:
 
 
 def _of_alarms(report: Report, told: Collection[str]) -> Iterator[News]:
-    is_outage = bool(report.unread and report.delays)
     for problem in report.problems:
-        key = _alarm_key(problem)
+        key, ended = _alarm_key(problem), _end_of(problem, report)
         if problem.alarm:
             yield News(key, "alarm", problem, is_fresh=problem.is_new)
-        elif (
-            key in told
-            and problem.lead.is_current
-            and not is_outage
-            and (ended := _end_of(problem, report))
-            and ended.alarm
-        ):
+        elif key in told and ended and ended.alarm and problem.lead.is_current and not _is_outage(report):
             yield News(_OVER + key, "end", ended, bool(problem.recovered), can_wait=not ended.alarm.is_recovery)
 
 

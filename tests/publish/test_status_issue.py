@@ -189,7 +189,7 @@ def test_a_recovery_is_not_told_during_an_outage(day, world, sensorloop):
     day(0)
     day(30)
     world.now = NOW + 70 * DAY
-    sensorloop.run()
+    sensorloop.run("--mute-metrics", "backlog_age_days")
     edited(sensorloop, unread=["CI runs"], delays=["The runs could not be read."])
 
     assert "POST comments" not in day()
