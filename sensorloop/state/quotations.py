@@ -108,7 +108,7 @@ def entries_in(audits: AuditLog, ledger: Ledger) -> dict[str, datetime]:
     judged = [*(row for row in audits.rows if row.source != "critique" and not row.why_erased), *audits.failures]
     entries = {entry.id: entry.at.replace(microsecond=0) for entry in judged}
     entries |= {decision.id: decision.at for decision in ledger.decisions}
-    return entries | {task.id: task.created_at for task in ledger.tasks if not task.by_person}
+    return entries | {task.id: task.created_at for task in ledger.tasks if not (task.by_person or task.is_suggestion)}
 
 
 def with_quotations(
