@@ -36,7 +36,8 @@ class JobSteps:
     runs: int  # in the sample
 
 
-class Edit(NamedTuple):
+@dataclass(frozen=True)
+class Edit:
     commit: str
     at: datetime
     headline: str

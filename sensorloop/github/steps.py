@@ -114,11 +114,16 @@ def _queued_seconds(jobs: Sequence[Json]) -> int:
     """Along the chain that ends the run: a job is created when the last job that it needs has ended."""
     queued, needed_by = 0, None
     for job in sorted(jobs, key=lambda job: job["completed_at"], reverse=True):
-        if job.get("created_at") and (needed_by is None or moment(job["completed_at"]) <= needed_by):
-            queued += _seconds(job, "created_at", "started_at")
-            needed_by = moment(job["created_at"]) + _CLOCKS_DIFFER
+        if needed_by and moment(job["completed_at"]) > needed_by:
+            continue
+        ready = job.get("created_at") or job["started_at"]
+        if _seconds(job) < _SHORTEST.seconds:  # it may only gather results, and then it waited for the others
+            ends = (each["completed_at"] for each in jobs if each is not job)
+            ready = max([ready, *(end for end in ends if end <= job["started_at"])])
+        queued += max(0, int((moment(job["started_at"]) - moment(ready)).total_seconds()))
+        needed_by = moment(ready) + _CLOCKS_DIFFER
     return queued
 
 
-def _seconds(row: Json, start: str = "started_at", end: str = "completed_at") -> int:
-    return max(0, int((moment(row[end]) - moment(row[start])).total_seconds()))
+def _seconds(row: Json) -> int:
+    return max(0, int((moment(row["completed_at"]) - moment(row["started_at"])).total_seconds()))

@@ -82,7 +82,9 @@ def _changes(path: str, edits: Sequence[Edit], days: Days, yesterday: date) -> I
             continue
         near = (e for e in edits if not e.is_bump and first.day - _WINDOW <= e.at.date() <= last.day + _WINDOW)
         likeliest = max((s for s in shifts if _is_near(s, clearest)), key=lambda shift: abs(shift.z)).edit
-        named = sorted({*near, *(shift.edit for shift in chain)}, key=lambda edit: (abs(edit.at - likeliest.at), edit))
+        named = sorted(
+            {*near, *(shift.edit for shift in chain)}, key=lambda edit: (abs(edit.at - likeliest.at), edit.commit)
+        )
         lately = _level(days, yesterday - 6 * DAY, yesterday)
         yield CiChange(
             path,

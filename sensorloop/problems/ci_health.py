@@ -60,7 +60,7 @@ class CiHealth:
     failing: tuple[CiFailure, ...] = ()
     flaky: tuple[FlakyJob, ...] = ()  # the costliest first
     # A share that hovers around a half would otherwise be news each time that it crossed.
-    eased: tuple[CiFailure, ...] = ()
+    lapsed: tuple[CiFailure, ...] = ()
 
 
 def ci_health(activity: Activity, muted: Collection[str], earlier: CiHealth) -> CiHealth:
@@ -73,7 +73,7 @@ def ci_health(activity: Activity, muted: Collection[str], earlier: CiHealth) -> 
         live = [usage for path, usage in activity.recent_ci.items() if not activity.ci_details.is_removed(path)]
         waits = (_wait(usage, activity) for usage in live if len(usage.lengths) >= FEWEST_RUNS)
         lately = activity.yesterday - WASTE_DAYS * DAY
-        known = [*earlier.failing, *(each for each in earlier.eased if (each.last or each.since) > lately)]
+        known = [*earlier.failing, *(each for each in earlier.lapsed if (each.last or each.since) > lately)]
         failing = failures_of(activity, known)
         health = CiHealth(
             tuple(sorted(waits, key=lambda wait: (-wait.minutes, wait.workflow))),

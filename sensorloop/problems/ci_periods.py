@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 from functools import cached_property
 from statistics import median
 
@@ -16,14 +16,14 @@ from sensorloop.text import count, listed, shortened, without_invisible
 from sensorloop.trends.flags import THRESHOLD
 
 MINUTES, FAILURES = "ci_minutes_7d", "ci_failure_share_7d"
-FEWEST_WEEKS = 4
+_FEWEST_WEEKS = 4
 SHARE_OF_RISE, _LEAST_SHARE_OF_MINUTES = 0.25, 0.05
 _LEAST_RISE = 0.1  # which is also how near to usual a rise must come to be over
 _MOST_WEEKS, _PERIOD_WEEKS = 13, 4
 _DAYS_EACH_SIDE, _LEAST_T = 3, 4.0
 
 JobKey = tuple[str, str]  # the workflow's path and the job's name
-Figure = Callable[[Sequence[Usage]], float | None]
+_Figure = Callable[[Sequence[Usage]], float | None]
 
 
 def is_much_more(now: float | None, before: float | None) -> bool:
@@ -58,9 +58,9 @@ class Periods:
     now: Period
 
     @classmethod
-    def of(cls, activity: Activity, figure: Figure = minutes_of) -> "Periods | None":
+    def of(cls, activity: Activity, figure: _Figure = minutes_of) -> "Periods | None":
         """`before` is the period just before, unless the figure had already risen by then."""
-        weeks = next((n for n in range(_MOST_WEEKS, FEWEST_WEEKS - 1, -1) if activity.covers("runs", 7 * n)), 0)
+        weeks = next((n for n in range(_MOST_WEEKS, _FEWEST_WEEKS - 1, -1) if activity.covers("runs", 7 * n)), 0)
         if not weeks:
             return None
         known, length = days_ending(activity.yesterday, 7 * weeks), 7 * min(_PERIOD_WEEKS, weeks // 2)
@@ -94,7 +94,7 @@ class Periods:
         """A sentence. A cause can add more than the whole rise, where something else fell."""
         if not self.has_risen:
             return f"CI's minutes as a whole did not rise {self.lately}."
-        whole = f"the rise of {count(self.rise, 'minute')}"
+        whole = f"the {len(self.now.days)} days' rise of {count(self.rise, 'minute')}"
         if round(minutes) >= self.rise:
             return f"That is enough to explain all of {whole}."
         return f"That explains about {round(minutes):,} of {whole}." if minutes >= 1 else f"That is none of {whole}."
@@ -229,8 +229,6 @@ def _largest_first(changes: Iterator[JobChange]) -> list[JobChange]:
     return sorted(changes, key=lambda change: (-change.added, change.workflow, change.name))
 
 
-Commits = Mapping[str, Sequence[tuple[datetime, str]]]  # the time and headline of each, by workflow
-
 MOST_NAMED = 3
 NEAR = 3 * DAY  # a pull request runs its own edit of a workflow, so the commit can come after the change
 _LONGEST_NAME = 70
@@ -260,10 +258,6 @@ def commits_near(changes: Sequence[JobChange], periods: Periods) -> str:
         return f" No commit changed {workflow_name(change.workflow)} around then, so look at what it runs."
     shown = [f"{named(headline)} ({periods.spoken(on)})" for on, headline in near[:2]]
     return f" Around then, {workflow_name(change.workflow)} was changed by {listed(shown)}."
-
-
-def commits_wanted(problem: str, activity: Activity) -> dict[str, datetime]:
-    return {}
 
 
 def periods_for(problem: str, activity: Activity) -> Periods | None:

@@ -63,6 +63,13 @@ def test_waiting_for_a_runner_is_said_and_blames_no_job(world):
     assert not wait.is_held_up
 
 
+def test_a_job_that_gathers_results_did_not_wait_for_a_runner(world):
+    jobs = job(0, 18), job(0, 5, name="lint"), job(18, 18.5, name="gate")
+    world.runs = daily(lambda back: [run(back, 0, *jobs)], 15)
+
+    assert [(wait.queued_minutes, wait.is_held_up) for wait in health(State()).waits] == [(0, True)]
+
+
 def test_the_rest_is_said_without_steps(github, world):
     world.runs, asked = daily(lambda back: [run(back, 0, job(0, 9))], 15), []
 

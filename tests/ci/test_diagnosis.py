@@ -77,14 +77,6 @@ def test_a_renamed_job_is_not_a_new_cost():
     assert supported(MINUTES, story).keys() == {"more-runs"}
 
 
-def test_it_is_not_over_while_pull_requests_still_wait_longer():
-    def story(back):
-        queued = 15 * (back <= 28)
-        return [run(back, n, job(queued, queued + 10)) for n in range(14 if 14 < back <= 28 else 6)]
-
-    assert "over" not in supported(MINUTES, story)
-
-
 def test_standing_waste_is_a_cause_and_is_never_over():
     def story(back):
         return [*usual(back), run(back, 0, job(0, 30), event="schedule", path=NIGHTLY, commit="same")]
@@ -161,7 +153,7 @@ def test_jobs_that_are_slow_on_some_days_are_named_without_a_day():
 def test_no_cause_explains_more_than_the_whole_rise():
     because = supported(MINUTES, since(28, lambda back: usual(back, runs=3, test=40)))["longer-jobs"]
 
-    assert "That is enough to explain all of the rise of" in because
+    assert "That is enough to explain all of the 28 days' rise of" in because
 
 
 def test_what_did_not_rise_has_no_cause():

@@ -31,7 +31,7 @@ def _test(facts: Facts) -> Weighing:
         firsts.setdefault((change.workflow, family_of(change.name)), []).append(change)
     phrases = [
         f"{job_named(path, family if len(members) > 1 else members[0].name)}"
-        + (f" gained {len(members)} members from" if len(members) > 1 else " first ran on")
+        + (f" has run as {len(members)} new jobs since" if len(members) > 1 else " first ran on")
         + f" {periods.spoken(min(member.day or periods.now.days[0] for member in members))}"
         for (path, family), members in firsts.items()
     ]
