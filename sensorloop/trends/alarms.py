@@ -44,9 +44,6 @@ class Alarm:
     def became_usual(self) -> bool:
         return self.former_usual is not None and (self.recovered_on or self.since) - self.since >= _LONGEST
 
-    def stood_on(self, day: date) -> bool:
-        return self.since <= day < (self.recovered_on or date.max)
-
     def unmeasured(self, day: date) -> "Alarm":
         return replace(self, recovered_on=day, former_usual=self.usual, is_unmeasured=True)
 

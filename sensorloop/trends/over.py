@@ -1,7 +1,7 @@
 """Whether a rise is over. The alarm and the diagnosis both ask here, so they cannot disagree."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import sqrt
 
 from sensorloop.trends.metric import Metric
@@ -52,6 +52,10 @@ class Lately:
     lateness: Lateness | None = None
     late: int = 0
     waiting: int = 0
+    is_slow: bool = False  # few are late, yet the answers have not got quicker
+
+    def still_slow(self) -> "Lately":
+        return replace(self, is_over=False, is_slow=True)
 
     @classmethod
     def of_values(cls, metric: Metric, figures: Sequence[float], days: int, usual: float, worst: float) -> "Lately":

@@ -86,7 +86,9 @@ class Waits:
         found = self._beside(alarm.usual, today, days)
         # It also stops standing out once its own weeks have become the rest of the year, which is no recovery.
         is_back = not worst and found.is_back(alarm.worst)
-        return Reading(found.share, alarm.usual, days, found, worst is not None, is_back) if found.of else None
+        # An end is followed by a month's rest, so a dip of a few days must not be one.
+        stands_out = not is_back and any(self._worst_window(today - ago, _TO_STAND) for ago in range(7))
+        return Reading(found.share, alarm.usual, days, found, stands_out, is_back) if found.of else None
 
     def lately(self, day: date, rise: Alarm) -> Lately:
         today, lag = self._number(day), _LAGS[self._late_at]
@@ -95,7 +97,8 @@ class Waits:
         # On a past day, an answer counts only once it had certainly come.
         waiting = sum(hours > 24 * (day - on).days if today < self._last else hours == inf for on, hours in late)
         weeks, week = (self._beside(rise.usual, today, days + lag) for days in (LATELY_DAYS, 7))
-        return Lately.of_waits(weeks, week, rise.usual, rise.worst, len(late), waiting)
+        found = Lately.of_waits(weeks, week, rise.usual, rise.worst, len(late), waiting)
+        return found.still_slow() if found.is_over and self._is_still_slow(self._number(first), today) else found
 
     def lateness(self, last: date, days: int) -> Lateness:
         """Of the waits that started in so many days up to `last`."""
@@ -203,6 +206,13 @@ class Waits:
                 judged, marks = self._counts(first, last, today)
                 squares += (sum(marks) - ratio * sum(map(mul, rates, judged))) ** 2
         return squares
+
+    def _is_still_slow(self, start: int, today: int) -> bool:
+        """Whether the last two weeks keep half of the rise in marks since `start`. They say more than late items."""
+        rates = _rates(*self._counts(start - _YEAR, start, today))
+        counts = self._counts(start, today, today), self._counts(today - LATELY_DAYS, today, today)
+        (all_marks, all_usual), (marks, usual) = ((sum(m), sum(map(mul, rates, judged))) for judged, m in counts)
+        return bool(usual) and marks - usual > max(sqrt(usual), usual * (all_marks / all_usual - 1) / 2)
 
     def _beside(self, usual: float, today: int, days: int) -> Lateness:
         late, of = self._late(today - days, today, today)

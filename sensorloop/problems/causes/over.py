@@ -29,6 +29,7 @@ def _of_waits(lately: Lately, new: Lateness) -> str:
     if not new.of:
         return f"None arrived in the last two weeks, and {left}."
     usually = f"where {round(new.usually) or 'none'} usually would be"
+    left = "answers still take longer than usual" if lately.is_slow else left
     return f"In the last two weeks {new.late:,} of {new.of:,} were late, {usually}, and {left}."
 
 
