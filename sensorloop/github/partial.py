@@ -67,7 +67,7 @@ def mend(data: Json, holes: Sequence[Hole], again: Json, skipped: Collection[str
     for hole in holes:
         *way, place = hole.path[: hole.depth]
         ours, theirs = _at(data, way), _at(again, way)
-        if ours and ours[place] is None and (node := _at(theirs, [place])):
+        if ours and ours[place] is None and (node := _at(theirs, [place])) is not None:
             others = ours.values() if isinstance(ours, dict) else ours
             if "id" not in node or all(node["id"] != other.get("id") for other in others if other):
                 ours[place] = dict.fromkeys(skipped) | node | {WITHHELD: {*skipped, *node.get(WITHHELD, ())}}

@@ -135,7 +135,7 @@ class StatusReader:
         log.info("reading the status of %d pull requests; %d wait their turn", len(pulls), len(waiting))
         # Each check's result matters only if the default branch has a failure to compare it with.
         wanted = {"checks": self._overview.can_read_checks, "results": bool(self._overview.failing_checks)}
-        found = self._github.nodes("PullStatuses", list(pulls), self._size, requests=True, **wanted)
+        found = self._github.nodes("PullStatuses", list(pulls), self._size, **wanted)
         for done, (name, node) in enumerate(found, 1):
             if node:
                 self._turns_left -= self._stored(pulls[name]) is not None

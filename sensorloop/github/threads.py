@@ -98,9 +98,11 @@ class ThreadReader:
         answers = self._github.nodes("ThreadStates", ids, PageSize(100))
         for known in pulls:
             known.findings = tuple(
-                finding._replace(is_resolved=node["isResolved"], is_outdated=node["isOutdated"])
+                finding
+                if withheld(node)
+                else finding._replace(is_resolved=node["isResolved"], is_outdated=node["isOutdated"])
                 for finding, (_, node) in zip(known.findings, answers, strict=False)
-                if node and not withheld(node)
+                if node
             )
             known.read_at = self._now
 

@@ -199,7 +199,7 @@ def _read_open(
 ) -> tuple[list[Item], dict[int, Record], list[Json]]:
     items, records, pulls = list[Item](), dict[int, Record](), list[Json]()
     sizes = {kind: PageSize(size) for kind, size in _PAGE.items()}
-    asks = {"checks": overview.can_read_checks, "results": bool(overview.failing_checks), "requests": True}
+    asks = {"checks": overview.can_read_checks, "results": bool(overview.failing_checks)}
     asks["paths"] = any(rule.paths for rule in rules.rules)
     with suppress(BudgetSpent):
         for kind, batch in _batches(order):

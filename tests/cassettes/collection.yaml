@@ -158,10 +158,10 @@ interactions:
     body: '{"query":"fragment Making on Commit {\n  committedDate\n  author {\n    name\n    user
       {\n      login\n    }\n  }\n  committer {\n    name\n    user {\n      login\n    }\n  }\n}\n\nfragment
       Account on Actor {\n  __typename\n  login\n}\n\nquery PullStatuses($ids: [ID!]!,
-      $checks: Boolean!, $results: Boolean!, $requests: Boolean!) {\n  nodes(ids:
-      $ids) {\n    ...PullStatus\n  }\n}\n\nfragment PullStatus on PullRequest {\n  id\n  number\n  createdAt\n  updatedAt\n  mergeable\n  isDraft\n  reviewDecision\n  isInMergeQueue\n  baseRefName\n  author
+      $checks: Boolean!, $results: Boolean!) {\n  nodes(ids: $ids) {\n    ...PullStatus\n  }\n}\n\nfragment
+      PullStatus on PullRequest {\n  id\n  number\n  createdAt\n  updatedAt\n  mergeable\n  isDraft\n  reviewDecision\n  isInMergeQueue\n  baseRefName\n  author
       {\n    ...Account\n  }\n  autoMergeRequest {\n    enabledAt\n  }\n  reviewRequests(first:
-      15) @include(if: $requests) {\n    nodes {\n      requestedReviewer {\n        __typename\n        ...
+      15) {\n    nodes {\n      requestedReviewer {\n        __typename\n        ...
       on User {\n          login\n        }\n      }\n    }\n  }\n  head: commits(last:
       1) {\n    nodes {\n      commit {\n        ...Making\n        checkSuites(first:
       50) @include(if: $checks) {\n          nodes {\n            createdAt\n            conclusion\n            app
@@ -169,7 +169,7 @@ interactions:
       @include(if: $checks) {\n          state\n          ...CheckResults @include(if:
       $results)\n        }\n      }\n    }\n  }\n}\n\nfragment CheckResults on StatusCheckRollup
       {\n  contexts(first: 100) {\n    nodes {\n      ... on CheckRun {\n        name\n        conclusion\n      }\n      ...
-      on StatusContext {\n        name: context\n        state\n      }\n    }\n  }\n}","operationName":"PullStatuses","variables":{"owner":"acme","name":"widget","requests":true,"checks":true,"results":false,"ids":["acme/widget
+      on StatusContext {\n        name: context\n        state\n      }\n    }\n  }\n}","operationName":"PullStatuses","variables":{"owner":"acme","name":"widget","checks":true,"results":false,"ids":["acme/widget
       1"]}}'
     headers:
       content-type:
