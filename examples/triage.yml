@@ -1,14 +1,13 @@
-# Save as .github/triage.yml, keep the rules that you want, and put your own logins in the pool.
+# Save as .github/triage.yml, and keep the rules that you want.
 # yaml-language-server: $schema=https://raw.githubusercontent.com/OWNER/sensorloop/v1/triage/schema.json
 rules:
-  - name: backup-reviewer
+  - name: ask-for-review
     kind: pulls
     blocker: maintainer
-    reasons: [first-review]
+    reasons: [first-review, second-look]
     after-days: 3
     before-days: 30
     do: route
-    pool: [first-maintainer, second-maintainer]
 
   - name: unanswered
     kind: both
@@ -40,4 +39,4 @@ rules:
     blocker: system
     after-days: 2
     do: label
-    label: blocked by CI
+    label: waiting for CI

@@ -42,16 +42,16 @@ _MOST_NUDGED, _MOST_UNCOVERED = 2000, 120
 class Leftovers(NamedTuple):
     """Where the label of a rule that has been deleted may still be."""
 
-    labels: dict[str, str]  # each description, by key
+    labels: dict[str, str]  # each description, by name
     items: list[ListedItem]
 
 
-def read_rules(github: GitHub, overview: Overview | None = None) -> Rules | None:
+def read_rules(github: GitHub) -> Rules | None:
     """From the default branch, whichever branch the workflow runs on. With no file, this is the only request."""
     try:
         folder = github.get("repos.get_content", path=".github")
     except (Forbidden, NotFound):
-        if not (overview or read_overview(github)).can_read_contents:
+        if not read_overview(github).can_read_contents:
             raise SensorloopError("The rules cannot be read. Add `contents: read` to the job's permissions.") from None
         return None
     if not (path := rules_path(entry["path"] for entry in folder if isinstance(entry, dict))):
@@ -74,7 +74,9 @@ def read_leftovers(github: GitHub, rules: Rules) -> Leftovers:
         )
         for kind in _PAGE:
             in_use = {label_key(rule.added_label or "") for rule in rules.rules if kind in rule.kinds}
-            unused = [label for label, text in found.labels.items() if text == OWN_LABEL and label not in in_use]
+            unused = [
+                name for name, text in found.labels.items() if text == OWN_LABEL and label_key(name) not in in_use
+            ]
             found.items.extend(_labelled(github, kind, unused))
     return found
 

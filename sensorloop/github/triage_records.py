@@ -20,7 +20,6 @@ from sensorloop.triage.backlog import (
     OwnIssue,
     Record,
     Records,
-    label_key,
 )
 from sensorloop.triage.kinds.digest import listed_in
 from sensorloop.triage.preview import preview_order
@@ -78,9 +77,8 @@ def read_requests(github: GitHub) -> Iterator[tuple[int, frozenset[str]]]:
 
 
 def read_labels(github: GitHub) -> dict[str, str]:
-    """Each label's description, by its key."""
-    rows = github.get_all("issues.list_labels_for_repo")
-    return {label_key(row["name"]): (row["description"] or "").strip() for row in rows}
+    """Each label's description, by its name."""
+    return {row["name"]: (row["description"] or "").strip() for row in github.get_all("issues.list_labels_for_repo")}
 
 
 def read_digests(github: GitHub, needs: Needs) -> dict[str, OwnIssue]:

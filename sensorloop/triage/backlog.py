@@ -92,7 +92,12 @@ class Records:
     of_items: Mapping[int, Record]  # the open items that were read in full
     unread: Sequence[ListedItem] = ()  # the other open items
     digests: Mapping[str, OwnIssue] = field(default_factory=dict)  # by the name of the rule
-    labels: Mapping[str, str] = field(default_factory=dict)  # the description of each of the repository's, by key
+    labels: Mapping[str, str] = field(default_factory=dict)  # the description of each of the repository's
+
+    @cached_property
+    def descriptions(self) -> dict[str, str]:
+        """By each label's key."""
+        return {label_key(name): text for name, text in self.labels.items()}
 
 
 @dataclass(frozen=True)

@@ -4,22 +4,16 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from functools import cache
 
-from sensorloop.activity.days import DAY
 from sensorloop.activity.history import Activity
-from sensorloop.activity.items import DELETED, FOREVER, Item, plain
+from sensorloop.activity.items import DELETED, Item, plain
 from sensorloop.activity.people import People
 from sensorloop.activity.queue import Blocker, Reason
-from sensorloop.activity.waits import LATE, Wait
 from sensorloop.settings import Settings
 from sensorloop.triage.backlog import Backlog, OpenItem, Record, Records
 from sensorloop.triage.kinds.label import abandoned_labels
 from sensorloop.triage.kinds.nudge import abandoned_nudges
-from sensorloop.triage.kinds.route import Route
-from sensorloop.triage.replay import PastWait, asks_during
-from sensorloop.triage.rule import Rule
 from sensorloop.triage.rules import Rules
 from sensorloop.triage.steps import Step
 
@@ -127,39 +121,13 @@ def _objectors(planned: Plan, people: People) -> set[str]:
     }
 
 
-def late_items_reached(
-    rules: Rules, activity: Activity, late: Iterable[tuple[Item, Wait]], within: timedelta = LATE
-) -> set[int]:
-    """Those that a rule would have acted on while they still waited, and before their wait was `within` old."""
-    waits = [PastWait.of(item, wait) for item, wait in late]
-    first = min((wait.start for wait in waits), default=activity.now)
-    asks = asks_during(rules, activity, waits, first).asks
-    return {ask.item.number for ask in asks if ask.at < ask.start + within} | {
-        wait.item.number
-        for rule in rules.rules
-        for wait in waits
-        if wait.start + rule.after_days * DAY < min(wait.end, activity.now, wait.start + within)
-        if _reaches(rule, wait.entry, rules, activity)
-    }
-
-
 def open_items_reached(rules: Rules, activity: Activity, items: Iterable[Item]) -> set[int]:
-    """Those that a rule would act on as they stand today."""
-    entries = [OpenItem.of(item, Record(), activity) for item in items if item.is_open and not item.is_own]
-    asks = asks_during(rules, activity, [PastWait(entry, FOREVER) for entry in entries], activity.now).asks
-    return {ask.item.number for ask in asks} | {
+    """Those that a rule would act on as they stand today, if everyone had room."""
+    entries = (OpenItem.of(item, Record(), activity) for item in items if item.is_open and not item.is_own)
+    return {
         entry.item.number
-        for rule in rules.rules
         for entry in entries
-        if rule.is_due(entry, activity.now) and _reaches(rule, entry, rules, activity)
+        for rule in rules.rules
+        if rule.is_due(entry, activity.now) and rule.fits(entry, activity.people, rules.exempt_label)
+        if rule.can_reach(entry.item, activity.people)
     }
-
-
-def _reaches(rule: Rule, entry: OpenItem, rules: Rules, activity: Activity) -> bool:
-    """A route needs someone with room, which only its replay can tell."""
-    people = activity.people
-    return (
-        not isinstance(rule, Route)
-        and rule.fits(entry, people, rules.exempt_label)
-        and rule.can_reach(entry.item, people)
-    )

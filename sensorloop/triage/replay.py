@@ -1,7 +1,7 @@
 """Whom `route` rules would have asked in the past, with one run a day. Every wait still ends when it really did."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
@@ -21,22 +21,9 @@ _RUNNER = f"replay{APP_SUFFIX}"
 _LEFT_ALONE = (Blocker.PARKED, Blocker.DORMANT)
 
 
-class PastWait(NamedTuple):
+class _PastWait(NamedTuple):
     entry: OpenItem
     end: datetime
-
-    @classmethod
-    def of(cls, item: Item, wait: Wait | Round) -> "PastWait":
-        reason = Reason.SECOND_LOOK if isinstance(wait, Round) else Reason.FIRST_REVIEW
-        return cls(OpenItem(item, Record(), reason, wait.start, wait.start, wait.start), wait.end)
-
-    @property
-    def item(self) -> Item:
-        return self.entry.item
-
-    @property
-    def start(self) -> datetime:
-        return self.entry.since
 
 
 class Ask(NamedTuple):
@@ -55,20 +42,23 @@ class RouteReplay(NamedTuple):
 def replay_route(rules: Rules, activity: Activity, waits: Iterable[tuple[Item, Wait | Round]]) -> RouteReplay:
     """Over the last 28 days. Give it all the first waits or rounds, late or not: each uses up someone's room."""
     first = activity.now - LATELY + DAY
-    return asks_during(rules, activity, [PastWait.of(item, wait) for item, wait in waits if wait.end > first], first)
-
-
-def asks_during(rules: Rules, activity: Activity, waits: Sequence[PastWait], first: datetime) -> RouteReplay:
-    replay, routes = _Replay(activity, first), [rule for rule in rules.rules if isinstance(rule, Route)]
-    newest_first = sorted(waits, key=lambda wait: (activity.now - wait.start, wait.item.number))
+    recent = [_past(item, wait) for item, wait in waits if wait.end > first]
+    recent.sort(key=lambda wait: (activity.now - wait.entry.since, wait.entry.item.number))
+    replay = _Replay(activity, first)
     fitting = [
-        (rule, [wait for wait in newest_first if rule.fits(wait.entry, activity.people, rules.exempt_label)])
-        for rule in routes
+        (rule, [wait for wait in recent if rule.fits(wait.entry, activity.people, rules.exempt_label)])
+        for rule in rules.rules
+        if isinstance(rule, Route)
     ]
     for days_ago in range((activity.now - first).days, -1, -1):
         for rule, its_waits in fitting:
             replay.run(rule, its_waits, activity.now - days_ago * DAY)
     return RouteReplay(replay.asks, replay.no_room - {ask.item.number for ask in replay.asks})
+
+
+def _past(item: Item, wait: Wait | Round) -> _PastWait:
+    reason = Reason.SECOND_LOOK if isinstance(wait, Round) else Reason.FIRST_REVIEW
+    return _PastWait(OpenItem(item, Record(), reason, wait.start, wait.start, wait.start), wait.end)
 
 
 class _Replay:
@@ -82,11 +72,11 @@ class _Replay:
         waits: list[tuple[Item, Wait | Round]] = [*pulls.judged_waits, *pulls.rounds, *issues.judged_waits]
         self._spans = [(item, wait.start, wait.end) for item, wait in waits if wait.end > first and item.requests]
 
-    def run(self, rule: Route, waits: Iterable[PastWait], now: datetime) -> None:
+    def run(self, rule: Route, waits: Iterable[_PastWait], now: datetime) -> None:
         workload, activity = self._workload(rule, now), self._activity
-        for wait in (wait for wait in waits if wait.start < now < wait.end):
-            number = wait.item.number
-            entry = replace(wait.entry, item=self._asked_about[number]) if number in self._asked_about else wait.entry
+        for real, end in (wait for wait in waits if wait.entry.since < now < wait.end):
+            number = real.item.number
+            entry = replace(real, item=self._asked_about[number]) if number in self._asked_about else real
             if not rule.is_in_time(entry, now, _RUNNER) or (rule.pool and number in self._asked_about):
                 continue
             if rule.pool:
@@ -95,9 +85,9 @@ class _Replay:
             if isinstance(login, Unasked):
                 if login is Unasked.NO_ROOM:
                     self.no_room.add(number)
-            elif Exchange(wait.item.as_at(now), activity).block(now).reason.blocker not in _LEFT_ALONE:
+            elif Exchange(real.item.as_at(now), activity).block(now).reason.blocker not in _LEFT_ALONE:
                 workload.add(login)
-                self.asks.append(Ask(wait.item, login, now, wait.start, wait.end))
+                self.asks.append(Ask(real.item, login, now, real.since, end))
                 # A moment early, so that a later rule of the same run sees it.
                 requests = sorted((*entry.item.requests, Request(now - DAY.resolution, _RUNNER, login)))
                 self._asked_about[number] = replace(entry.item, requests=tuple(requests))
@@ -114,4 +104,5 @@ class _Replay:
             for login in self._team.pending(self._asked_about.get(number, item), now).keys() - {item.author}
         )
         asked = Counter(plain(ask.person) for ask in self.asks if ask.at > now - WEEK)
-        return Workload(now, waiting, asked, rule.active_pool(self._acts[rule.name], now), is_past=True)
+        present = rule.active_pool(self._acts[rule.name], now) if rule.pool else self._team.available_at(now)
+        return Workload(now, rule.max_load, waiting, asked, present, is_past=True)

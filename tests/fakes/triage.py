@@ -116,8 +116,7 @@ class TriageGitHub:
             thing
             for thing in world.without_invisible(is_pr)
             if not wanted["states"] or ("OPEN" in wanted["states"]) != bool(thing.closed_at(world.now))
-            if thing.updated_at(world.now) >= since
-            and (not labels or {*map(str.lower, labels)} & {*map(str.lower, thing.labels)})
+            if thing.updated_at(world.now) >= since and (not labels or set(labels) & set(thing.labels))
             if wanted.get("createdBy") in (None, thing.author)
         ]
         return [(key(thing), partial(graph.item, world, thing)) for thing in sorted(things, key=key)]

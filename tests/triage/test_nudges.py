@@ -173,15 +173,15 @@ def test_an_old_warning_lapses_and_is_given_again_after_more_silence(triage):
 
 @pytest.mark.parametrize("rest", [[], [NUDGE | {"name": "other", "kind": "issues", "label": "other"}]])
 def test_a_deleted_rules_labels_come_off_whatever_rules_remain(rest, triage, hub):
-    triage.rules(CLOSE, {"do": "label", "kind": "pulls", "blocker": "maintainer", "label": "ours"})
+    triage.rules(CLOSE, {"do": "label", "kind": "pulls", "blocker": "maintainer", "label": "Ours"})
     warned, labelled, by_hand = triage.changes_requested(), triage.unanswered(), triage.unanswered()
     triage()
-    hub.unlabel(by_hand, "ours")
-    hub.label(by_hand, "ours")
+    hub.unlabel(by_hand, "Ours")
+    hub.label(by_hand, "Ours")
     triage.rules(*rest)
     triage()
 
-    assert (warned.labels, labelled.labels, by_hand.labels) == ([], [], ["ours"])
+    assert (warned.labels, labelled.labels, by_hand.labels) == ([], [], ["Ours"])
     assert triage() == []
 
 

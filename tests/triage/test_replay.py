@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from sensorloop.triage.plan import late_items_reached, open_items_reached
+from sensorloop.triage.plan import open_items_reached
 from sensorloop.triage.replay import replay_route
 from sensorloop.triage.rules import Rules
 from tests.builders import activity, event, item, labelled
@@ -16,19 +16,20 @@ def rules(*listed):
     return Rules.model_validate({"rules": [{"name": f"rule-{n}"} | rule for n, rule in enumerate(listed)]})
 
 
-def late_reached(*listed, **options):
+def asked_about(*listed):
     history = activity(
         item(event("comment", 1, "maintainer-2"), number=1),
         item(event("comment", 100), number=2, labels=("bug",)),
-        item(event("comment", 300), number=3, opened=10),
+        item(event("comment", 300), number=3, opened=30),
         item(number=4, opened=60),
         item(number=5, opened=24 * 20),  # the pool has been quiet for over two weeks
         item(number=6, author="maintainer-2"),
         item(number=7, labels=("triage-exempt",)),
         item(number=8, is_pr=False),
+        now=24 * 25,
     )
-    late = [pair for pair in (*history.pulls.judged_waits, *history.issues.judged_waits) if pair[1].is_late]
-    return late_items_reached(rules(*listed), history, late, **options)
+    waits = (*history.pulls.judged_waits, *history.issues.judged_waits)
+    return {ask.item.number for ask in replay_route(rules(*listed), history, waits).asks}
 
 
 @pytest.mark.parametrize(
@@ -36,7 +37,7 @@ def late_reached(*listed, **options):
     [
         ({}, {2, 3, 4}),
         ({"max-load": 1}, {2, 4}),
-        ({"after-days": 3}, set()),
+        ({"after-days": 5}, {3, 4}),
         ({"kind": "issues"}, {8}),
         ({"labels": ["BUG"]}, {2}),
         ({"reasons": ["merge"]}, set()),
@@ -44,14 +45,8 @@ def late_reached(*listed, **options):
         ({"paths": ["docs/"]}, {2, 3, 4}),
     ],
 )
-def test_a_route_reaches_the_late_items_that_someone_could_have_taken_in_time(keys, numbers):
-    assert late_reached(ROUTE | keys) == numbers
-
-
-def test_an_item_answered_before_the_rule_fell_due_is_not_reached():
-    digest = {"do": "digest", "kind": "pulls", "blocker": "maintainer", "after-days": 7}
-
-    assert late_reached(digest, NUDGE, within=timedelta(days=14)) == {3, 4, 5, 6}
+def test_a_pool_is_asked_about_what_still_waited_while_one_of_it_had_room(keys, numbers):
+    assert asked_about(ROUTE | keys) == numbers
 
 
 def test_an_author_rule_reaches_the_open_items_that_it_would_nudge():

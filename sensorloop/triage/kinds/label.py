@@ -27,7 +27,7 @@ class AddLabel(Rule):
     def steps(self, backlog: Backlog, rules: Sequence[Rule], earlier: Sequence[Step]) -> Iterator[Step]:
         key = label_key(self.label)
         sharing = [rule for rule in rules if isinstance(rule, AddLabel) and label_key(rule.label) == key]
-        is_new = bool(self.blocker) and key not in backlog.records.labels
+        is_new = bool(self.blocker) and key not in backlog.records.descriptions
         for entry in (entry for entry in backlog.items if not entry.has(backlog.exempt_label)):
             rule = next((rule for rule in sharing if rule.selects(entry, backlog)), None)
             changes = entry.record.changes_of(self.label)
@@ -51,7 +51,7 @@ class AddLabel(Rule):
                 yield "label", f"`{other.name}` uses {self.label!r} too. A nudge needs a label that only nudges add."
 
     def warnings(self, backlog: Backlog) -> Iterator[str]:
-        if self.blocker and backlog.records.labels.get(label_key(self.label), OWN_LABEL) != OWN_LABEL:
+        if self.blocker and backlog.records.descriptions.get(label_key(self.label), OWN_LABEL) != OWN_LABEL:
             yield (
                 f"The runner did not create the label {self.label!r}, so `{self.name}` never takes it off. "
                 f'If no other workflow adds it, set its description to "{OWN_LABEL}".'
@@ -73,6 +73,6 @@ def abandoned_labels(backlog: Backlog, rules: Sequence[Rule]) -> Iterator[Step]:
 
 def _is_own(label: str, entry: OpenItem, backlog: Backlog) -> bool:
     """Other workflows label under the same account, so the account alone does not show whose label it is."""
-    return backlog.records.labels.get(label_key(label)) == OWN_LABEL and any(
+    return backlog.records.descriptions.get(label_key(label)) == OWN_LABEL and any(
         backlog.is_us(change.actor) for change in entry.record.changes_of(label)[-1:]
     )

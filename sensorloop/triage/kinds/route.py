@@ -32,19 +32,28 @@ class Unasked(Enum):
     NO_ROOM = f"nobody has room, under `max-load` and the cap of {WEEKLY_CAP} requests a week"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Workload:
-    """What a rule knows of people at one run, by plain login."""
+    """What a rule knows of people at one run. The counts are by plain login."""
 
     now: datetime
+    max_load: int
     waiting: Counter[str]  # the items that wait for each
     asked: Counter[str]  # the requests that any rule made of each in the last seven days
-    pool: Collection[str]  # those of the rule's pool who can be asked
+    present: Collection[str]  # those who can be asked: of the pool, or else of the team
     is_past: bool = False
+
+    def __post_init__(self) -> None:
+        self.full = set(filter(self._is_full, self.present))
 
     def add(self, login: str) -> None:
         self.waiting[plain(login)] += 1
         self.asked[plain(login)] += 1
+        if self._is_full(login):
+            self.full.add(login)
+
+    def _is_full(self, login: str) -> bool:
+        return self.waiting[plain(login)] >= self.max_load or self.asked[plain(login)] >= WEEKLY_CAP
 
 
 class Route(Rule):
@@ -101,25 +110,24 @@ class Route(Rule):
             return self._from_pool(entry, workload)
         item, then = entry.item, workload.now if workload.is_past else None
         so_far, held = team.escalation(item, entry.since, then), entry.record.asked - {plain(item.author)}
+        had_it = set(so_far.asked)
         if held and self._assigns(item):  # assigning them again would do nothing
             so_far = so_far if so_far.steps else Escalation(1, entry.since)
+            had_it |= {login for login in workload.present if plain(login) in held}
         if so_far.is_waiting(workload.now):
             return Unasked.WAITING
         if so_far.is_spent:
             return Unasked.UNTAKEN
-        taken = held if self._assigns(item) else ()
-        had_it = {login for login in team.available_at(then) if login in so_far.asked or plain(login) in taken}
-        full = {login for login in team.available_at(then) if not self._has_room(plain(login), workload)}
-        if login := team.taker(item, had_it | full, then):
+        if len(workload.full) < len(workload.present) and (login := team.taker(item, had_it | workload.full, then)):
             return login
-        return Unasked.NO_ROOM if team.taker(item, had_it, then) else Unasked.NOBODY
+        return Unasked.NO_ROOM if workload.full - had_it - {item.author} else Unasked.NOBODY
 
     def warnings(self, backlog: Backlog) -> Iterator[str]:
         away = self._unavailable(backlog)
         if self.pool and away.keys() == set(self.pool):
             whys = "; ".join(f"{login}: {why}" for login, why in away.items())
             yield f"The rule `{self.name}` has nobody to route to ({whys}). Change its `pool`."
-        if unread := sum(self._unread_loads(backlog)[login] for login in self.pool):
+        if unread := sum(map(self._unread_loads(backlog).__getitem__, self.pool)):
             yield f"The rule `{self.name}` counts {count(unread, 'unread item')} in its pool's load, as each may wait."
 
     def preview_lines(self, backlog: Backlog, steps: Sequence[Step]) -> Iterator[str]:
@@ -144,12 +152,12 @@ class Route(Rule):
 
     def _from_pool(self, entry: OpenItem, workload: Workload) -> str | Unasked:
         item = entry.item.as_at(workload.now) if workload.is_past else entry.item
-        others = [login for login in workload.pool if login != plain(item.author)]
+        others = [login for login in workload.present if login != plain(item.author)]
         involved = entry.record.asked | {plain(event.actor) for event in item.events if event.is_remark}
         declined = {plain(request.actor) for request in item.requests if request.is_removal}
         if involved.intersection(others):
             return Unasked.HELD
-        if not (free := [login for login in others if self._has_room(login, workload) and login not in declined]):
+        if not (free := [login for login in others if login not in workload.full and login not in declined]):
             return Unasked.NO_ROOM if set(others) - declined else Unasked.NOBODY
         # Turning the pool by the item's number keeps a tie from always falling to the first name.
         start = item.number % len(free)
@@ -157,9 +165,6 @@ class Route(Rule):
 
     def _assigns(self, item: Item) -> bool:
         return self.assign or not item.is_pr
-
-    def _has_room(self, login: str, workload: Workload) -> bool:
-        return workload.waiting[login] < self.max_load and workload.asked[login] < WEEKLY_CAP
 
     def _workload(self, backlog: Backlog, given: Counter[str]) -> Workload:
         """An item that waits for its author is no load."""
@@ -176,8 +181,9 @@ class Route(Rule):
             if request.at > backlog.now - WEEK
         )
         away = self._unavailable(backlog)
-        pool = [login for login in self.pool if login not in away]
-        return Workload(backlog.now, waiting + self._unread_loads(backlog) + given, asked + given, pool)
+        present = [login for login in self.pool if login not in away] if self.pool else backlog.team.available
+        waiting += self._unread_loads(backlog) + given
+        return Workload(backlog.now, self.max_load, waiting, asked + given, present)
 
     def _unread_loads(self, backlog: Backlog) -> Counter[str]:
         unread = (listing for listing in backlog.records.unread if kind_of(listing.is_pr) in self.kinds)
