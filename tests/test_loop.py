@@ -61,7 +61,7 @@ def test_an_earlier_runs_proposal_is_not_left_to_be_published(sensorloop, github
 def test_without_a_model_it_still_flags_and_says_who_blocks(sensorloop, slowed):
     sensorloop.run()
 
-    assert "alarm since" in sensorloop.summary
+    assert "**alarm**" in sensorloop.summary
     assert "Give a first review" in sensorloop.summary
     assert "With `anthropic-api-key`" in sensorloop.summary
 

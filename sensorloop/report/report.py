@@ -29,6 +29,8 @@ from sensorloop.trends.metric import WINDOW, WINDOW_DAYS, WINDOW_WEEKS, Metric, 
 from sensorloop.trends.reread import due_on
 from sensorloop.trends.series import Series
 
+_FEWEST_FINDINGS = 20
+
 
 class ActedOn(BaseModel):
     reviews: Reviews | None = None
@@ -42,6 +44,10 @@ class ActedOn(BaseModel):
             reviews=reviews if reviews and reviews.counts else None,
             proposals=proposals if proposals.overall.total > proposals.overall.open else None,
         )
+
+    @property
+    def telling_reviews(self) -> Reviews | None:
+        return self.reviews if self.reviews and self.reviews.tally.fired >= _FEWEST_FINDINGS else None
 
     @staticmethod
     def share(part: int, whole: int) -> str:
@@ -208,7 +214,7 @@ class Report(BaseModel):
         return [entry for entry in self.followed if entry.task.status in statuses]
 
 
-CHART_WEEKS = 16
+_CHART_WEEKS = 13
 _SOURCES = {"issues": "issues", "pulls": "pull requests", "runs": "CI runs", "threads": "review threads"}
 _NEWS_FOR = timedelta(days=14)
 # Two windows and the week that the first value needs.
@@ -283,7 +289,7 @@ def build_report(
 
 
 def _row(assessment: Assessment, series: Series, last: date) -> Row:
-    return Row(assessment=assessment, chart=_chart(assessment.metric, week_ends(last, CHART_WEEKS), series))
+    return Row(assessment=assessment, chart=_chart(assessment.metric, week_ends(last, _CHART_WEEKS), series))
 
 
 def _is_news(task: Task, today: date) -> bool:

@@ -187,12 +187,12 @@ def test_threads_that_cannot_be_read_are_a_gap_and_not_a_figure(github, world, t
 
 def test_a_run_records_the_metric_and_keeps_no_text(world, threads, sensorloop):
     pull = finished(world, 1)
-    for number in range(10):
-        threads.start(pull, "LOW [<b>|x</b>] Private words.", resolved=number < 2)
+    for number in range(20):
+        threads.start(pull, "LOW [<b>|x</b>] Private words.", resolved=number < 4)
 
     sensorloop.run()
 
     assert sensorloop.state.series[METRIC] == {world.now.date() - DAY: 0.2}
-    assert "20% (2 of 10)" in sensorloop.summary
-    assert r"rarely acted on: \<b\>\|x\</b\> (2 of 10)" in sensorloop.summary
+    assert "20% (4 of 20)" in sensorloop.summary
+    assert r"rarely acted on: \<b\>\|x\</b\> (4 of 20)" in sensorloop.summary
     assert b"Private words" not in gzip.decompress((sensorloop.state_folder / "activity.json.gz").read_bytes())

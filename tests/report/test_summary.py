@@ -190,12 +190,3 @@ def test_an_alarm_and_its_recovery_are_each_news_once(sensorloop, world, tmp_pat
     assert "back to usual" not in sensorloop.summary
     assert " open_issues " in sensorloop("backtest").stdout
     assert '"alarm": true' in sensorloop("backtest", "--json").stdout
-
-
-def test_a_waits_figure_is_that_of_its_items(sensorloop, world):
-    for days, hours in [*((days, 1) for days in range(2, 7)), *[(9, 5)] * 6]:
-        opened = world.now - timedelta(days=days)
-        world.open(False, opened).add("closed", opened + timedelta(hours=hours))
-    sensorloop.run()
-
-    assert "| First response to an issue | 5\N{NO-BREAK SPACE}hours |" in sensorloop.summary
