@@ -146,7 +146,7 @@ RELEASED = pytest.mark.parametrize(
     "released", [Path(__file__).parents[1] / f"data/state-{n}" for n in (1, 2)], ids="12"
 )
 # Every run works these out again, or nothing reads them.
-DERIVED = {"is_easing", "is_news", "worst", "was_flagged", "is_excused"}
+DERIVED = {"is_easing", "behind", "was_flagged", "is_excused"}
 
 
 def holds(new, old):
