@@ -65,9 +65,14 @@ def changed_lines(patch: str) -> dict[str, list[str]]:
     return found
 
 
+def is_yaml(path: str) -> bool:
+    return path.endswith((".yml", ".yaml"))
+
+
 def bare_lines(path: str, lines: Iterable[str]) -> list[str]:
-    is_yaml = path.endswith((".yml", ".yaml"))
-    return list(filter(None, ("".join((_YAML_WORDING.sub("", line) if is_yaml else line).split()) for line in lines)))
+    return list(
+        filter(None, ("".join((_YAML_WORDING.sub("", line) if is_yaml(path) else line).split()) for line in lines))
+    )
 
 
 def edits_in(patch: str) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from sensorloop.changes.ledger import entry_id
-from sensorloop.changes.patches import LOOSELY_BACKWARDS, Presence, apply, bare_lines, changed_lines, presence
+from sensorloop.changes.patches import LOOSELY_BACKWARDS, Presence, apply, bare_lines, changed_lines, is_yaml, presence
 from sensorloop.changes.tasks import Task
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Snapshot
@@ -18,6 +18,7 @@ from sensorloop.triage.runner import find_runner
 from sensorloop.yaml_file import as_list, mapping, parse_yaml
 
 Place = tuple[str, ...]
+_RULE_NAME = re.compile(r"""^([-+])[ {-]*name: *["']?([a-z0-9-]+)["']? *(?:[,}#]|\r?$)""", re.MULTILINE)
 
 
 class Sighting(NamedTuple):
@@ -36,7 +37,7 @@ def is_of_rules(task: Task) -> bool:
 
 def marks_of(task: Task, head: Snapshot) -> list[str]:
     """A hash of each rule or YAML key that its patch adds. Empty if it only changes values, or fits neither way."""
-    paths = [path for path in changed_lines(task.patch) if path.endswith((".yml", ".yaml"))]
+    paths = list(filter(is_yaml, changed_lines(task.patch)))
     if not paths or (found := presence(head, task.patch)) == "unclear":
         return []
     other = apply(head, task.patch.encode(), *(LOOSELY_BACKWARDS if found == "applied" else ())).after
@@ -57,9 +58,8 @@ def sighting_of(task: Task, head: Snapshot) -> Sighting:
 def _of_rules(task: Task, head: Snapshot) -> Sighting:
     if (rules := _rules(head)) is None:
         return Sighting("unclear", f"{PATH} has a mistake. `sensorloop triage --check` names it.")
-    added, removed = (set(re.findall(rf"(?m)^{sign}[ {{-]*name:\W*([\w-]+)", task.patch)) for sign in (r"\+", "-"))
-    names = added - removed if task.patch else {task.remedy}
-    marks = {*task.marks, *map(entry_id, names)} if task.marks or "do:" in task.patch or not task.patch else set()
+    added, removed = ({name for sign, name in _RULE_NAME.findall(task.patch) if sign == side} for side in "+-")
+    marks = {*task.marks, *map(entry_id, added - removed if task.patch else [task.remedy])}
     found = [rule for rule, its in rules if entry_id(rule.name) in marks] or [
         rule for rule, its in rules if its & marks
     ]
@@ -90,7 +90,7 @@ def _rules(files: Snapshot) -> list[tuple[Rule, set[str]]] | None:
 def _of_edit(task: Task, head: Snapshot) -> Presence:
     if not task.marks:
         return _of_text(task.patch, head)
-    paths = [path for path in changed_lines(task.patch) if path.endswith((".yml", ".yaml"))]
+    paths = list(filter(is_yaml, changed_lines(task.patch)))
     if (places := _places(head, paths)) is None:
         return "unclear"
     found = len(set(task.marks).intersection(map(entry_id, places)))

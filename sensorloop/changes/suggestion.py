@@ -32,11 +32,11 @@ def with_suggestion(
     repository: Repository,
     settings: Settings,
     now: datetime,
-    assessments: Mapping[str, Assessment] | None = None,
+    assessments: Mapping[str, Assessment],
 ) -> Ledger:
     """One is on offer at a time. `ready` has the best first. With a model, the agent takes up new ones."""
     new, today = ledger.model_copy(deep=True), now.date()
-    unread = {name for name, found in (assessments or {}).items() if not found.is_current}
+    unread = {name for name, found in assessments.items() if not found.is_current}
     wanted = [remedy for remedy in ready if not turned_down(new, today, remedy=remedy.name)]
     try:
         for task in (task for task in _offers(new) if task.metric not in unread):
@@ -64,9 +64,9 @@ def _keep_up(
     agents = [other for other in ledger.having(*_WAITING) if not other.is_suggestion]
     if ledger.taken_as(task) or any(other.is_same_change(task.remedy, task.edits) for other in agents):
         return "The same change was proposed again."
-    if sighting_of(task, head).presence == "applied":
-        return ""  # it was taken, which the next run records
     fits = presence(head, task.patch) == "absent"
+    if not fits and sighting_of(task, head).presence == "applied":
+        return ""  # it was taken, which the next run records
     if fits and task.kept_until and now.date() < task.kept_until:
         return ""
     same = next((remedy for remedy in wanted if task.is_same_change(remedy.name, ())), None)

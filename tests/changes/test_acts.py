@@ -1,4 +1,4 @@
-"""How often a rule that asks gets credit, with and without an effect. `python -m tests.changes.test_acts` runs more."""
+"""How often a rule that asks gets credit, with and without an effect."""
 
 import random
 from dataclasses import replace
@@ -40,7 +40,7 @@ def is_credited(seed, effect, usual=0.25, requests=30, luck=0.2, readings=(28, 9
         rounds.append((pull, Round(at(24 * start), at(24 * (start + length)), "answered")))
     made = SimpleNamespace(items_of=lambda kind: SimpleNamespace(judged_waits=[], rounds=rounds * (kind == "pulls")))
     lengths = [(found.start.date(), hours(found.end - found.start)) for _, found in rounds]
-    waits = Waits(lengths, day(0), day(MERGED + max(readings)))
+    waits = Waits(lengths, day(0), day(MERGED + max(readings)), late_hours=168)
     for days in readings:
         answers = answers_to(RULES, made, [BOT], at(24 * MERGED), at(24 * (MERGED + days)))
         result = with_answers(Reread(waits.outcome(day(MERGED), days) or "inconclusive", 1, 1, days=days), answers)
@@ -80,8 +80,3 @@ def test_only_the_rules_first_request_about_an_item_counts_against_waits_of_its_
 
     assert (answers.asked, answers.answered, answers.usually, answers.about) == (2, 1, 0.5, "pull request")
     assert with_answers(Reread("not_improved", 1, 2), replace(answers, chance=0)).outcome == "not_improved"
-
-
-if __name__ == "__main__":
-    for case in ({"effect": 1}, {"effect": 2, "readings": [28]}, {"effect": 2}):
-        print(case, sum(is_credited(seed, **case) for seed in range(1000)) / 10, "in 100")

@@ -239,3 +239,12 @@ def test_a_refused_fetch_names_the_permission(github, git_answers):
 
     with Objects.temporary() as objects, pytest.raises(GitError, match="contents: read"):
         GitHubRepository(GitHub(Settings()), objects).files()
+
+
+@pytest.mark.parametrize(("files", "status"), [({}, "improved"), ({RULES: "rules: []\n"}, "not running")])
+def test_the_agents_rule_is_known_though_it_was_reworked_before_any_run_saw_it(later, files, status):
+    later(0, ASK)
+    patch = later.ledger.tasks[0].patch
+    later.ledger = Ledger(tasks=[task(Status.WATCHING, later.number, patch=patch, merged_on=day(later.number))])
+
+    assert later(29, commit={RULES: RULE.replace("ann", "cy"), RUNNER: RUNS} | files) == [status]
