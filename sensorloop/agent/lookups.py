@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated, Literal, get_args
 
 from pydantic import Field
@@ -177,10 +177,9 @@ class LookupTools:
         return self._dossier.assessments[metric]
 
     def _diagnosis(self, metric: str) -> Diagnosis:
-        dossier, name = self._dossier, self._assessment(metric).metric.problem
-        return dossier.advice.diagnoses.get(name) or diagnose(
-            facts_of(dossier.problem(name), self._activity, dossier.queue or (), dossier.series)
-        )
+        dossier, asked = self._dossier, self._assessment(metric)
+        facts = facts_of(dossier.problem(asked.metric.problem), self._activity, dossier.queue or (), dossier.series)
+        return diagnose(replace(facts, lead=asked, values=dossier.series.get(metric, {})))
 
     def _check_known(self, source: Source, days: int) -> None:
         """Days that were never collected would read as days on which nothing happened."""

@@ -86,7 +86,7 @@ def find_remedies(
 
     def offers(facts: Facts, diagnosis: Diagnosis) -> list[Offer]:
         files = partial(_files, repository)
-        return offers_for(Situation(diagnosis, facts.activity, diagnosis.has_risen, settings, files, branches))
+        return offers_for(Situation(diagnosis, facts.activity, settings, files, branches))
 
     ready, steady, left, branches = (
         list[ReadyChange](),

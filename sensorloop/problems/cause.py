@@ -58,7 +58,6 @@ class Diagnosis:
     source: Source | None = None
     weeks: Weeks | None = None
     is_about_waits: bool = False
-    has_risen: bool = True  # if not, it is a steady loss
 
     @property
     def supported(self) -> list[RivalCause]:

@@ -47,9 +47,9 @@ def diagnose(facts: Facts, causes: Iterable[Cause] = CAUSES) -> Diagnosis:
     weighed = tuple(filter(None, (cause.weigh(facts) for cause in causes)))
     log.info("%s: %s", problem, {cause.name: cause.verdict for cause in weighed})
     if name not in (*OF_ITEMS, REVIEWERS) or not facts.is_whole:
-        return Diagnosis(problem, weighed, has_risen=facts.has_risen)
+        return Diagnosis(problem, weighed)
     behind = tuple(item.number for item in _items_behind(facts))
-    return Diagnosis(problem, weighed, behind, facts.source, facts.weeks, name in FIRST_RESPONSE, facts.has_risen)
+    return Diagnosis(problem, weighed, behind, facts.source, facts.weeks, name in FIRST_RESPONSE)
 
 
 def _items_behind(facts: Facts) -> list[Item]:

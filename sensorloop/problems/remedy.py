@@ -16,7 +16,6 @@ Offer = ReadyChange | NotOffered
 class Situation:
     diagnosis: Diagnosis
     activity: Activity
-    has_risen: bool  # if not, the problem is a steady loss
     settings: Settings
     files: Callable[[], Snapshot]  # the default branch's; it may have to fetch them, so call it only when needed
     branches: Callable[[], list[RepositoryBranch]] = list  # costs a request

@@ -251,7 +251,9 @@ def test_the_dossier_says_what_was_not_offered_and_why(sensorloop, wasteful, mod
     model.agent = investigating({})
     sensorloop.run()
 
-    assert "cancel-superseded: ci.yml already sets concurrency." in dossier_of(model.agent_requests[0])
+    assert "Cancelling superseded runs is not offered: ci.yml already sets concurrency." in dossier_of(
+        model.agent_requests[0]
+    )
     assert "adopt_remedy" not in json.dumps(model.agent_requests[0])
 
 

@@ -56,7 +56,7 @@ def loaded(text):
 def ci_remedies(activity, workflows, files=None, branches=list, metric="ci_minutes_7d"):
     activity = replace(activity, workflows=workflows)
     given = {"diagnosis": diagnosed(metric, activity), "activity": activity, "files": files, "branches": branches}
-    return offers_for(Situation(**given, has_risen=False, settings=Settings()))
+    return offers_for(Situation(**given, settings=Settings()))
 
 
 def offer(name, text, **others):

@@ -25,7 +25,7 @@ def _of_waits(facts: Facts) -> Weighing:
         f"{usual * len(rest):.0f} usually would be."
     )
     # Where one person opens nearly everything, taking theirs away shows nothing.
-    is_shown = max(by_author, on_day) >= FEWEST and left <= excess / 2 and len(rest) >= FEWEST
+    is_shown = max(by_author, on_day) >= FEWEST and excess >= FEWEST and left <= excess / 2 and len(rest) >= FEWEST
     return Weighing(supported_if(is_shown), because)
 
 
