@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from sensorloop.activity.ask import LATELY, WEEK, Team
-from sensorloop.activity.days import DAY
+from sensorloop.activity.days import DAY, YEAR
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import APP_SUFFIX, Item, Request, plain
 from sensorloop.activity.queue import Blocker, Exchange, Reason
@@ -45,11 +45,12 @@ def replay_route(rules: Rules, activity: Activity, waits: Iterable[tuple[Item, W
     recent = [_past(item, wait) for item, wait in waits if wait.end > first]
     recent.sort(key=lambda wait: (activity.now - wait.entry.since, wait.entry.item.number))
     replay = _Replay(activity, first)
-    fitting = [
-        (rule, [wait for wait in recent if rule.fits(wait.entry, activity.people, rules.exempt_label)])
-        for rule in rules.rules
-        if isinstance(rule, Route)
-    ]
+
+    def may_select(rule: Route, entry: OpenItem) -> bool:
+        return not rule.is_too_old(entry, first) and rule.fits(entry, activity.people, rules.exempt_label)
+
+    routes = (rule for rule in rules.rules if isinstance(rule, Route))
+    fitting = [(rule, [wait for wait in recent if may_select(rule, wait.entry)]) for rule in routes]
     for days_ago in range((activity.now - first).days, -1, -1):
         for rule, its_waits in fitting:
             replay.run(rule, its_waits, activity.now - days_ago * DAY)
@@ -69,7 +70,8 @@ class _Replay:
         self._asked_about: dict[int, Item] = {}  # each with the replay's requests among its own
         self._acts: dict[str, dict[str, list[datetime]]] = {}  # by rule
         pulls, issues = activity.pulls, activity.issues
-        waits: list[tuple[Item, Wait | Round]] = [*pulls.judged_waits, *pulls.rounds, *issues.judged_waits]
+        rounds = (pair for pair in pulls.rounds if first - pair[1].start < YEAR)  # an older one is dormant, and no load
+        waits: list[tuple[Item, Wait | Round]] = [*pulls.judged_waits, *rounds, *issues.judged_waits]
         self._spans = [(item, wait.start, wait.end) for item, wait in waits if wait.end > first and item.requests]
 
     def run(self, rule: Route, waits: Iterable[_PastWait], now: datetime) -> None:
