@@ -11,9 +11,10 @@ from typing import NamedTuple
 from sensorloop.activity.days import DAY
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Item, Request, is_account
+from sensorloop.activity.responders import ACTIVE_DAYS
 
 WEEK = 7 * DAY
-ACTIVE_FOR = 14 * DAY
+ACTIVE_FOR = ACTIVE_DAYS * DAY
 LATELY = 28 * DAY  # no more than the triage runner reads, so that it names the same person as the daily run
 _ON_ARRIVAL = DAY / 24
 _EARLIEST = 60 * DAY  # the furthest back that a replay asks
