@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 # Someone may be getting it merged, so for this long it stays on offer, and as it is.
 _KEPT = timedelta(days=14)
 _WAITING = (Status.UNPUBLISHED, Status.PROPOSED, Status.HANDED_OVER)
-_NOT_NEEDED = "It is no longer needed."
+_NOT_NEEDED = "It would no longer help enough."
 
 
 def with_suggestion(
@@ -70,6 +70,8 @@ def _keep_up(
     if fits and task.kept_until and now.date() < task.kept_until:
         return ""
     same = next((remedy for remedy in wanted if task.is_same_change(remedy.name, ())), None)
+    if same is None and task.kept_until is None:
+        return "This version of sensorloop would not offer it."
     if same is None:
         return _NOT_NEEDED if fits else "Its patch no longer fits the file."
     if fits and any(now.date() - other.since < LONGEST_PAUSE for other in agents):

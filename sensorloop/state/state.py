@@ -76,6 +76,7 @@ class LastRun(BaseModel, validate_by_name=True, serialize_by_alias=True):
     reviews: Reviews | None = None
     ci: CiHealth = CiHealth()
     batch: Batch = Batch()  # of the backlog
+    overdue_counts: dict[date, tuple[int, int]] = {}  # current items and backlog, on each day of the last 13 weeks
     # What it takes to read the cache as that run did.
     coverage: dict[Source, Coverage] = {}
     people: People = People()
