@@ -109,6 +109,8 @@ def _why_missing(script: Script, trend: Trend, coverage: Coverage, day: date) ->
         return (
             f"The data starts on {coverage.first}, and a comparison needs five to eight weeks. {coverage.why}".strip()
         )
+    if not (trend.days_now or trend.days_before):
+        return f"On every day of the last eight weeks, {script.when_empty}."
     return f"{_too_few(trend)} On the other days {script.when_empty}."
 
 

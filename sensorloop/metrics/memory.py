@@ -8,7 +8,7 @@ from sensorloop.activity.days import DAY, days_ending, span
 from sensorloop.state.state import LastRun
 from sensorloop.trends.alarms import Alarm, Alarms, Gauge, carried_on, lately_of
 from sensorloop.trends.assessment import Assessment, Figures, Problem, problems_of
-from sensorloop.trends.metric import WINDOW_DAYS, YEAR_DAYS
+from sensorloop.trends.metric import LONG_DAYS, WINDOW_DAYS, YEAR_DAYS
 
 _REBUILT_DAYS = YEAR_DAYS + WINDOW_DAYS  # what a first run can collect
 
@@ -45,10 +45,19 @@ def with_alarms(
     for found in problem.assessments:
         name = shown_by[found.metric.name]
         found = replace(found, alarms=alarms.get(name, ()), is_news=is_news, judged_on=judged_on)
-        if found.alarm and found.alarm.stands and (found.alarm.lateness is None or found.metric.shape == "level"):
-            found = replace(found, figures=replace(found.figures, usual=found.alarm.usual))
         as_it_was = next((a.lately for a in stored.assessments if a.metric.name == name and found.is_alarm), None)
-        yield replace(found, lately=lately_of(gauges[name], found.alarm, day) if name in gauges else as_it_was)
+        lately = lately_of(gauges[name], found.alarm, day) if name in gauges else as_it_was
+        yield replace(found, lately=lately, figures=_figures(found))
+
+
+def _figures(found: Assessment) -> Figures:
+    """The table must not contradict the sentence of an alarm, which for a wait is about its late share."""
+    alarm, figures = found.alarm, found.figures
+    if alarm is None or not alarm.stands or (alarm.lateness and found.metric.shape == "daily"):
+        return figures
+    return replace(
+        figures, usual=alarm.usual, now=alarm.figure if alarm.days == figures.days == LONG_DAYS else figures.now
+    )
 
 
 def _standing(alarms: Alarms) -> Alarm | None:

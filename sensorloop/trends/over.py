@@ -70,7 +70,7 @@ class Lately:
     def of_waits(cls, weeks: Lateness, week: Lateness, usual: float, worst: float, late: int, waiting: int) -> "Lately":
         """Items that were ignored and still wait keep it from being over, but only new ones can begin an alarm."""
         is_over: bool | None = weeks.is_back(worst) and 2 * waiting <= late
-        if weeks.of < FEWEST and not waiting and (weeks.late or not weeks.of):
+        if weeks.of < FEWEST and 2 * waiting <= late and (waiting or weeks.late or not weeks.of):
             is_over = None
         is_bad = weeks.is_bad(worst) and (week.of < FEWEST or week.is_bad(worst)) if weeks.of else 2 * waiting > late
         return cls(is_over, is_bad, weeks.share if weeks.of else None, usual, LATELY_DAYS, weeks, late, waiting)
