@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 
 # Someone may be getting it merged, so for this long it stays on offer, and as it is.
 _KEPT = timedelta(days=14)
+_GRACE = timedelta(days=3)  # one failed request can leave a remedy out for a day
+_NO_FIT = "Its patch no longer fits the file."
 _WAITING = (Status.UNPUBLISHED, Status.PROPOSED, Status.HANDED_OVER)
 _NOT_NEEDED = "It would no longer help enough."
 
@@ -67,13 +69,17 @@ def _keep_up(
     fits = presence(head, task.patch) == "absent"
     if not fits and sighting_of(task, head).presence == "applied":
         return ""  # it was taken, which the next run records
-    if fits and task.kept_until and now.date() < task.kept_until:
+    today, same = now.date(), next((remedy for remedy in wanted if task.is_same_change(remedy.name, ())), None)
+    if same:
+        task.helps_until = today + _GRACE
+    elif fits and today < (task.helps_until or today):
         return ""
-    same = next((remedy for remedy in wanted if task.is_same_change(remedy.name, ())), None)
+    if fits and today < (task.kept_until or today):
+        return ""
     if same is None and task.kept_until is None:
         return "This version of sensorloop would not offer it."
     if same is None:
-        return _NOT_NEEDED if fits else "Its patch no longer fits the file."
+        return _NOT_NEEDED if fits else _NO_FIT
     if fits and any(now.date() - other.since < LONGEST_PAUSE for other in agents):
         return "A change of the agent's took its place."
     if fits and not settings.has_model:
@@ -83,7 +89,7 @@ def _keep_up(
     if fits and task.kept_until and now - task.changed_at < _KEPT:
         return ""
     if not (fresh := _task(same, head, settings, now)):
-        return "Its patch no longer fits the file."
+        return _NO_FIT
     kept = {"id": task.id, "created_at": task.created_at, "since": task.since, "kept_until": task.since + _KEPT}
     # A person may still apply the patch as it was.
     ledger.add(fresh.model_copy(update=kept | {"marks": sorted({*task.marks, *fresh.marks})}))
@@ -127,6 +133,7 @@ def _task(remedy: ReadyChange, head: Snapshot, settings: Settings, now: datetime
         reach=remedy.reach,
         is_suggestion=True,
         kept_until=now.date() + _KEPT,
+        helps_until=now.date() + _GRACE,
     )
     task.marks = marks_of(task, head)
     return task

@@ -94,10 +94,11 @@ def test_a_patch_that_no_longer_fits_is_made_again_or_withdrawn(later):
     assert later(1, commit={CI: FILES[CI]}) == ["withdrawn"]
 
 
-def test_an_unread_source_withdraws_nothing(later):
+def test_neither_one_odd_day_nor_an_unread_source_withdraws_it(later):
     later(0, BOUND)
-    later.is_read = False
 
+    assert later(20, BOUND) == later(1) == ["handed over"]
+    later.is_read = False
     assert later(20) == ["handed over"]
 
 
@@ -112,7 +113,7 @@ def test_with_a_model_an_offer_stays_until_the_agent_takes_it_up_and_no_other_is
 
 def test_an_offer_of_an_older_version_has_no_14_days(later):
     later(0, ASK)
-    later.ledger.tasks[0].kept_until = None
+    later.ledger.tasks[0].kept_until = later.ledger.tasks[0].helps_until = None
 
     assert later(1) == ["withdrawn"]
     later.ledger.tasks[0].patch, later.ledger.tasks[0].marks = "", []

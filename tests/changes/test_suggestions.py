@@ -54,7 +54,7 @@ def test_it_stays_on_offer_unchanged_until_it_is_muted(reviewer_left, sensorloop
     (offer,) = sensorloop.state.ledger.tasks
     world.now += DAY
     sensorloop.run()
-    assert sensorloop.state.ledger.tasks == [offer]
+    assert [(task.id, task.patch) for task in sensorloop.state.ledger.tasks] == [(offer.id, offer.patch)]
 
     sensorloop.run("--mute-metrics", "pr_wait_hours,pr_merge_hours")
     assert [task.status for task in sensorloop.state.ledger.tasks] == ["withdrawn"]
