@@ -81,11 +81,8 @@ def outputs(report: Report, secrets: Secrets) -> dict[str, str]:
         }
         for escalation in report.escalations and _redacted(report, secrets).escalations
     ]
-    flagged = [
-        row.assessment for row in report.rows if row.assessment.is_current and row.assessment.trend.status == "flagged"
-    ]
     return {
-        "flagged": json.dumps([assessment.metric.name for assessment in flagged]),
+        "flagged": json.dumps([row.assessment.metric.name for row in report.rows if row.assessment.is_flagged]),
         "clear-flags": json.dumps([row.assessment.metric.name for row in report.rows if row.assessment.is_alarm]),
         "has-proposal": json.dumps(report.drafted.proposal is not None),
         "escalations": json.dumps(escalations),

@@ -8,6 +8,7 @@ from functools import cached_property
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.problems.backlog import Batch, newness
 from sensorloop.state.state import LastRun
+from sensorloop.trends.metric import LONG_DAYS
 
 MOST_ITEMS = 12
 _WEEK, _CURRENT = timedelta(days=7), timedelta(days=30)
@@ -66,6 +67,11 @@ class Overdue:
 
 
 def with_batch(run: LastRun, earlier: LastRun | None) -> LastRun:
-    """With the earlier run's batch of the backlog, or the next one if that has had its week."""
-    batch = earlier.batch if earlier else Batch()
-    return run.model_copy(update={"batch": batch.on(run.ran_at.date(), Overdue.of(run).backlog)})
+    """With the earlier run's batch, or the next if that has had its week, and its daily counts with today's."""
+    overdue, today = Overdue.of(run), run.ran_at.date()
+    batch, counts = (earlier.batch, earlier.overdue_counts) if earlier else (Batch(), {})
+    counts = {day: each for day, each in counts.items() if 0 <= (today - day).days < LONG_DAYS}
+    sources = [coverage for source, coverage in run.coverage.items() if source in ("pulls", "issues")]
+    if run.queue is not None and all(c.is_unused or (c.first and not c.lacks_open_items) for c in sources):
+        counts[today] = len(overdue.current), len(overdue.backlog)
+    return run.model_copy(update={"batch": batch.on(today, overdue.backlog), "overdue_counts": counts})

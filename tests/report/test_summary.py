@@ -1,10 +1,15 @@
 import json
 import re
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
 import pytest
 
+from sensorloop.activity.queue import QueueEntry, Reason
+from sensorloop.changes.ready import NotOffered
+from sensorloop.report import files
+from sensorloop.text import Secrets
 from sensorloop.trends.figures import change, figure, sparkline
 from tests.builders import OPEN, WAIT
 from tests.changes.test_text import rendered
@@ -65,6 +70,37 @@ def test_a_busy_day_fits_a_screen_and_its_backlog_moves_on_weekly(sensorloop, wo
     world.things[22].add("closed", world.now + timedelta(hours=1))
     assert batch(6) == ["21", "23", "24", "25"]
     assert batch(1) == ["26", "27", "28", "29", "30"]
+
+
+def test_it_names_who_should_take_an_item_what_nobody_took_and_that_nobody_has_room(sensorloop, world):
+    sensorloop.run()
+    entries = [
+        QueueEntry(n, "", Reason.SECOND_LOOK, world.now - timedelta(days=6 + n), ask="ana") for n in range(1, 15)
+    ]
+    entries[0], entries[12] = (replace(entries[n], is_untaken=True) for n in (0, 12))
+    entries[13] = replace(entries[13], reason=Reason.MERGE)
+    left = [NotOffered("a", "open_prs", "Nobody has room.", is_finding=True), NotOffered("b", "open_prs", "Too few.")]
+    report = files.read(sensorloop.out).model_copy(update={"queue": entries, "not_offered": left, "repo_url": ""})
+
+    page = files.summary(report, Secrets())
+
+    assert "**Nobody has taken it** | ana |" in page
+    assert "ready to merge: #14. **Nobody has taken** #13." in page
+    assert "### What to change\n\nNobody has room.\n" in page
+    assert not any(absent in page for absent in ("@", "Too few."))
+
+
+def test_a_metrics_title_stays_text_on_the_tables_fold(sensorloop, world):
+    for days in (100, 100, 27):
+        world.open(True, world.now - timedelta(days=days))
+    sensorloop.run()
+    path = sensorloop.out / files.REPORT
+    path.write_text(path.read_text().replace("Open pull requests", "<img src=x>"))
+
+    page = rendered(files.summary(files.read(sensorloop.out), Secrets()))
+
+    assert "&lt;img src=x&gt;" in page.partition("Flagged:")[2].partition("</summary>")[0]
+    assert "<img" not in page
 
 
 def test_a_backlog_alone_is_no_all_clear(sensorloop, world):
