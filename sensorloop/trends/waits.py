@@ -76,7 +76,12 @@ class Waits:
         return self._worst_window(self._number(day), _TO_BEGIN, (day - after).days)
 
     def any_rise(self, day: date) -> Reading | None:
-        return self._worst_window(self._number(day), _TO_HAVE_RISEN)
+        today = self._number(day)
+        if self._has_enough(today, WINDOW_DAYS):
+            return self._worst_window(today, _TO_HAVE_RISEN)
+        late = self._lateness(today, WINDOW_DAYS)  # with too little history to test, the counts must do
+        plain = Reading(late.share, late.usual_share, WINDOW_DAYS, late) if _TO_HAVE_RISEN.is_passed_by(late) else None
+        return plain or self._worst_window(today, _TO_HAVE_RISEN)
 
     def reading(self, day: date, alarm: Alarm) -> Reading | None:
         today = self._number(day)

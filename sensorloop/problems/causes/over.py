@@ -10,7 +10,7 @@ from sensorloop.trends.over import LATELY_DAYS, Lately, Lateness
 
 def _weigh(facts: Facts) -> Weighing:
     if (lately := facts.lead.lately) is None:
-        return Weighing("ruled out", "There was no recent rise to end.")
+        return Weighing("ruled out", "It has not clearly risen above its usual level, so there is no rise to end.")
     because = _of_waits(lately, lately.lateness) if lately.lateness else _of_values(lately, facts.metric)
     return Weighing("unknown" if lately.is_over is None else supported_if(lately.is_over), because)
 
