@@ -100,5 +100,5 @@ def present(report: Report, settings: Settings) -> None:
         return
     from rich.markdown import Markdown
 
-    terminal.show(Markdown(files.summary(report, settings.secrets, terminal=True), code_theme="ansi_dark"))
+    terminal.show(Markdown(files.summary(report, settings.secrets, settings.out), code_theme="ansi_dark"))
     terminal.say(f"\nThe full summary is in {settings.out / files.SUMMARY}.")

@@ -1,6 +1,7 @@
 """The out folder: the summary, the report, and any proposal or handed-over patch."""
 
 import json
+import shlex
 from collections.abc import Container
 from pathlib import Path
 
@@ -60,12 +61,18 @@ def read(out: Path) -> Report | None:
         ) from None
 
 
-def summary(report: Report, secrets: Secrets, terminal: bool = False) -> str:
-    """With as much detail as fits. A patch is always shown whole, and neither it nor its step counts."""
+def summary(report: Report, secrets: Secrets, terminal_out: Path | None = None) -> str:
+    """With as much detail as fits. A patch is always shown whole, and neither it nor its step counts.
+
+    With `terminal_out` it is for a terminal, and names the patches in that folder.
+    """
     shown = _redacted(report, secrets)
     patches = (report.drafted.diff, *(entry.task.patch for entry in report.to_apply))
     room = MOST_SUMMARY_BYTES + sum(_SHOWN_AND_ENCODED * len(patch.encode()) for patch in set(patches))
-    return fitted(lambda most: render("summary.md.j2", report=shown, terminal=terminal, most=most), room)
+    folder = terminal_out and shlex.quote(str(terminal_out / HAND_OVER))
+    return fitted(
+        lambda most: render("summary.md.j2", report=shown, terminal=bool(folder), folder=folder, most=most), room
+    )
 
 
 def outputs(report: Report, secrets: Secrets) -> dict[str, str]:

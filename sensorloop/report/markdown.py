@@ -9,12 +9,12 @@ from sensorloop.report.results import reread_sentence, result_sentence
 from sensorloop.report.sentences import problem_sentence, quiet_sentence, recovery_sentence
 from sensorloop.report.taking import is_fit_for_issue, step_for
 from sensorloop.text import listed, shortened
-from sensorloop.trends.figures import bars, cell, change, figure, mid_sentence, number, sparkline, waited
+from sensorloop.trends.figures import bars, cell, figure, mid_sentence, number, sparkline, waited
 
 _MOST_ROWS = (20, 5, 2)
 _CUT = "\n\nThe rest is in report.json.\n"
 _WORDINGS = (
-    *(spoken, listed, number, figure, cell, change, sparkline, bars, waited),
+    *(spoken, listed, number, figure, cell, sparkline, bars, waited),
     *(problem_sentence, quiet_sentence, recovery_sentence, reread_sentence, result_sentence),
     *(step_for, is_fit_for_issue),
 )

@@ -1,6 +1,5 @@
 """One run's report. `report.json` is this model, and the summary is a view of it."""
 
-import shlex
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from functools import cached_property
@@ -97,7 +96,6 @@ class Report(BaseModel):
     repo: str
     repo_url: str
     now: AwareDatetime
-    out: str = ""  # the folder that this is in, unless that is an artifact
     is_sample: bool = False
     enable_prs: bool
     default_branch: str = ""
@@ -253,7 +251,6 @@ def build_report(
         repo=settings.repo,
         repo_url=settings.repo_url,
         now=activity.now,
-        out="" if settings.run_id else shlex.quote(str(settings.out)),
         enable_prs=settings.enable_prs,
         default_branch=activity.default_branch,
         target_days=settings.target_days,

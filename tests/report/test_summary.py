@@ -10,8 +10,8 @@ from sensorloop.activity.queue import QueueEntry, Reason
 from sensorloop.changes.ready import NotOffered
 from sensorloop.report import files
 from sensorloop.text import Secrets
-from sensorloop.trends.figures import change, figure, sparkline
-from tests.builders import OPEN, WAIT
+from sensorloop.trends.figures import figure, sparkline
+from tests.builders import WAIT
 from tests.changes.test_text import rendered
 from tests.fakes.github import WRITE_TOKEN
 from tests.fakes.rest import refusal
@@ -195,8 +195,6 @@ def test_the_demo_runs_the_agent_if_there_is_a_model(sensorloop, model):
         (figure(1, WAIT), "1 hour"),
         (figure(0.0042, WAIT), "0.25 minutes"),
         (figure(0.38, WAIT), "23 minutes"),
-        (change(0, 3, OPEN), "+3"),
-        (change(10, 8, OPEN), "-20%"),
         (sparkline([0, None, 7]), "▁·█"),
     ],
 )
