@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
 from itertools import chain
@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 from sensorloop.activity.days import DAY
 from sensorloop.activity.history import Activity
-from sensorloop.activity.items import Item, Request, is_account
+from sensorloop.activity.items import Item, Request, is_account, plain
 from sensorloop.activity.responders import ACTIVE_DAYS
 
 WEEK = 7 * DAY
 ACTIVE_FOR = ACTIVE_DAYS * DAY
 LATELY = 28 * DAY  # no more than the triage runner reads, so that it names the same person as the daily run
 _ON_ARRIVAL = DAY / 24
+_MANY_PULLS = 10
 _EARLIEST = 60 * DAY  # the furthest back that a replay asks
 
 
@@ -42,6 +43,7 @@ class _Response(NamedTuple):
     number: int
     is_pr: bool
     author: str
+    is_review: bool  # or a merge
 
 
 class _Rota(NamedTuple):
@@ -58,11 +60,11 @@ class Team:
 
     @property
     def available(self) -> list[str]:
-        """The members who have responded in the last 14 days and are not busy, the most active first."""
+        """The members who have responded in the last 14 days and are not busy."""
         return list(self.available_at(None))
 
     def available_at(self, at: datetime | None) -> Collection[str]:
-        return self._rota(at or self._activity.now).ranks[True].keys()
+        return self._rota(at or self._activity.now).ranks[False].keys()
 
     def taker(self, item: Item, but: Collection[str] = (), at: datetime | None = None) -> str | None:
         """With `at`, whom it would have named then, up to 60 days ago. Each new moment costs a pass over a month."""
@@ -131,9 +133,10 @@ class Team:
         latest = {(response.login, response.number): response for response in self._responses[start:end]}.values()
         recent = Counter((response.is_pr, response.login) for response in latest if response.at >= at - ACTIVE_FOR)
         logins = sorted({login for _, login in recent} - self._activity.busy)
+        reviewers = sorted(set(logins) - self._commenters(self._responses[start:end], at)) or logins
         ranks = {}
         for is_pr in (True, False):
-            best = sorted(logins, key=lambda login: -recent[is_pr, login])
+            best = sorted(reviewers if is_pr else logins, key=lambda login: -recent[is_pr, login])
             ranks[is_pr] = {login: place for place, login in enumerate(best)}
         regulars = defaultdict(list)
         served = Counter((r.is_pr, r.author, r.login) for r in latest if r.login in ranks[r.is_pr])
@@ -141,11 +144,20 @@ class Team:
             regulars[is_pr, author].append(login)
         return _Rota(ranks, regulars)
 
+    def _commenters(self, responses: Sequence[_Response], at: datetime) -> set[str]:
+        """Those who lately commented on many pull requests, but reviewed, merged and opened nothing, as machines do."""
+        pulls = Counter(login for login, _ in {(r.login, r.number) for r in responses if r.is_pr})
+        often = {login for login, count in pulls.items() if count >= _MANY_PULLS}
+        often -= {response.login for response in responses if response.is_review}
+        items = self._activity.items.values() if often else ()
+        often -= {item.author for item in items if item.author in often and at - LATELY <= item.created_at <= at}
+        return {login for login in often if plain(login) not in self._activity.people.vouched}
+
     @cached_property
     def _responses(self) -> list[_Response]:
         since, members = self._activity.now - _EARLIEST - LATELY, self._activity.people.members
         return sorted(
-            _Response(event.at, event.actor, item.number, item.is_pr, item.author)
+            _Response(event.at, event.actor, item.number, item.is_pr, item.author, event.kind in ("review", "merged"))
             for item in self._activity.items.values()
             if item.events and item.events[-1].at >= since and not item.is_own
             for event in item.events

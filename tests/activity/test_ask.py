@@ -47,6 +47,14 @@ def test_an_approver_is_named_to_merge_but_not_for_a_second_approval():
     assert team(statuses={1: PullStatus(at(0), at(0), needs_approval=True)}).taker(approved) == BOB
 
 
+def test_a_member_who_only_ever_comments_on_many_pull_requests_is_not_named_for_one():
+    comment = event("comment", NOW - 5, "helper")._replace(association="member")
+    greeted = [item(comment, number=number) for number in range(10, 20)]
+
+    assert team(*greeted).taker(greeted[0]) == BOB
+    assert team(*greeted[:9]).taker(greeted[0]) == "helper"
+
+
 def test_a_past_moment_knows_nothing_later():
     assert team().taker(asked((ANN, 58)), at=at(NOW - 24 * 10)) == DEE
 
