@@ -1,4 +1,4 @@
-"""The seeded cases: changes whose right verdict is known. docs/cases.md describes their format."""
+"""The seeded cases: changes whose right verdict is known. prompts/critic/README.md gives their format."""
 
 from dataclasses import dataclass, field
 from datetime import date

@@ -126,9 +126,7 @@ def offers_for(situation: Situation) -> list[Offer]:
 
 def _ailing(ci: CiHealth) -> list[str]:
     """The metrics that show what is steadily bad in CI, though no remedy may reach it."""
-    return [FAILURES] * bool(ci.failing) + ["ci_feedback_minutes"] * any(
-        3 * wait.saving >= wait.minutes for wait in ci.waits
-    )
+    return [FAILURES] * bool(ci.failing) + ["ci_feedback_minutes"] * any(wait.is_held_up for wait in ci.waits)
 
 
 def _placed(change: ReadyChange, candidate: Candidate) -> ReadyChange:

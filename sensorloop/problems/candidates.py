@@ -7,7 +7,8 @@ from enum import StrEnum
 
 from sensorloop.changes.ledger import LONGEST_PAUSE, Ledger
 from sensorloop.changes.tasks import Status, Task
-from sensorloop.trends.assessment import Assessment, Problem, problems_of
+from sensorloop.trends.assessment import BAD_SHARE, Assessment, Problem, problems_of
+from sensorloop.trends.metric import SHARE
 
 _DAY, _WEEK = timedelta(days=1), timedelta(days=7)
 _REJECTIONS_BEFORE_A_PAUSE = 3
@@ -65,6 +66,14 @@ def candidates(
     return sorted(eligible, key=lambda candidate: list(Tier).index(candidate.tier)), paused
 
 
+def is_steadily_late(problem: Problem) -> bool:
+    """Over 13 weeks, and still: a change that worked leaves those weeks bad for a while."""
+    heeded = [assessment for assessment in problem.assessments if assessment.is_heeded]
+    shares = (a.figures.latest for a in heeded if a.lateness and a.metric.unit == SHARE)
+    is_good_now = any(share is not None and share < BAD_SHARE / 2 for share in shares)
+    return not is_good_now and any(assessment.is_steadily_late for assessment in heeded)
+
+
 def _candidate(problem: Problem, tasks: list[Task], has_cause: bool, steadily_bad: Collection[str]) -> Candidate | None:
     heeded, failed = [assessment for assessment in problem.assessments if assessment.is_heeded], _last_failure(tasks)
     tiers = {
@@ -72,7 +81,9 @@ def _candidate(problem: Problem, tasks: list[Task], has_cause: bool, steadily_ba
         Tier.ALARM: [a for a in heeded if a is problem.alarmed],
         Tier.FLAG: [a for a in heeded if has_cause and a.is_unusual],
         Tier.DRIFT: [a for a in heeded if a.trend.is_drifting],
-        Tier.STEADILY_BAD: [a for a in heeded if a.metric.name in steadily_bad or a.is_steadily_late],
+        Tier.STEADILY_BAD: [
+            a for a in heeded if a.metric.name in steadily_bad or (a.is_steadily_late and is_steadily_late(problem))
+        ],
     }
     return next((Candidate(found[0].metric.name, tier, problem.name) for tier, found in tiers.items() if found), None)
 

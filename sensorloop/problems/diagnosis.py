@@ -10,6 +10,7 @@ from sensorloop.activity.items import Item
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.plugins import defined_in
 from sensorloop.problems import causes
+from sensorloop.problems.candidates import is_steadily_late
 from sensorloop.problems.cause import Cause, Diagnosis
 from sensorloop.problems.facts import (
     FIRST_RESPONSE,
@@ -32,7 +33,7 @@ _STEADY_WEEKS, _DRIFT_WEEKS = 13, 26
 
 
 def is_troubled(problem: Problem) -> bool:
-    return _has_risen(problem) or any(a.is_heeded and a.is_steadily_late for a in problem.assessments)
+    return _has_risen(problem) or is_steadily_late(problem)
 
 
 def facts_of(problem: Problem, activity: Activity, queue: Sequence[QueueEntry], series: Series) -> Facts:
@@ -80,6 +81,6 @@ def _weeks(problem: Problem, activity: Activity) -> Weeks:
     last, lead = activity.yesterday, problem.lead
     if alarm := problem.alarm:
         return Weeks(max(Weeks.since(alarm.since, last).length, alarm.days // 7), last)
-    if any(assessment.is_steadily_late for assessment in problem.assessments):
+    if is_steadily_late(problem):
         return Weeks(_STEADY_WEEKS, last, is_steady=True)
     return Weeks(_DRIFT_WEEKS if lead.trend.is_drifting and not lead.is_unusual else 4, last)

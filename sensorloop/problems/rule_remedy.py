@@ -170,7 +170,7 @@ def _replayed(rules: Rules, diagnosis: Diagnosis, activity: Activity) -> tuple[R
         for item, wait in waits
         if (wait.start + limit).date() in days and (wait.is_stalled if isinstance(wait, Round) else wait.is_late)
     }
-    replay = replay_route(rules, activity, waits)
+    replay = replay_route(rules, activity, waits if late else ())
     reached = late & {(ask.item.number, ask.start) for ask in replay.asks if ask.at < ask.start + limit}
     return (
         Reach(len(reached), len(late), "stalled rounds" if is_rounds else "late items"),

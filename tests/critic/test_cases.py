@@ -210,7 +210,7 @@ def test_the_cases_stay_cheap_and_the_qualifying_ones_fit_a_small_context(suite,
 
 @each_suite
 def test_the_docs_count_the_cases_as_they_are(suite):
-    page = (Path(__file__).parents[2] / "docs/cases.md").read_text()
+    page = (Path(__file__).parents[2] / "prompts/critic/README.md").read_text()
     clean = sum(map(is_clean, cases(suite)))
 
     assert re.search(rf"`{suite}` .* {len(cases(suite)) - clean} \| {clean} \| {len(qualifying(suite))} \|", page)
