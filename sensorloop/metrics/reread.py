@@ -58,14 +58,17 @@ def _of_items(script: Script, activity: Activity, merged_on: date, days: int) ->
             result = replace(result, before=before, after=after, usual=usual)
             result = replace(result, against_usual=against_usual(script.metric, usual, after))
     waits = script.waits_in(activity)
-    return _of_waits(result, waits, merged_on, script.metric.shape == "daily") if waits else result
+    return reread_of_waits(result, waits, merged_on, script.metric.shape == "daily") if waits else result
 
 
-def _of_waits(result: Reread, waits: Waits, merged_on: date, is_median: bool) -> Reread:
+def reread_of_waits(result: Reread, waits: Waits, merged_on: date, is_median: bool) -> Reread:
     outcome, (before, after) = waits.outcome(merged_on, result.days), waits.around(merged_on, result.days)
     if outcome is None:
         return Reread("inconclusive", None, None)
     if not is_median:
+        # The test also weighs shorter waits, but whether a share is better at all is for that share to say.
+        is_better = after.share < before.share
+        outcome = "not_improved" if not is_better else "improved" if outcome == "improved" else "inconclusive"
         result = replace(result, before=before.share, after=after.share, usual=after.usual_share)
     return replace(result, outcome=outcome, against_usual=_against_usual(after), late_before=before, late_after=after)
 

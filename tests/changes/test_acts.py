@@ -11,6 +11,7 @@ from sensorloop.activity.days import hours
 from sensorloop.activity.items import Request
 from sensorloop.activity.rounds import Round
 from sensorloop.changes.acts import answers_to
+from sensorloop.metrics.reread import reread_of_waits
 from sensorloop.trends.reread import Reread, chance_of, with_answers
 from sensorloop.trends.waits import Waits
 from sensorloop.triage.rules_file import load_rules
@@ -43,7 +44,8 @@ def is_credited(seed, effect, usual=0.25, requests=30, luck=0.2, readings=(28, 9
     waits = Waits(lengths, day(0), day(MERGED + max(readings)), late_hours=168)
     for days in readings:
         answers = answers_to(RULES, made, [BOT], at(24 * MERGED), at(24 * (MERGED + days)))
-        result = with_answers(Reread(waits.outcome(day(MERGED), days) or "inconclusive", 1, 1, days=days), answers)
+        share = reread_of_waits(Reread("inconclusive", None, None, days=days), waits, day(MERGED), is_median=False)
+        result = with_answers(share, answers)
         if result.outcome != "inconclusive":
             return result.outcome == "improved"
     return False
