@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from datetime import datetime, timedelta
+from contextlib import suppress
+from datetime import date, datetime, timedelta
 
 from sensorloop.changes.guard import Protection, examine
 from sensorloop.changes.handover import check_hand_over, powers_added
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 
 # Someone may be getting it merged, so for this long it stays on offer, and as it is.
 _KEPT = timedelta(days=14)
+_RENEWED = timedelta(days=7)  # after that it is replayed this often
 _GRACE = timedelta(days=3)  # one failed request can leave a remedy out for a day
 _NO_FIT = "Its patch no longer fits the file."
 _WAITING = (Status.UNPUBLISHED, Status.PROPOSED, Status.HANDED_OVER)
@@ -55,6 +57,14 @@ def with_suggestion(
     return new
 
 
+def kept_offer(ledger: Ledger, repository: Repository, today: date) -> Task | None:
+    """The standing offer, if it stays today whether or not its remedy is ready."""
+    kept = (task for task in _offers(ledger) if today < (task.kept_until or today))
+    with suppress(SensorloopError):
+        return next((task for task in kept if presence(repository.files(), task.patch) == "absent"), None)
+    return None
+
+
 def _offers(ledger: Ledger) -> list[Task]:
     return [task for task in ledger.having(Status.HANDED_OVER) if task.is_offer]
 
@@ -70,11 +80,7 @@ def _keep_up(
     if not fits and sighting_of(task, head).presence == "applied":
         return ""  # it was taken, which the next run records
     today, same = now.date(), next((remedy for remedy in wanted if task.is_same_change(remedy.name, ())), None)
-    if same:
-        task.helps_until = today + _GRACE
-    elif fits and today < (task.helps_until or today):
-        return ""
-    if fits and today < (task.kept_until or today):
+    if fits and task.kept_until and today < task.kept_until + (timedelta() if same else _GRACE):
         return ""
     if same is None and task.kept_until is None:
         return "This version of sensorloop would not offer it."
@@ -86,11 +92,10 @@ def _keep_up(
         better = (remedy for remedy in wanted if remedy.rank < same.rank and not _is_resting(ledger, remedy, now))
         if any(_task(remedy, head, settings, now) for remedy in better):
             return "A more pressing one took its place."
-    if fits and task.kept_until and now - task.changed_at < _KEPT:
-        return ""
     if not (fresh := _task(same, head, settings, now)):
         return _NO_FIT
-    kept = {"id": task.id, "created_at": task.created_at, "since": task.since, "kept_until": task.since + _KEPT}
+    until = max(task.since + _KEPT, today + _RENEWED)
+    kept = {"id": task.id, "created_at": task.created_at, "since": task.since, "kept_until": until}
     # A person may still apply the patch as it was.
     ledger.add(fresh.model_copy(update=kept | {"marks": sorted({*task.marks, *fresh.marks})}))
     return ""
@@ -133,7 +138,6 @@ def _task(remedy: ReadyChange, head: Snapshot, settings: Settings, now: datetime
         reach=remedy.reach,
         is_suggestion=True,
         kept_until=now.date() + _KEPT,
-        helps_until=now.date() + _GRACE,
     )
     task.marks = marks_of(task, head)
     return task

@@ -83,7 +83,6 @@ class Task(BaseModel):
     reach: Reach | None = None
     is_suggestion: bool = False  # made by code alone, and judged by no critic
     kept_until: date | None = None  # a suggestion stays on offer until then, needed or not
-    helps_until: date | None = None  # and until then, which moves on while it would help
     proposal: Proposal | None = None  # kept while unpublished, to be offered again
     branch: str = ""
     pull: int | None = None

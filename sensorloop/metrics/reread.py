@@ -10,10 +10,10 @@ from sensorloop.activity.history import Activity, Coverage
 from sensorloop.activity.queue import without_bots_closes
 from sensorloop.metrics.figures import samples_in
 from sensorloop.metrics.scripts import Script, built_in, median_of
-from sensorloop.trends.alarms import Lateness
 from sensorloop.trends.assessment import Assessment
 from sensorloop.trends.flags import THRESHOLD
 from sensorloop.trends.metric import WINDOW, WINDOW_DAYS, YEAR_DAYS, Values
+from sensorloop.trends.over import Lateness
 from sensorloop.trends.reread import AgainstUsual, Reread, against_usual, reread
 from sensorloop.trends.series import Series
 from sensorloop.trends.waits import Waits

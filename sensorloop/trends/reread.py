@@ -7,7 +7,6 @@ from statistics import fmean
 from typing import Literal
 
 from sensorloop.activity.days import DAY
-from sensorloop.trends.alarms import Lateness
 from sensorloop.trends.flags import is_beyond_earlier_swings, is_clearly_better, is_much_worse
 from sensorloop.trends.metric import (
     WINDOW,
@@ -21,6 +20,7 @@ from sensorloop.trends.metric import (
     usual_level,
     window,
 )
+from sensorloop.trends.over import Lateness
 
 Outcome = Literal["improved", "inconclusive", "not_improved"]
 AgainstUsual = Literal["short", "returned", "beyond"]

@@ -8,7 +8,7 @@ import pytest
 from sensorloop.activity.items import Request
 from sensorloop.changes.ledger import Ledger
 from sensorloop.changes.ready import Reach, ReadyChange
-from sensorloop.changes.suggestion import with_suggestion
+from sensorloop.changes.suggestion import kept_offer, with_suggestion
 from sensorloop.changes.tasks import Status
 from sensorloop.changes.tracker import follow_changes
 from sensorloop.git import GitError, Objects
@@ -79,10 +79,23 @@ def test_an_offer_stays_for_14_days_and_rests_once_it_is_not_needed(later):
 
     assert later(0, BOUND, ASK) == later(13, urgent) == ["handed over"]
     assert (later.ledger.tasks[0].remedy, later.ledger.tasks[0].why) == ("bound", "A cause.")
-    assert later(1) == later(27, BOUND) == ["withdrawn"]
+    assert later(4) == later(27, BOUND) == ["withdrawn"]
     assert later(1, BOUND) == later(20, ASK, BOUND) == ["withdrawn", "handed over"]
-    assert later(1, urgent, BOUND) == ["withdrawn", "withdrawn", "handed over"]
+    assert later(7, urgent, BOUND) == ["withdrawn", "withdrawn", "handed over"]
     assert later(1, commit=BOUND.files) == ["withdrawn", "under watch", "withdrawn"]
+
+
+def test_a_kept_offer_needs_no_replay_until_it_is_due_or_stops_fitting(later, world):
+    def is_kept(days):
+        with Objects.temporary() as objects:
+            return bool(kept_offer(later.ledger, GitHubRepository(GitHub(Settings()), objects), day(FIRST_DAY + days)))
+
+    later(0, BOUND)
+    assert (is_kept(13), is_kept(14)) == (True, False)
+    later(14, BOUND)
+    assert (is_kept(20), is_kept(21)) == (True, False)
+    world.commit({CI: None})
+    assert not is_kept(20)
 
 
 def test_a_patch_that_no_longer_fits_is_made_again_or_withdrawn(later):
@@ -97,7 +110,7 @@ def test_a_patch_that_no_longer_fits_is_made_again_or_withdrawn(later):
 def test_neither_one_odd_day_nor_an_unread_source_withdraws_it(later):
     later(0, BOUND)
 
-    assert later(20, BOUND) == later(1) == ["handed over"]
+    assert later(20, BOUND) == later(7) == ["handed over"]
     later.is_read = False
     assert later(20) == ["handed over"]
 
@@ -113,7 +126,7 @@ def test_with_a_model_an_offer_stays_until_the_agent_takes_it_up_and_no_other_is
 
 def test_an_offer_of_an_older_version_has_no_14_days(later):
     later(0, ASK)
-    later.ledger.tasks[0].kept_until = later.ledger.tasks[0].helps_until = None
+    later.ledger.tasks[0].kept_until = None
 
     assert later(1) == ["withdrawn"]
     later.ledger.tasks[0].patch, later.ledger.tasks[0].marks = "", []
