@@ -120,4 +120,4 @@ def test_an_answer_starts_from_the_dossier_and_the_publisher_links_its_items(sen
     assert "](" not in (sensorloop.out / "proposal/proposal.json").read_text()
     assert re.search(r"\n\[#&#8203;2\]\(http://127\S+/acme/widget/issues\?q=2\) waited longest\.$", answers(issue)[0])
     for request in (model.agent_requests[0], model.critic_requests[0]):
-        assert "It is over: ruled out. In the last two weeks 4 of 4 were late" in dossier_of(request)
+        assert "It is over: ruled out. It has not clearly risen" in dossier_of(request)
