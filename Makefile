@@ -36,7 +36,9 @@ lock:
 	echo anthropic | $(LOCK) pyproject.toml --excludes /dev/stdin -o requirements/without-model.txt
 	$(LOCK) --group uv -o requirements/uv.txt
 	$(LOCK) --group build -c requirements/runtime.txt -o requirements/build.txt
-	$(LOCK) --group dev -c requirements/runtime.txt -c requirements/build.txt -o requirements/dev.txt
+	$(LOCK) --group bedrock -c requirements/runtime.txt -o requirements/bedrock.txt
+	$(LOCK) --group vertex -c requirements/runtime.txt -c requirements/bedrock.txt -o requirements/vertex.txt
+	$(LOCK) --group dev $(patsubst %,-c requirements/%.txt,runtime build bedrock vertex) -o requirements/dev.txt
 
 .venv/runtime: pyproject.toml requirements/runtime.txt
 	$(PYTHON) -I launch/install.py .venv runtime
