@@ -130,8 +130,9 @@ def _followed(gauge: Gauge, earlier: Alarm, day: date) -> Alarm:
     if gauge.metric.worsening(earlier.worst, alarm.figure) < 0:
         alarm = replace(alarm, worst=earlier.worst)
     lately = gauge.lately(day, alarm)
-    over_since = (earlier.over_since or day) if lately.is_over else None
-    is_long_over = over_since is not None and day - over_since >= _OVER_FOR
+    # A day on which too little has happened to tell neither starts the two weeks nor breaks them.
+    over_since = None if lately.is_over is False else earlier.over_since or (day if lately.is_over else None)
+    is_long_over = lately.is_over and day - (over_since or day) >= _OVER_FOR
     if age < _SHORTEST or (reading.stands_out and not is_long_over and age < _LONGEST):
         return replace(alarm, over_since=over_since)
     if lately.is_over and lately.figure is not None:  # a longer period may still hold the bad weeks

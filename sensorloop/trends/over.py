@@ -29,7 +29,7 @@ class Lateness:
 
     def is_back(self, worst: float) -> bool:
         """Within chance of the usual share, and nearer to it than to the worst."""
-        near = max(sqrt(self.usually), _NEAR_SHARE * self.of)
+        near = max(sqrt(self.usually), _NEAR_SHARE * self.of) if round(self.usually) else 0
         return self.late <= max(round(self.usually), min(self.usually + near, self._halfway(worst)))
 
     def is_bad(self, worst: float) -> bool:
