@@ -7,8 +7,7 @@ from typing import NamedTuple, Protocol
 
 from sensorloop.activity.days import DAY
 from sensorloop.trends.metric import WINDOW_DAYS, Metric
-from sensorloop.trends.over import LATELY_DAYS, Lately
-from sensorloop.trends.over import Lateness as Lateness
+from sensorloop.trends.over import LATELY_DAYS, Lately, Lateness
 
 _SHORTEST, _OVER_FOR, _LONGEST, _REST = 7 * DAY, LATELY_DAYS * DAY, 26 * 7 * DAY, 28 * DAY
 # Added to a count before it is ranked, so that going from 1 to 4 is not the worst news of the day.

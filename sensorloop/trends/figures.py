@@ -44,19 +44,6 @@ def cell(value: float | None, metric: Metric) -> str:
     return number(value) if is_said else figure(value, metric)
 
 
-def change(before: float | None, now: float | None, metric: Metric) -> str:
-    if before is None or now is None:
-        return ""
-    if now == before:
-        return "none"
-    if before == 0:
-        return f"{'+' if now > 0 else ''}{figure(now, metric)}"
-    share = (now - before) / abs(before)
-    if share >= 2 and before > 0:
-        return f"{number(round(now / before, 1 if share < 9 else 0))}\N{MULTIPLICATION SIGN}"
-    return f"{share:+.0%}" if abs(share) >= 0.005 else "under 1%"
-
-
 def sparkline(values: Iterable[float | None]) -> str:
     """Drawn from zero, so that a small wobble looks small."""
     points = list(values)
@@ -80,7 +67,7 @@ def waited(since: datetime, now: datetime) -> str:
 
 
 def mid_sentence(title: str) -> str:
-    return title if title[:2].isupper() else title[:1].lower() + title[1:]
+    return title if title[1:2].isupper() else title[:1].lower() + title[1:]
 
 
 def percent(rate: float) -> str:
