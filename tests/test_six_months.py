@@ -30,6 +30,7 @@ STORY = [
     (78, REVIEWS, "under watch"),
     # Nothing changes on day 90: every published task is read back from its pull request.
     (107, REVIEWS, "escalated"),
+    (111, REPLIES, "improved"),  # at its second reading
     (130, REVIEWS, "not improved"),
     (130, REVIEWS, "unpublished"),
     (132, REVIEWS, "under watch"),
