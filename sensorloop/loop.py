@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from sensorloop.activity.acted_on import reviews_of
-from sensorloop.agent.dossier import Dossier
-from sensorloop.changes.suggestion import with_suggestion
+from sensorloop.changes.suggestion import kept_offer, with_suggestion
 from sensorloop.changes.tracker import follow_changes
 from sensorloop.github.trigger import Trigger
 from sensorloop.metrics.assessments import assess_metrics, check_muted
@@ -61,14 +60,16 @@ def run(
     # Causes and remedies: one file each, in problems/causes/ and problems/remedies/.
     ledger, audits = measured.ledger, measured.audits
     diagnosed = diagnose_problems(assessments, series, ledger, collected)
-    advice = find_remedies(diagnosed, assessments, ci, ledger, activity.now.date(), repository, settings)
+    kept = None if settings.has_model else kept_offer(ledger, repository, activity.now.date())
+    advice = find_remedies(diagnosed, assessments, ci, ledger, activity.now.date(), repository, settings, kept)
     if not (trigger or collected.is_blind):
         ledger = with_suggestion(ledger, advice.steady, repository, settings, activity.now, assessments)
 
     # The agent drafts and the critic judges. What it approves goes to job 2, which is publish/.
     drafted = Drafted(ending=Ending.NO_MODEL, candidates=advice.top_tier)
     if settings.has_model:
-        from sensorloop.agent.draft import draft  # these two are a tenth of all imports
+        from sensorloop.agent.dossier import Dossier  # these are a tenth of all imports
+        from sensorloop.agent.draft import draft
         from sensorloop.critic.approver import Approver
 
         dossier = Dossier(activity, collected.queue, series, assessments, reviews, ledger, advice)

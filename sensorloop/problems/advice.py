@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sensorloop.changes.ledger import Ledger, turned_down
 from sensorloop.changes.ready import NotOffered, ReadyChange
-from sensorloop.changes.tasks import Status
+from sensorloop.changes.tasks import Status, Task
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Snapshot
 from sensorloop.plugins import defined_in
@@ -75,7 +75,9 @@ def find_remedies(
     today: date,
     repository: Repository,
     settings: Settings,
+    kept: Task | None = None,
 ) -> Advice:
+    """A replay is dear, so while a suggestion is `kept` on offer, only other problems under alarm get one."""
     diagnoses = {name: each.diagnosis for name, each in diagnosed.items()}
 
     def candidates_with(steadily_bad: Iterable[str]) -> tuple[list[Candidate], list[Pause]]:
@@ -94,8 +96,11 @@ def find_remedies(
         list[NotOffered](),
         cache(repository.branches),
     )
+    offered = assessments[kept.metric].metric.problem if kept and kept.metric in assessments else ""
     # A remedy can make a problem a candidate, so each that is not paused is tried.
     for candidate in (each for each in candidates_with(diagnoses)[0] if each.problem in diagnosed):
+        if kept and (candidate.problem == offered or candidate.tier not in (Tier.NOT_IMPROVED, Tier.ALARM)):
+            continue
         facts, diagnosis = diagnosed[candidate.problem]
         found = [each for each in offers(facts, diagnosis) if not turned_down(ledger, today, remedy=each.name)]
         left += (each for each in found if isinstance(each, NotOffered))
@@ -106,7 +111,7 @@ def find_remedies(
             ready += changes
             steady += (change for change in changes if change.name in earlier)
             left += (NotOffered(each.name, each.problem, _TOO_NEW) for each in changes if each.name not in earlier)
-    eligible, paused = candidates_with(change.problem for change in ready)
+    eligible, paused = candidates_with([offered, *(change.problem for change in ready)])
     log.info("candidates: %s; paused: %s; ready: %s", eligible, paused, [change.name for change in ready])
     return Advice(diagnoses, eligible, paused, _best_first(ready), _best_first(steady), left, ci)
 

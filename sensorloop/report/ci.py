@@ -12,7 +12,7 @@ from sensorloop.problems.ci_periods import MOST_NAMED, job_named, named
 from sensorloop.text import count, listed
 
 _WORTH_A_LINE_MINUTES = 3
-_MOSTLY = 0.75
+_MOSTLY, _NEARLY_ALL = 0.75, 0.95
 
 
 def notable_waits(waits: Sequence[CiWait]) -> list[CiWait]:
@@ -28,12 +28,15 @@ def wait_sentence(wait: CiWait) -> str:
     if wait.is_past:
         return f"{said}. {named(wait.job)} used to end last, and no longer does."
     step = f"the step {named(wait.step)}" if wait.step and (wait.step_minutes or 0) >= 1 else ""
+    # Steps are a sample of other days, so one can come out longer than the whole wait.
+    is_all = (wait.step_minutes or 0) >= _NEARLY_ALL * wait.minutes
     if wait.is_only_job:
-        return f"{said}, of which {step} takes {_amount(wait.step_minutes or 0)}." if step else f"{said}."
+        takes = "nearly all" if is_all else _amount(wait.step_minutes or 0)
+        return f"{said}, of which {step} takes {takes}." if step else f"{said}."
     said += f". {named(wait.job)} ends last" + (
         f" in {wait.last_share:.0%} of runs" if wait.last_share < _MOSTLY else ""
     )
-    said += f", with {_minutes(wait.step_minutes or 0)} in {step}" if step else ""
+    said += f", with {'nearly all of that' if is_all else _minutes(wait.step_minutes or 0)} in {step}" if step else ""
     if wait.saving < 1:
         return f"{said}; others end with it, so speeding it up alone would gain little."
     where = " in those" if wait.last_share < _MOSTLY else ""
