@@ -103,5 +103,5 @@ def test_six_months(sensorloop, github, world, model, tmp_path):
 
     assert [entry for entry in story if entry[2] != "proposed"] == STORY
     assert not sensorloop.state.ledger.strikes(REPLIES)
-    assert escalated_on == [107, RESUMED - 1]
+    assert escalated_on == [107, 111, RESUMED - 1]
     assert len({pull.created_at.date() for pull in world.bot_pulls()}) == len(FATES)
