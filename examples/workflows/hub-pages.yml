@@ -1,4 +1,5 @@
 # For a hub repository. It only reads the others, and publishes their dashboard and inbox on its own Pages site.
+# It leaves out private repositories; hub-private.yml is for those.
 # Set Settings > Pages > Source to "GitHub Actions". docs/organisation.md describes the token.
 name: sensorloop dashboard
 on:

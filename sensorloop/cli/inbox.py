@@ -13,7 +13,7 @@ from sensorloop.settings import Settings
 @private_option
 @page_option(pages.INBOX)
 def command(settings: Settings, sources: OrgOptions, allow_private: bool, out: Path) -> None:
-    """Build one static page of the open items, by next step, by repository and by requested reviewer."""
+    """Build one static page of the open items, by next step, by repository and by person."""
     path = pages.file_in(out, pages.INBOX)
     organisation = sources.read(settings, shows_private=allow_private)
     pages.write(path, pages.inbox(organisation))

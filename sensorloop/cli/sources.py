@@ -79,7 +79,11 @@ class OrgOptions:
         if self.public_only or not shows_private:
             members = for_anyone(members, leave_out_private=self.public_only)
         if not members:
-            raise SensorloopError("All of these repositories are private, so `--public-only` leaves none.")
+            raise SensorloopError(
+                "All of these repositories are private, so `--public-only` leaves none. Where only the right people "
+                "can see the result, leave it out, and for a page pass `--allow-private`, as the example "
+                "hub-private.yml does."
+            )
         organisation = Organisation(members, reader.now, days=days)
         _report_unreadable(organisation)
         return organisation
@@ -131,7 +135,7 @@ def days_option(default: int) -> Callable[[Command], Command]:
         type=click.IntRange(1, MOST_DAYS),
         default=default,
         show_default=True,
-        help="The period for newly overdue items, alarms that ended and findings acted on.",
+        help="The period for findings acted on and, in a digest, for results and alarms that ended.",
     )
 
 

@@ -33,7 +33,7 @@ async function inspect(browser, { file, hash, width, scheme }) {
     text: document.body.innerText,
     tags: [...new Set([...document.querySelectorAll("*")].map((element) => element.localName))],
     folded: [...document.querySelectorAll("details:not([open])")].filter((fold) => fold.checkVisibility()).length,
-    cutOff: [...document.querySelectorAll(".card :is(tbody th, td, li, p, .pill, summary)")]
+    cutOff: [...document.querySelectorAll(".card :is(tbody th, td, dd, pre, li, p, .pill, summary)")]
       .filter((part) => part.getBoundingClientRect().right > part.parentElement.closest(".card").getBoundingClientRect().right + 1)
       .map((part) => part.innerText),
     firstRow: document.querySelector("tbody th, .items li")?.getBoundingClientRect().top + scrollY,
@@ -64,6 +64,29 @@ async function follow(browser, { file, links }) {
   return texts;
 }
 
+// Reads the first screen, follows a repository's change to its step, and copies the command with one click.
+async function ask(browser, { file, width, change }) {
+  const page = await browser.newPage({ viewport: { width, height: 568 }, offline: true });
+  await page.goto(pathToFileURL(file).href);
+  const onScreen = (selector) =>
+    page.$$eval(selector, (parts) =>
+      parts
+        .filter((part) => part.checkVisibility())
+        .filter((part) => (({ top, bottom, right }) => top >= 0 && bottom <= innerHeight && right <= innerWidth)(part.getBoundingClientRect()))
+        .map((part) => part.innerText)
+        .join(" "),
+    );
+  const first = await onScreen(".verdict, .overdue p");
+  await page.getByRole("link", { name: change }).click();
+  const offer = await onScreen(":target :is(h3, dt, dd)");
+  await page.click(":target summary");
+  await page.click(":target .command");
+  const copied = await page.evaluate(() => getSelection().toString());
+  const found = { first, offer, copied, earlier: await page.innerText("#earlier-changes") };
+  await page.close();
+  return found;
+}
+
 async function parse(browser, { card }) {
   const page = await browser.newPage({ offline: true });
   await page.addScriptTag({ content: script("adaptivecards/dist/adaptivecards.min.js") });
@@ -84,7 +107,7 @@ async function parse(browser, { card }) {
   const browser = await chromium.launch({ executablePath: executable, args });
   const results = {};
   try {
-    for (const [name, job] of Object.entries(jobs)) results[name] = await (job.card ? parse : job.links ? follow : inspect)(browser, job);
+    for (const [name, job] of Object.entries(jobs)) results[name] = await (job.card ? parse : job.links ? follow : job.change ? ask : inspect)(browser, job);
   } finally {
     await browser.close();
   }

@@ -1,9 +1,12 @@
 import json
 import re
+import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
+from ruamel.yaml import YAML
 
 from sensorloop.activity.acted_on import Tally
 from sensorloop.state.store import Store
@@ -15,6 +18,7 @@ from tests.fakes.world import NOW
 from tests.org.builders import DAY, YESTERDAY, pull, reviews, state, text_of
 
 PAGES = ("dashboard", "inbox")
+PRIVATE_HUB = Path(__file__).parents[2] / "examples/workflows/hub-private.yml"
 SECRET = "hook-token-123"
 
 
@@ -173,6 +177,21 @@ def test_a_local_state_that_says_private_is_refused(sensorloop):
     assert "--allow-private" in sensorloop("inbox", "--state", "folder", code=1).output
 
 
+@pytest.mark.parametrize("visibility", ["private", "internal", "public"])
+def test_the_private_hub_shows_private_repositories_only_from_a_private_one(running, sensorloop, visibility):
+    running("acme/secret", private=True)
+    guard, _, build, keep = YAML(typ="safe").load(PRIVATE_HUB)["jobs"]["build"]["steps"]
+
+    allowed = subprocess.run(["bash", "-ec", f"gh() {{ echo {visibility}; }}\n{guard['run']}"], check=False)
+    lines = build["run"].replace("$GITHUB_REPOSITORY_OWNER", "acme").splitlines()
+    _, digest = (sensorloop(*shlex.split(line.partition(">>")[0])[1:]).stdout for line in lines)
+
+    assert (allowed.returncode == 0) == (visibility == "private")
+    assert "acme/secret" in digest
+    assert "Work on acme/secret" in Path(keep["with"]["path"], "inbox.html").read_text()
+    assert "hub-private.yml" in sensorloop("dashboard", "--org", "acme", "--public-only", code=1).output
+
+
 def edit(file, old, new):
     assert old in file.read_text()
     file.write_text(file.read_text().replace(old, new, 1))
@@ -232,16 +251,27 @@ def test_the_first_releases_state_shows_beside_a_new_one(sensorloop):
     assert "acme/widget/pull/" in Path("site/inbox.html").read_text()
 
 
+def test_a_state_of_format_2_shows_its_items_and_changes(sensorloop):
+    shutil.copytree(Path(__file__).parents[1] / "data/state-2", "old")
+    stored = Store(Path("old")).load(with_cache=False)
+
+    sensorloop("dashboard", "--state", "old", "--now", stored.last_run.ran_at.isoformat(), "--with-inbox", "--out", ".")
+
+    page = Path("index.html").read_text()
+    assert re.search("overdue .* No trend yet", text_of(page, "repositories"))
+    assert stored.ledger.tasks[-1].title in text_of(page, "main")
+    assert "Start here" in Path("inbox.html").read_text()
+
+
 @pytest.mark.parametrize("command", ["dashboard", "digest"])
 def test_days_sets_the_recent_period(sensorloop, command):
     found = reviews(("r", 10, 3, 0))
     found.days.update({YESTERDAY - 13 * DAY: Tally(10, 9), YESTERDAY - 14 * DAY: Tally(10, 1)})
-    saved(sensorloop.state_folder, "acme/api", waiting=[pull(1, 16), pull(2, 18)], reviews=found)
+    saved(sensorloop.state_folder, "acme/api", reviews=found)
     arguments = ("--days", "14", "--now", NOW.isoformat())
 
     text = sensorloop(command, *arguments).stdout if command == "digest" else page(sensorloop, command, *arguments)
 
-    assert "1 new in 14 days" in text
     assert "60%" in text
     assert re.search("10% in the 14 days before|14 days before: 10%", text)
     assert "1<=x<=182" in sensorloop(command, "--days", "0", code=2).output
@@ -306,7 +336,15 @@ def test_the_demo_writes_pages_that_claim_nothing_of_a_model(sensorloop):
     sensorloop("demo", "--out", "demo")
 
     dashboard = Path("demo/dashboard.html").read_text()
-    for words in ("Generated sample", "missing-docstring", "Stalled", "is worst off"):
+    for words in (
+        "Generated sample",
+        "missing-docstring",
+        "Stalled",
+        "is worst off",
+        "Growing",
+        "Reach",
+        "Read again on",
+    ):
         assert words in dashboard
     assert not re.search('id="(recall|proposals)"', dashboard)
     assert "Give a first review" in Path("demo/inbox.html").read_text()

@@ -8,16 +8,23 @@ from sensorloop.activity.queue import Reason
 from sensorloop.changes.audits import Score
 from sensorloop.changes.tasks import Status
 from sensorloop.report.org import charts, pages
-from sensorloop.trends.alarms import Alarm, Lateness
-from sensorloop.trends.assessment import Figures
+from sensorloop.report.waiting import with_batch
+from sensorloop.trends.alarms import Lateness
+from sensorloop.trends.assessment import Figures, Quiet
 from sensorloop.trends.metric import SHARE, Metric
+from tests.fakes.world import NOW
 from tests.org.builders import (
     DAY,
+    EDIT,
+    FAILING,
     YESTERDAY,
-    backlog,
+    alarmed,
     canary,
+    counted,
     issue,
+    offer,
     organisation,
+    overdue,
     pull,
     reviews,
     state,
@@ -31,37 +38,33 @@ def table_of(*states, **details):
     return text_of(pages.dashboard(organisation(*states, **details)), "repositories")
 
 
-def alarmed(name="acme/widget", size=0.5, began=20, ended=None, is_muted=False, metric=None, **details):
-    made = state(name, **details)
-    alarm = Alarm(YESTERDAY - began * DAY, 40, 10, size, 40, recovered_on=ended and YESTERDAY - ended * DAY)
-    (plain,) = made.last_run.assessments
-    changes = {"figures": Figures(33, 11, 10), "alarms": (alarm,), "is_muted": is_muted}
-    made.last_run.assessments = [replace(plain, metric=metric or plain.metric, **changes)]
-    return made
-
-
-def test_the_worst_off_is_first_whether_by_backlog_alarm_or_escalation():
+def test_the_worst_off_is_first_by_current_items_and_alarms_and_never_by_its_backlog():
     worst_first = [
-        state("acme/swamped", waiting=backlog(120)),
-        state("acme/escalated", tasks=[task(55, Status.ESCALATED, outcome="inconclusive")], waiting=backlog(1)),
+        state("acme/swamped", waiting=overdue(120)),
+        state("acme/failing", ci=FAILING, waiting=overdue(2)),
+        state("acme/escalated", tasks=[task(55, Status.ESCALATED, outcome="not_improved")], waiting=overdue(1)),
         state("acme/missed", canaries=[canary(0.5)]),
         alarmed("acme/large-alarm", 0.9),
-        state("acme/behind", waiting=backlog(12)),
+        state("acme/behind", waiting=overdue(12)),
         alarmed("acme/small-alarm", 0.1),
-        alarmed("acme/stalled", 0.9, days_ago=9, waiting=backlog(500, days=30)),
+        alarmed("acme/stalled", 0.9, days_ago=9, waiting=overdue(500, days=30)),
         state("acme/proposed", tasks=[task(90, Status.PROPOSED)]),
         state("acme/unread", waiting=None),
-        alarmed("acme/muted", is_muted=True, waiting=backlog(500, days=2)),
+        state("acme/old", waiting=overdue(324, days=400)),
+        alarmed("acme/muted", is_muted=True, waiting=overdue(500, days=2)),
     ]
 
     org = organisation(*worst_first[::-1])
 
     assert [standing.member.name for standing in org.standings] == [made.manifest.repo for made in worst_first]
-    assert table_of(*worst_first[::-1]).startswith("acme/swamped is worst off In all: 133 overdue items, 2 alarms")
+    assert table_of(*worst_first[::-1]).startswith(
+        "acme/swamped is worst off In all: 135 items overdue, 2 alarms, failing CI in 1 repository, 1 escalation, "
+        "1 failed canary run and 1 change to consider. The backlog holds 324 older items."
+    )
 
 
 def test_a_tie_singles_nobody_out():
-    assert "is among the worst off" in table_of(*(state(f"acme/{n}", waiting=backlog(2)) for n in "ab"))
+    assert "is among the worst off" in table_of(*(state(f"acme/{n}", waiting=overdue(2)) for n in "ab"))
 
 
 def test_a_row_counts_what_was_overdue_at_its_last_run_by_its_own_target():
@@ -69,15 +72,66 @@ def test_a_row_counts_what_was_overdue_at_its_last_run_by_its_own_target():
 
     table = table_of(state(days_ago=2, waiting=queue, target_days=5))
 
-    assert "3 overdue 2 pull requests, 1 issue; 1 from bots 2 new in 28 days" in table
-    assert "ran 13 June" in table
-    assert "for over 5 days" in table
+    assert "as of 13 June 2 overdue, 1 from bots The oldest has waited since 6 June. No trend yet." in table
+    assert "Backlog of 1; it has waited since April 2026" in table
+    assert "over 5 days on a maintainer" in table
 
 
-def test_an_alarm_has_its_size_and_start_and_a_recovery_shows_only_in_its_period():
-    assert "1 alarm Wait: 40 hours over the last 4 weeks; usually 10 hours. Since 25 May." in table_of(alarmed())
-    assert "Wait: back to usual on 4 June" in table_of(alarmed(ended=10))
-    assert "back to usual" not in table_of(alarmed(ended=10), days=7)
+def test_weekends_count_only_for_a_team_that_works_them():
+    since_thursday = [pull(1, 4)]
+
+    assert table_of(state(waiting=since_thursday)).startswith("1 item overdue")
+    assert table_of(state(waiting=since_thursday, working_days=True)).startswith("Nothing needs a person")
+
+
+@pytest.mark.parametrize(
+    ("weekly", "words"),
+    [
+        ((4, 5, 3, 6, 7, 9, 14), "Growing Up from 3 on 18 May; usually 5. The oldest"),
+        ((30, 14), "Shrinking Down from 30 on 8 June. The oldest"),
+        ((12, 13, 14), "Steady Up from 12 on 1 June. The oldest"),
+        ((14,), "The oldest has waited since 6 June. No trend yet."),
+    ],
+)
+def test_a_row_says_whether_its_list_is_growing(weekly, words):
+    assert f"14 overdue {words}" in table_of(state(waiting=overdue(14), overdue_counts=counted(*weekly)))
+
+
+def test_until_it_has_a_trend_a_row_gives_the_late_share_of_its_commonest_step():
+    made = state(waiting=[pull(1, 9), pull(2, 9, Reason.SECOND_LOOK), pull(3, 9, Reason.SECOND_LOOK)])
+    made.last_run.assessments = [
+        replace(made.last_run.assessments[0], metric=Metric(name, ""), figures=Figures(0.3, 0.2, 0.1, latest=share))
+        for name, share in (("pr_late_share_28d", 0.9), ("pr_stalled_share_28d", 0.4))
+    ]
+
+    assert re.search("No trend yet, but second looks [a-z ]+ at 40%; last month 20%, and usually 10%", table_of(made))
+
+
+def test_each_run_adds_its_count_for_13_weeks_unless_its_queue_is_partial():
+    earlier, queue = state(days_ago=1, overdue_counts=counted(*[1] * 20, 0)).last_run, [pull(1, 9), pull(2, 90)]
+    del earlier.overdue_counts[NOW.date()]
+    partial = {"pulls": Coverage(YESTERDAY, lacks_open_items=True)}
+
+    counts = with_batch(state(waiting=queue).last_run, earlier).overdue_counts
+
+    assert (len(counts), counts[NOW.date()]) == (13, (1, 1))
+    for lacking in (state(waiting=queue, coverage=partial), state(waiting=None)):
+        assert NOW.date() not in with_batch(lacking.last_run, earlier).overdue_counts
+
+
+def test_an_alarm_has_its_subject_size_and_start_and_failing_ci_is_told():
+    table = table_of(alarmed(metric=Metric("wait", "Wait", "hours", subject="slow answers"), ci=FAILING))
+
+    assert table.startswith("1 alarm (slow answers) · the default branch keeps failing")
+    assert "Slow answers. Wait: 40 hours over the last 4 weeks; usually 10 hours. Since 25 May." in table
+    assert "ci.yml has failed every run on the default branch since 10 June, 6 in a row" in table
+
+
+def test_a_backlog_alone_is_neither_trouble_nor_calm():
+    table = table_of(state(waiting=overdue(9, days=99), overdue_counts=counted(0, 0, backlog=9)))
+
+    assert table.startswith("No new item is overdue")
+    assert "Backlog of 9, the same as on 8 June; half have waited since March 2026" in table
 
 
 @pytest.mark.parametrize(
@@ -88,9 +142,11 @@ def test_an_alarm_has_its_size_and_start_and_a_recovery_shows_only_in_its_period
         {"coverage": {}},
         {"coverage": {"issues": Coverage(gap="Forbidden.")}},
         {"coverage": {"pulls": Coverage(lacks_open_items=True)}},
+        {"coverage": {"runs": Coverage(gap="CI runs could not be read.")}},
+        {"ci": FAILING},
         {"tasks": [task(90, Status.PROPOSED)]},
     ],
-    ids=["stalled", "no queue", "older release", "no issues", "partial queue", "proposal"],
+    ids=["stalled", "no queue", "older release", "no issues", "partial queue", "no runs", "failing CI", "proposal"],
 )
 def test_all_is_called_well_only_when_all_is_known(doubt):
     without_issues = state(coverage={"issues": Coverage(gap="Switched off.", is_unused=True)})
@@ -119,7 +175,7 @@ def test_each_trouble_is_told():
     for words in ("Stalled Its last run was 9 days ago", "Escalated text", "Stale draft", "No state", "Unreadable"):
         assert words in text_of(page, "repositories")
     assert "merged 8 March: improved" in text_of(page, "trends")
-    assert "merged 3, declined 1 and left 1 stale" in text_of(page, "proposals")
+    assert "3 merged, 1 declined, 1 left stale" in text_of(page, "proposals")
 
 
 def test_a_healthy_page_raises_nothing():
@@ -148,12 +204,60 @@ def test_a_failed_canary_is_in_the_table_and_an_outage_is_not():
     assert "canary" not in table_of(state(canaries=[canary(None)]))
 
 
-def test_an_alarm_that_only_became_usual_is_not_called_a_recovery():
-    made = alarmed(ended=10)
-    (ended,) = made.last_run.assessments
-    made.last_run.assessments = [replace(ended, alarms=(replace(ended.alarm, former_usual=0),))]
+def test_a_suggestion_gives_what_it_does_why_its_reach_and_its_step():
+    page = pages.dashboard(organisation(state(tasks=[offer()], default_branch="trunk")))
 
-    assert "Wait: no recovery, but its level became the usual one on 4 June" in table_of(made)
+    assert re.search(
+        "Ask for a second look What It requests the review again. Why Second looks are dropped. "
+        "Reach Over the last 28 days it would have acted on 8 of 12 stalled rounds.* Step Add .github/triage.yml",
+        text_of(page, "to-change"),
+    )
+    assert "/acme/widget/new/trunk?filename=.github%2Ftriage.yml&amp;value=rules" in page
+
+
+def test_a_patch_shows_what_it_hides_and_an_agents_lapses():
+    hiding = offer(patch=f"{EDIT}+\u202e\n")
+    lapsed = task(50, Status.HANDED_OVER, pull=None, patch=EDIT, title="Forgotten")
+
+    text = text_of(pages.dashboard(organisation(state(tasks=[lapsed, hiding]))), "to-change")
+
+    assert re.search(r"\+\[U\+202E\].* base64 --decode", text)
+    assert "Forgotten" not in text
+
+
+def test_earlier_changes_are_named_with_their_day_or_reason_and_the_latest_is_first():
+    tasks = [
+        task(10, Status.IMPROVED, outcome="improved", title="Helped"),
+        task(20, Status.DECLINED, title="Refused"),
+        task(30, Status.WITHDRAWN, pull=None, title="Dropped", reason="It is no longer needed."),
+        task(40, Status.REJECTED, pull=None, title="Never shown"),
+        task(90, Status.WATCHING, title="Watched"),
+        task(91, Status.NOT_RUNNING, title="Idle", reason="No workflow runs the rules."),
+    ]
+    page = pages.dashboard(organisation(state(tasks=tasks)))
+
+    assert re.search(
+        "What happened Watched .* under watch until 4 July. Dropped .* Withdrawn on 6 April: it is no longer needed. "
+        "Refused .* Declined on 27 March. Helped .* Read again on 17 March. Improved: 20 hours before, 10 hours after",
+        text_of(page, "earlier-changes"),
+    )
+    assert "Idle Step It is merged, but not running. No workflow runs the rules." in text_of(page, "to-change")
+    assert "Never shown" not in page
+
+
+def test_a_chart_says_when_it_drifts_or_has_too_little_data():
+    made = state()
+    (plain,) = made.last_run.assessments
+    made.last_run.assessments = [
+        replace(plain, metric=Metric("few", "Few", counts="issue"), quiet=Quiet(a_month=0.25)),
+        replace(plain, trend=replace(plain.trend, is_drifting=True, year_ago=4), figures=Figures(11, 11, 7, latest=12)),
+    ]
+
+    assert re.search(
+        "Wait 12 hours Drifting on 14 June; usually 7 hours .* has drifted from 4 hours to 11 hours. "
+        "Few No figure Too little data .* About 3 issues a year; too few to judge.",
+        text_of(pages.dashboard(organisation(made)), "trends"),
+    )
 
 
 def test_recall_by_stack_adds_up_each_repositorys_latest_run():
@@ -197,7 +301,10 @@ def test_an_alarm_for_waits_is_drawn_as_the_late_share():
     made = alarmed()
     (wait,) = made.last_run.assessments
     wait = replace(wait, alarms=(replace(wait.alarm, figure=0.4, lateness=Lateness(4, 10, 1)),))
-    made.last_run.assessments = [wait, replace(wait, metric=Metric("late", "Late", SHARE, part_of="wait"))]
+    made.last_run.assessments = [
+        wait,
+        replace(wait, metric=Metric("late", "Late", SHARE, part_of="wait", alarm_of="wait")),
+    ]
 
     assert [(c.assessment.metric.name, c.reading) for c in charts.featured(organisation(made))] == [("late", (0.4, 28))]
 
@@ -218,16 +325,13 @@ def test_merged_changes_keep_a_third_of_the_featured_charts():
     assert [chart.member.name[5:] for chart in chosen] == ["r0", "r1", "r2", "r3", "changed2", "changed1"]
 
 
-def test_an_alarm_that_ended_is_drawn_but_is_no_news_if_muted_or_its_problem_stands():
-    made = alarmed(ended=10)
-    assert '<path class="past-alarm"' in pages.dashboard(organisation(made))
-
-    made.last_run.assessments += alarmed(metric=Metric("side", "Side", part_of="wait")).last_run.assessments
-    assert "back to usual" not in table_of(made) + table_of(alarmed(ended=10, is_muted=True))
+def test_an_alarm_that_ended_is_only_drawn():
+    assert '<path class="past-alarm"' in pages.dashboard(organisation(alarmed(ended=10)))
+    assert table_of(alarmed(ended=10)).startswith("Nothing needs a person")
 
 
 def test_an_older_releases_metrics_are_known_by_todays_problems():
     made = alarmed(metric=Metric("pr_wait_hours", "Old title"), coverage={})
     made.last_run.assessments += alarmed(metric=Metric("prs_awaiting_review", "Old count")).last_run.assessments
 
-    assert [alarm.metric.title for _, alarm in organisation(made).alarms] == ["First response to a pull request"]
+    assert [alarm.lead.metric.title for _, alarm in organisation(made).alarms] == ["First response to a pull request"]

@@ -9,7 +9,7 @@ from sensorloop.report.org import inbox, pages
 from sensorloop.report.org.digest import digest_of
 from sensorloop.report.org.inbox import Inbox
 from sensorloop.text import for_display, is_invisible, without_invisible
-from tests.org.builders import backlog, issue, organisation, pull, state, text_of
+from tests.org.builders import issue, organisation, overdue, pull, state, text_of
 
 
 def numbers(groups):
@@ -22,36 +22,55 @@ def test_items_are_grouped_by_next_step_with_the_quickest_first():
 
     groups = Inbox(organisation(one, other)).by_step
 
-    assert numbers(groups) == [[3], [4, 1], [6], [5], [2, 7]]
-    assert [group.overdue for group in groups] == [0, 1, 1, 0, 0]
+    assert numbers(groups) == [[3], [4, 1], [6], [5], [7, 2]]
 
 
-def test_the_start_takes_each_repositorys_short_list_in_turn():
-    org = organisation(state("acme/a", waiting=[issue(99, 4)]), state("acme/b", waiting=backlog(50)))
+def test_the_start_lists_what_it_promises_from_each_repository_in_turn():
+    small = [issue(99, 4), pull(98, 20, Reason.MERGE), pull(97, 1, Reason.APPROVE_CHECKS), issue(96, 300)]
+    org = organisation(state("acme/a", waiting=small), state("acme/b", waiting=overdue(50)))
 
-    assert [item.entry.number for item in Inbox(org).first] == [1, 99, *(e.number for _, e in org.shortlist[2:10])]
-    assert "50 pull requests and 1 issue are overdue" in pages.inbox(org)
+    one_click, this_week, batch = ([item.entry.number for item in part] for part in Inbox(org).start)
+
+    assert (one_click, this_week[1], len(this_week), batch) == ([98, 97], 99, 12, [96])
+    assert "51 pull requests and 1 issue are overdue" in pages.inbox(org)
     assert 'href="https://example.com/acme/a/issues/99"' in pages.inbox(org)
+    assert "One click" not in pages.inbox(organisation(state(waiting=overdue(3))))
 
 
-def test_reviewers_are_in_the_order_of_the_alphabet_and_the_unasked_come_last():
-    queue = [pull(1, 5, reviewers=("Zoe", "ada")), pull(2, 9, reviewers=("Zoe",)), pull(3, 4), issue(4, 9)]
-    older = state("acme/older", waiting=[pull(6, 9)], coverage={})
+def test_people_are_in_the_order_of_the_alphabet_with_what_they_should_take():
+    queue = [pull(1, 5, reviewers=("Zoe", "ada"), ask="ada"), pull(2, 9, reviewers=("Zoe",)), issue(4, 9, ask="bo")]
+    queue += [pull(3, 4), pull(5, 9, Reason.DRAFT), pull(6, 9, Reason.PARKED, reviewers=("ada",))]
+    backlog = [issue(number, number, ask="bo") for number in range(100, 120)]
 
-    groups = Inbox(organisation(state(waiting=[*queue, pull(5, 9, Reason.DRAFT)]), older)).by_reviewer
+    groups = Inbox(organisation(state(waiting=queue + backlog))).by_person
 
-    assert [group.key for group in groups] == ["ada", "Zoe", ""]
-    assert numbers(groups) == [[1], [2, 1], [3]]
+    assert [group.key for group in groups] == ["ada", "bo", "Zoe", ""]
+    assert numbers(groups) == [[1], [4, 100, 101, 102, 103, 104], [1, 2], [3]]
+
+
+def test_an_item_says_who_should_take_it_and_whether_nobody_has():
+    page = pages.inbox(organisation(state(waiting=[pull(1, 20, ask="ada", is_untaken=True), pull(2, 9, ask="bo")])))
+
+    assert "Nobody has taken 1 item" in page
+    assert text_of(page, "untaken") == "A title #1 Nobody has taken it Give a first review · for ada 20 days"
+    assert text_of(page, "for-bo") == "A title #2 Give a first review · for bo 9 days"
+
+
+def test_what_is_parked_or_waited_only_over_a_weekend_is_not_overdue():
+    page = pages.inbox(organisation(state(waiting=[pull(1, 4), pull(2, 20, Reason.PARKED)], working_days=True)))
+
+    assert "Nothing is overdue" in page
+    assert "#2" in text_of(page, "parked")
 
 
 def test_a_huge_queue_is_cut_fairly_keeps_its_newest_and_says_so(monkeypatch):
     monkeypatch.setattr(inbox, "MOST_BY_REPOSITORY", 50)
-    huge = state("acme/huge", waiting=[*backlog(300, days=200), pull(999, 4)])
-    org = organisation(state("acme/small", waiting=backlog(8)), huge)
+    huge = state("acme/huge", waiting=[*overdue(300, days=200), pull(999, 4)])
+    org = organisation(state("acme/small", waiting=overdue(8)), huge)
 
-    first, second = numbers(Inbox(org).by_repository)
+    small, cut = numbers(Inbox(org).by_repository)
 
-    assert (len(first), first[0], len(second)) == (42, 999, 8)
+    assert (len(cut), cut[0], len(small)) == (42, 999, 8)
     assert "259 more are left out" in text_of(pages.inbox(org), "in-acme/huge")
 
 

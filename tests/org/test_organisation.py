@@ -48,7 +48,7 @@ def test_a_stalled_repository_counts_towards_no_current_figure_but_its_miss_does
     org = organisation(state("acme/weekend", days_ago=3), state("acme/stopped", 4, canaries=[canary(0.5, 5)], **old))
 
     assert [member.name for member in org.silent] == ["acme/stopped"]
-    assert (org.reviewed, org.alarms, org.with_prs_on, org.shortlist) == ([], [], [], [])
+    assert (org.reviewed, org.alarms, org.with_prs_on, org.this_week) == ([], [], [], [])
     assert org.worst_recall.member.name == "acme/stopped"
 
 

@@ -13,7 +13,7 @@ from sensorloop.changes.tasks import Task
 from sensorloop.report.org.member import Member
 from sensorloop.report.org.organisation import Organisation
 from sensorloop.trends.alarms import Alarm
-from sensorloop.trends.assessment import Assessment
+from sensorloop.trends.assessment import Assessment, Problem
 from sensorloop.trends.figures import HOURS_SHOWN_AS_DAYS
 from sensorloop.trends.metric import SHARE, WINDOW, Metric, Values, known, weekly_medians, window
 
@@ -64,10 +64,10 @@ class Plot:
 
     @classmethod
     def of(cls, assessment: Assessment, values: Values, last: date, merges: Iterable[Task]) -> "Plot":
-        """Half a year, or a whole one where that is needed to show the time before a standing alarm."""
+        """Half a year, or a whole one where that is needed to show a drift, or the time before a standing alarm."""
         metric, usual, alarm = assessment.metric, assessment.figures.usual, assessment.alarm
         is_long = alarm is not None and alarm.stands and alarm.since - WINDOW < last - 7 * WEEKS * DAY
-        ends = week_ends(last, 2 * WEEKS if is_long else WEEKS)
+        ends = week_ends(last, 2 * WEEKS if is_long or assessment.trend.is_drifting else WEEKS)
         # A level's line ends at today's figure, and a seven-day figure is already its week's.
         weeks = weekly_medians(values, ends) if metric.shape == "daily" else _weeks_last(values, ends)
         drawn = [0, usual or 0, *known(list(weeks.values()))]
@@ -117,12 +117,23 @@ class MetricChart(NamedTuple):
         assessment, alarm = self.assessment, self.assessment.alarm
         if assessment.is_alarm and alarm and (alarm.lateness is None or assessment.metric.unit == SHARE):
             return alarm.figure, alarm.days
-        return assessment.figures.now, assessment.figures.days
+        figures = assessment.figures
+        return (figures.now, figures.days) if figures.latest is None else (figures.latest, 1)
+
+    @property
+    def drifts(self) -> bool:
+        return self.assessment.is_heeded and self.assessment.trend.is_drifting
+
+    @property
+    def is_too_little(self) -> bool:
+        """For a trend to be read from it."""
+        quiet = self.assessment.quiet
+        return not quiet.is_judged if quiet else self.assessment.trend.status == "no_data"
 
 
 def featured(org: Organisation) -> list[MetricChart]:
     """The alarms, and in a third of the places the latest merged changes. A problem is drawn once."""
-    alarmed = [(member, _telling(member, alarm)) for member, alarm in org.alarms]
+    alarmed = [(member, _telling(problem)) for member, problem in org.alarms]
     changed = [
         (member, assessment)
         for member, task in org.merges[:MOST_FEATURED]
@@ -139,24 +150,20 @@ def featured(org: Organisation) -> list[MetricChart]:
 
 
 def by_repository(org: Organisation) -> dict[Member, list[MetricChart]]:
-    """Every metric of the repositories that are worst off, with those under an alarm first."""
+    """Every metric of the repositories that are worst off. Alarms come first, and then drifts."""
     measured = [standing.member for standing in org.standings if standing.member.assessments]
-    return {
-        member: [
-            _chart(member, assessment)
-            for assessment in sorted(member.assessments, key=lambda assessment: not assessment.is_alarm)
-            if assessment.is_current or assessment in member.unmeasured
-        ]
-        for member in measured[:MOST_CHARTED]
-    }
+    return {member: _charts_of(member) for member in measured[:MOST_CHARTED]}
 
 
-def _telling(member: Member, alarmed: Assessment) -> Assessment:
+def _charts_of(member: Member) -> list[MetricChart]:
+    found = (_chart(member, each) for each in member.assessments if each.is_current or each in member.unmeasured)
+    return sorted(found, key=lambda chart: (not chart.assessment.is_alarm, not chart.drifts))
+
+
+def _telling(problem: Problem) -> Assessment:
     """An alarm for waits is about the share that is late, which their median may not show."""
-    if not (alarmed.alarm and alarmed.alarm.lateness):
-        return alarmed
-    shares = (a for a in member.assessments if a.metric.unit == SHARE and a.alarms == alarmed.alarms and a.is_alarm)
-    return next(shares, alarmed)
+    shares = (a for a in problem.assessments if a.is_alarm and a.metric.alarm_of == problem.lead.metric.name)
+    return next(shares, problem.lead)
 
 
 def _chart(member: Member, assessment: Assessment) -> MetricChart:

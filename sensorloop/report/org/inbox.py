@@ -2,27 +2,47 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from enum import IntEnum, auto
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
-from sensorloop.activity.queue import Blocker, QueueEntry, Reason
+from sensorloop.activity.queue import ONE_CLICK, Blocker, QueueEntry, Reason
 from sensorloop.report.org.member import Member
-from sensorloop.report.org.organisation import Organisation
+from sensorloop.report.org.organisation import Organisation, in_turns
+from sensorloop.report.waiting import MOST_ITEMS
 
 K = TypeVar("K")
 
-MOST_TO_START, MOST_BY_STEP, MOST_BY_REPOSITORY, MOST_BY_REVIEWER = 10, 600, 2000, 1000
-_LEAST_ROOM = 3
+MOST_BY_STEP, MOST_BY_REPOSITORY, MOST_BY_PERSON = 600, 2000, 1000
+_LEAST_ROOM, _MOST_CLICKS, _MOST_OF_BACKLOG = 3, 5, 5
 _BLOCKERS = {blocker: place for place, blocker in enumerate(Blocker)}
+
+
+class Place(IntEnum):
+    """In the order in which a list shows them."""
+
+    THIS_WEEK = auto()
+    CURRENT = auto()  # overdue, and beyond its summary's list
+    BATCH = auto()
+    NOT_OVERDUE = auto()
+    BACKLOG = auto()
 
 
 class InboxItem(NamedTuple):
     member: Member
     entry: QueueEntry
     days: int  # that it had waited at its repository's last run
-    is_overdue: bool
+    place: Place
+
+    @property
+    def is_current(self) -> bool:
+        return self.place <= Place.CURRENT
+
+    @property
+    def is_backlog(self) -> bool:
+        return self.place in (Place.BATCH, Place.BACKLOG)
 
 
 @dataclass(frozen=True)
@@ -35,9 +55,13 @@ class InboxGroup(Generic[K]):
     def shown(self) -> list[InboxItem]:
         return self.items[: self.room]
 
-    @property
-    def overdue(self) -> int:
-        return sum(item.is_overdue for item in self.items)
+
+class Start(NamedTuple):
+    """Three short lists, with no item on two of them."""
+
+    one_click: list[InboxItem]
+    this_week: list[InboxItem]
+    batch: list[InboxItem]
 
 
 @dataclass(frozen=True)
@@ -46,19 +70,20 @@ class Inbox:
 
     @cached_property
     def items(self) -> list[InboxItem]:
-        """By who blocks. Then pull requests before issues, and the longest wait first."""
-        found = [
-            InboxItem(member, entry, (view.now - entry.since).days, entry.is_overdue(view.now, view.target_days))
-            for member in self.org.running
-            if (view := member.overdue)
-            for entry in view.queue
-        ]
-        return sorted(found, key=lambda i: (_BLOCKERS[i.entry.blocker], i.entry.kind != "pull", i.entry.since))
+        """By who blocks, then by place, and the newest first, so that a cut never hides the new."""
+        found = (item for member in self.org.running for item in _items_of(member))
+        return sorted(found, key=lambda i: (_BLOCKERS[i.entry.blocker], i.place, -i.entry.since.timestamp()))
 
     @cached_property
-    def first(self) -> list[InboxItem]:
-        by_number = {(item.member, item.entry.number): item for item in self.items if item.is_overdue}
-        return [by_number[member, entry.number] for member, entry in self.org.shortlist[:MOST_TO_START]]
+    def start(self) -> Start:
+        one_click = self._in_turns(item for item in self.items if item.entry.reason in ONE_CLICK)[:_MOST_CLICKS]
+        rest = [item for item in self.items if item.place in (Place.THIS_WEEK, Place.BATCH) and item not in one_click]
+        this_week = self._in_turns(item for item in rest if item.is_current)[:MOST_ITEMS]
+        return Start(one_click, this_week, self._in_turns(item for item in rest if item.is_backlog)[:_MOST_OF_BACKLOG])
+
+    @property
+    def untaken(self) -> InboxGroup[str]:
+        return InboxGroup("", [item for item in self.items if item.entry.is_untaken], MOST_BY_STEP)
 
     @cached_property
     def by_step(self) -> list[InboxGroup[tuple[Blocker, str]]]:
@@ -70,25 +95,48 @@ class Inbox:
 
     @cached_property
     def by_repository(self) -> list[InboxGroup[Member]]:
-        """The worst off first. Each leads with its summary's short list, so that a cut never hides the new."""
-        leading = {(member, entry.number): place for place, (member, entry) in enumerate(self.org.shortlist)}
-        groups: dict[Member, list[InboxItem]] = {member: [] for member in self.org.running}
-        for item in sorted(self.items, key=lambda i: leading.get((i.member, i.entry.number), len(leading))):
-            groups[item.member].append(item)
-        return _sharing(groups, MOST_BY_REPOSITORY)
+        return _sharing(self._by_member(self.items), MOST_BY_REPOSITORY)
 
     @cached_property
-    def by_reviewer(self) -> list[InboxGroup[str]]:
-        """In the order of the alphabet, since it is no ranking. Last, with no name, what nobody was asked to review."""
-        groups, unasked = defaultdict(list), []
+    def by_person(self) -> list[InboxGroup[str]]:
+        """In the order of the alphabet, since it is no ranking. Last, with no name, what is left to nobody."""
+        groups: dict[str, list[InboxItem]] = defaultdict(list)
         for item in self.items:
             entry = item.entry
-            for reviewer in entry.reviewers:
-                groups[reviewer].append(item)
-            if entry.kind == "pull" and entry.reason in (Reason.FIRST_REVIEW, Reason.SECOND_LOOK):
-                unasked += [] if entry.reviewers or item.member.is_from_older_release else [item]
-        named = {name: groups[name] for name in sorted(groups, key=str.casefold)}
-        return _sharing(named | {"": unasked}, MOST_BY_REVIEWER)
+            names = set() if entry.blocker is Blocker.PARKED else set(entry.reviewers)
+            # All of the backlog would fall to the most active person, whose list could then never be finished.
+            if entry.blocker is Blocker.MAINTAINER and item.place is not Place.BACKLOG:
+                names = names | {entry.ask} if entry.ask else names or {""}
+            for name in names:
+                groups[name].append(item)
+        order = sorted(groups, key=lambda name: (not name, name.casefold()))
+        return _sharing({name: groups[name] for name in order}, MOST_BY_PERSON)
+
+    def _by_member(self, items: Iterable[InboxItem]) -> dict[Member, list[InboxItem]]:
+        """The worst off first."""
+        groups: dict[Member, list[InboxItem]] = {member: [] for member in self.org.running}
+        for item in items:
+            groups[item.member].append(item)
+        return groups
+
+    def _in_turns(self, items: Iterable[InboxItem]) -> list[InboxItem]:
+        return in_turns(self._by_member(items).values())
+
+
+def _items_of(member: Member) -> list[InboxItem]:
+    if (view := member.overdue) is None:
+        return []
+    lists = {
+        Place.BACKLOG: view.backlog,
+        Place.BATCH: view.batch,
+        Place.CURRENT: view.current,
+        Place.THIS_WEEK: view.this_week,
+    }
+    places = {entry.number: place for place, entries in lists.items() for entry in entries}
+    return [
+        InboxItem(member, entry, (view.now - entry.since).days, places.get(entry.number, Place.NOT_OVERDUE))
+        for entry in view.queue
+    ]
 
 
 def _sharing(groups: Mapping[K, list[InboxItem]], rows: int) -> list[InboxGroup[K]]:

@@ -1,24 +1,36 @@
 """One repository among many: as much of its state as the pages need, or why there is none."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import Literal
+from urllib.parse import quote
 
-from sensorloop.activity.queue import QueueEntry
+from sensorloop.activity.queue import QueueEntry, Reason
 from sensorloop.changes.audits import CanaryResult
-from sensorloop.changes.ledger import Ledger
-from sensorloop.changes.tasks import Task
+from sensorloop.changes.ledger import LONGEST_PAUSE, Ledger
+from sensorloop.changes.tasks import Status, Task
 from sensorloop.metrics.assessments import stored_assessments
 from sensorloop.metrics.scripts import built_in
+from sensorloop.report.org.growth import Growth
+from sensorloop.report.taking import Step, step_for
 from sensorloop.report.waiting import Overdue
 from sensorloop.state.state import LastRun, State
+from sensorloop.text import count
 from sensorloop.trends.assessment import Assessment, Problem, problems_of
+from sensorloop.trends.figures import mid_sentence
 from sensorloop.trends.metric import Metric
 from sensorloop.trends.series import Series
 
 STALLED_AFTER = timedelta(days=3)  # so that a weekend without runs is not a stall
 CANARY_STALLED_AFTER = timedelta(days=15)
+_WAITING = (Status.STALE, Status.NOT_RUNNING, Status.PROPOSED, Status.UNPUBLISHED, Status.HANDED_OVER)
+_LATE_SHARES = {
+    (Reason.FIRST_REVIEW, "pull"): "pr_late_share_28d",
+    (Reason.FIRST_REVIEW, "issue"): "issue_late_share_28d",
+    (Reason.SECOND_LOOK, "pull"): "pr_stalled_share_28d",
+}
 
 Health = Literal["unreadable", "no state", "stalled", "running", "canary only"]
 
@@ -58,7 +70,30 @@ class Member:
     def overdue(self) -> Overdue | None:
         """As of its last run, so that the pages agree with that run's summary. None if it read no queue."""
         run = self.last_run
-        return Overdue(run.queue, run.ran_at, run.target_days) if run and run.queue is not None else None
+        return Overdue.of(run) if run and run.queue is not None else None
+
+    @cached_property
+    def growth(self) -> Growth | None:
+        """Of its current overdue items."""
+        return self._growth_of(0)
+
+    @property
+    def backlog_growth(self) -> Growth | None:
+        return self._growth_of(1)
+
+    def _growth_of(self, part: int) -> Growth | None:
+        if (run := self.last_run) is None:
+            return None
+        return Growth.of({day: each[part] for day, each in run.overdue_counts.items()}, run.ran_at.date())
+
+    @property
+    def stand_in(self) -> Assessment | None:
+        """Until its overdue items have been counted for a week, the rebuilt metric that most of them belong to."""
+        people = (entry for entry in self.overdue.current if not entry.by_bot) if self.overdue else ()
+        names = Counter(_LATE_SHARES.get((entry.reason, entry.kind)) for entry in people)
+        name = max(names, key=names.__getitem__, default=None)
+        found = (a for a in self.assessments if a.metric.name == name and a.is_current)
+        return next((a for a in found if None not in (a.figures.latest, a.figures.before, a.figures.usual)), None)
 
     @property
     def is_from_older_release(self) -> bool:
@@ -78,24 +113,27 @@ class Member:
         is_unread = issues is not None and issues.first is None and not issues.is_unused
         return "Its last run could not read the issues." if is_unread else ""
 
+    @property
+    def gap(self) -> str:
+        """Why it may be worse off than it looks."""
+        sources = self.last_run.coverage.values() if self.last_run else ()
+        unread = next((coverage.gap for coverage in sources if coverage.gap and not coverage.is_unused), "")
+        if missed := self.unmeasured:
+            unread = f"{count(len(missed), 'metric')} could not be measured. {missed[0].why_missing}"
+        return f"{self.queue_gap} {unread}".strip()
+
     @cached_property
     def assessments(self) -> list[Assessment]:
         if (run := self.last_run) is None:
             return []
-        if self.is_from_older_release:
-            # Its metrics do not say which problem they are part of, or how small a change matters.
-            today = {name: script.metric for name, script in built_in().items()}
-            known = [replace(old, metric=today.get(old.metric.name, old.metric)) for old in run.assessments]
-            run = run.model_copy(update={"assessments": known})
-        return stored_assessments(run, self.series)
+        # An older release's metrics do not say which problem they are part of, or what their alarms are about.
+        today = {name: script.metric for name, script in built_in().items()}
+        known = [replace(old, metric=today.get(old.metric.name, old.metric)) for old in run.assessments]
+        return stored_assessments(run.model_copy(update={"assessments": known}), self.series)
 
     @cached_property
     def problems(self) -> list[Problem]:
         return problems_of(self.assessments)
-
-    @property
-    def alarms(self) -> list[Assessment]:
-        return [problem.alarmed for problem in self.problems if problem.alarmed]
 
     @property
     def unmeasured(self) -> list[Assessment]:
@@ -111,6 +149,28 @@ class Member:
         return next(
             (assessment.metric for assessment in self.assessments if assessment.metric.name == name), Metric(name, name)
         )
+
+    @property
+    def waiting_changes(self) -> list[Task]:
+        """Those that its summary asks a person to act on."""
+        today = self.last_run.ran_at.date() if self.last_run else date.max
+        return [
+            task
+            for task in self.ledger.having(*_WAITING)
+            if task.status is not Status.HANDED_OVER or task.is_offer or today - task.since < LONGEST_PAUSE
+        ]
+
+    def name_of(self, task: Task) -> str:
+        return task.title or f"A change for {mid_sentence(self.metric(task.metric).title)}"
+
+    def step_for(self, task: Task) -> Step | None:
+        if task.status is not Status.HANDED_OVER or not (task.patch and self.last_run):
+            return None
+        return step_for(task.patch, self.url, self.last_run.default_branch)
+
+    def anchor(self, task: Task) -> str:
+        """Of its place on the dashboard."""
+        return quote(f"change-{self.name}-{task.id}")
 
     def merges(self, metric: str) -> list[Task]:
         return [task for task in self.ledger.of(metric) if task.merged_on]

@@ -1,9 +1,9 @@
 """What many repositories' state adds up to. The dashboard, the inbox and the digest are views of it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from functools import cached_property
 from itertools import chain, zip_longest
 from typing import TypeVar
@@ -13,12 +13,16 @@ from sensorloop.activity.days import DAY, days_ending
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.changes.ledger import Proposals
 from sensorloop.changes.tasks import Status, Task
+from sensorloop.problems.ci_failures import CiFailure
+from sensorloop.report.ci import failing_words
 from sensorloop.report.org.member import Health, Member
 from sensorloop.report.org.recall import Recall, recalls_of
-from sensorloop.trends.assessment import Assessment
+from sensorloop.text import count, listed
+from sensorloop.trends.assessment import Problem
+from sensorloop.trends.figures import repositories
 
-# In overdue items. So a small alarm does not outrank a large backlog, nor a few late items a large alarm.
-ALARM_WEIGHT = 50
+# In current items. So a small alarm does not outrank a long list, nor a few late items a large alarm.
+_ALARM_WEIGHT = 25
 
 
 @dataclass(frozen=True)
@@ -28,34 +32,30 @@ class Standing:
     escalations: list[Task]
     failures: list[Recall]  # of canaries
     # The rest are empty unless it is running: a stalled repository's weeks are other weeks.
-    overdue: list[QueueEntry] = field(default_factory=list)
-    newly_overdue: int = 0
-    alarms: list[Assessment] = field(default_factory=list)
-    recoveries: list[Assessment] = field(default_factory=list)
-    proposals: list[Task] = field(default_factory=list)  # that wait for a person
+    current: list[QueueEntry] = field(default_factory=list)
+    backlog: list[QueueEntry] = field(default_factory=list)
+    alarms: list[Problem] = field(default_factory=list)
+    failing_ci: tuple[CiFailure, ...] = ()
+    changes: list[Task] = field(default_factory=list)  # that wait for a person
+    gap: str = ""
 
     @classmethod
-    def of(cls, member: Member, now: datetime, period: timedelta) -> "Standing":
+    def of(cls, member: Member, now: datetime) -> "Standing":
         health, escalations = member.health(now), member.ledger.having(Status.ESCALATED)
         failures = [recall for recall in recalls_of([member]) if recall.has_failed]
         if health != "running" or (run := member.last_run) is None:
             return cls(member, health, escalations, failures)
-        overdue, start = member.overdue.entries if member.overdue else [], run.ran_at - period
-        ended = (
-            next((a for a in problem.assessments if _recovered_since(a, start)), None)
-            for problem in member.problems
-            if not problem.alarm
-        )
         return cls(
             member,
             health,
             escalations,
             failures,
-            overdue,
-            sum(not entry.is_overdue(start, run.target_days) for entry in overdue),
-            member.alarms,
-            [assessment for assessment in ended if assessment],
-            member.ledger.having(Status.STALE, Status.PROPOSED, Status.HANDED_OVER),
+            member.overdue.current if member.overdue else [],
+            member.overdue.backlog if member.overdue else [],
+            [problem for problem in member.problems if problem.alarm],
+            run.ci.failing,
+            member.waiting_changes,
+            member.gap,
         )
 
     @property
@@ -63,23 +63,37 @@ class Standing:
         return self.health in ("unreadable", "no state", "stalled")
 
     @property
-    def is_incomplete(self) -> bool:
-        return self.health == "running" and bool(self.member.queue_gap or self.member.unmeasured)
-
-    @property
     def weight(self) -> float:
-        sizes = sum(min(1, problem.size) for problem in self.member.problems) if self.alarms else 0
-        return len(self.overdue) + ALARM_WEIGHT * (sizes + len(self.escalations) + len(self.failures))
+        sizes = sum(min(1, problem.size) for problem in self.alarms)
+        troubles = bool(self.failing_ci) + len(self.escalations) + len(self.failures)
+        return len(self.current) + _ALARM_WEIGHT * (sizes + troubles)
 
     @property
-    def rank(self) -> tuple[float, bool, bool, bool]:
+    def rank(self) -> tuple[float, bool, bool, bool, int]:
         """The lowest is the worst. One that does not report may be in any state, so it comes before the calm ones."""
-        return -self.weight, not self.is_silent, not self.proposals, not self.is_incomplete
+        return -self.weight, not self.is_silent, not self.changes, not self.gap, -len(self.backlog)
 
 
-def _recovered_since(assessment: Assessment, start: datetime) -> bool:
-    ended = assessment.alarm.recovered_on if assessment.alarm else None
-    return assessment.is_heeded and ended is not None and ended >= start.date()
+def troubles_of(standings: Sequence[Standing]) -> list[str]:
+    """What needs a person, in a few words each. A lone repository's alarms are named, as in its summary."""
+    current = sum(len(standing.current) for standing in standings)
+    subjects = [problem.subject for standing in standings for problem in standing.alarms]
+    failing = [standing.failing_ci for standing in standings if standing.failing_ci]
+    alarms, ci = count(len(subjects), "alarm"), f"failing CI in {repositories(len(failing))}"
+    if len(standings) == 1:
+        alarms, ci = f"{alarms} ({listed(subjects)})", failing_words(standings[0].failing_ci)
+    escalations = sum(len(standing.escalations) for standing in standings)
+    failures = sum(len(standing.failures) for standing in standings)
+    changes = sum(len(standing.changes) for standing in standings)
+    troubles = (
+        (current, f"{count(current, 'item')} overdue"),
+        (subjects, alarms),
+        (failing, ci),
+        (escalations, count(escalations, "escalation")),
+        (failures, count(failures, "failed canary run")),
+        (changes, f"{count(changes, 'change')} to consider"),
+    )
+    return [words for amount, words in troubles if amount]
 
 
 T = TypeVar("T")
@@ -106,7 +120,7 @@ class Organisation:
     @cached_property
     def standings(self) -> list[Standing]:
         """The worst first."""
-        found = (Standing.of(member, self.now, self.days * DAY) for member in self.members)
+        found = (Standing.of(member, self.now) for member in self.members)
         return sorted(found, key=lambda standing: standing.rank)
 
     def having(self, health: Health) -> list[Member]:
@@ -121,14 +135,48 @@ class Organisation:
     def silent(self) -> list[Member]:
         return [standing.member for standing in self.standings if standing.is_silent]
 
-    @cached_property
-    def alarms(self) -> list[tuple[Member, Assessment]]:
-        return _in_turns([(s.member, assessment) for assessment in s.alarms] for s in self.standings)
+    @property
+    def backlog(self) -> int:
+        return sum(len(standing.backlog) for standing in self.standings)
+
+    @property
+    def is_all_known(self) -> bool:
+        return bool(self.running) and not any(standing.is_silent or standing.gap for standing in self.standings)
+
+    @property
+    def calm(self) -> str:
+        """What can truly be said when nothing is known to need a person. Otherwise it is empty."""
+        if troubles_of(self.standings):
+            return ""
+        if not self.running:
+            return "There are no current figures"
+        if not self.is_all_known:
+            return "Not everything could be read"
+        return "No new item is overdue" if self.backlog else "Nothing needs a person today"
 
     @cached_property
-    def shortlist(self) -> list[tuple[Member, QueueEntry]]:
-        """The items that each repository's own summary leads with."""
-        return _in_turns([(m, entry) for entry in m.overdue.shortlist] for m in self.running if m.overdue)
+    def alarms(self) -> list[tuple[Member, Problem]]:
+        return in_turns([(s.member, problem) for problem in s.alarms] for s in self.standings)
+
+    @cached_property
+    def this_week(self) -> list[tuple[Member, QueueEntry]]:
+        """The items that each repository's own summary lists."""
+        return in_turns([(m, entry) for entry in m.overdue.this_week] for m in self.running if m.overdue)
+
+    @cached_property
+    def waiting_changes(self) -> list[tuple[Member, Task]]:
+        return [(standing.member, task) for standing in self.standings for task in standing.changes]
+
+    @cached_property
+    def earlier_changes(self) -> list[tuple[Member, Task]]:
+        """The loop's and people's that were merged, declined or withdrawn, the latest news first."""
+        ended = [
+            (standing.member, task)
+            for standing in self.standings
+            for task in standing.member.ledger.tasks
+            if (task.merged_on or task.status in (Status.DECLINED, Status.WITHDRAWN)) and task not in standing.changes
+        ]
+        return sorted(ended, key=lambda entry: entry[1].since, reverse=True)
 
     @cached_property
     def reviewed(self) -> list[tuple[Member, Reviews]]:
@@ -191,6 +239,6 @@ class Organisation:
         return sorted(merged, key=lambda entry: entry[1].merged_on or date.min, reverse=True)
 
 
-def _in_turns(lists: Iterable[list[T]]) -> list[T]:
+def in_turns(lists: Iterable[list[T]]) -> list[T]:
     """Each repository's first before any repository's second, so that a short list covers the most."""
     return [entry for entry in chain.from_iterable(zip_longest(*lists)) if entry is not None]

@@ -9,15 +9,17 @@ from markupsafe import Markup
 from sensorloop import disk
 from sensorloop.activity import acted_on
 from sensorloop.activity.days import DAY, spoken
-from sensorloop.changes.ledger import MOST_TASKS, outcome_of
+from sensorloop.changes.ledger import outcome_of
+from sensorloop.report.ci import failure_sentence
 from sensorloop.report.org import charts
 from sensorloop.report.org.charts import Axis, round_up, weekly_tallies
 from sensorloop.report.org.inbox import Inbox
 from sensorloop.report.org.member import STALLED_AFTER
-from sensorloop.report.org.organisation import ALARM_WEIGHT, Organisation
+from sensorloop.report.org.organisation import Organisation, troubles_of
 from sensorloop.report.org.recall import by_stack
-from sensorloop.report.sentences import problem_sentence
-from sensorloop.text import for_display, listed, shortened
+from sensorloop.report.results import result_sentence
+from sensorloop.report.sentences import problem_sentence, quiet_sentence
+from sensorloop.text import count, for_display, listed, shortened, spelled_out
 from sensorloop.trends import figures
 
 INBOX = "inbox.html"
@@ -71,11 +73,12 @@ _templates = Environment(
     lstrip_blocks=True,
     finalize=_as_seen,
 )
-_templates.filters |= {"shortened": shortened, "for_display": for_display, "mid_sentence": figures.mid_sentence}
-_templates.globals |= {
-    name: getattr(figures, name) for name in ("number", "figure", "cell", "waited", "count", "percent", "repositories")
-}
-_templates.globals |= {"problem_sentence": problem_sentence}
-_templates.globals |= {"spoken": spoken, "listed": listed, "round_up": round_up, "outcome_of": outcome_of}
-_templates.globals |= {"limits": acted_on, "Share": acted_on.Share, "MOST_TASKS": MOST_TASKS}
-_templates.globals |= {"ALARM_WEIGHT": ALARM_WEIGHT, "STALLED_AFTER": STALLED_AFTER}
+_FILTERS = (shortened, for_display, spelled_out, figures.mid_sentence)
+_WORDINGS = (
+    *(figures.number, figures.cell, figures.waited, figures.percent, figures.repositories, count, spoken, listed),
+    *(problem_sentence, quiet_sentence, failure_sentence, result_sentence, troubles_of, outcome_of, round_up),
+)
+_templates.filters |= {function.__name__: function for function in _FILTERS}
+_templates.globals |= {function.__name__: function for function in _WORDINGS}
+_templates.globals |= {"limits": acted_on, "Share": acted_on.Share}
+_templates.globals |= {"STALLED_AFTER": STALLED_AFTER}
