@@ -2,7 +2,7 @@ name: sensorloop
 description: Record how a repository delivers, propose one small fix for the worst trend, and check whether it helped.
 branding: { icon: activity, color: blue }
 
-# An empty input means its default, which docs/action.md gives.
+# An empty input takes its value from the settings file, or else the default that docs/action.md gives.
 inputs:
   github-token:
     description: Token for the GitHub API.
@@ -16,6 +16,18 @@ inputs:
     description: Another Messages API server, such as Ollama or llama.cpp. It turns the agent on, with no key.
   anthropic-workspace-id:
     description: The workspace of a key that is linked to a person or a service.
+  anthropic-federation-rule-id:
+    description: Sign in to the Claude API as the workflow, by this rule. It turns the agent on, with no key.
+  anthropic-organization-id:
+    description: The organization of that rule.
+  anthropic-service-account-id:
+    description: The service account of that rule.
+  use-bedrock:
+    description: Reach Claude through Amazon Bedrock. It turns the agent on.
+  use-vertex:
+    description: Reach Claude through Google Vertex AI. It turns the agent on.
+  use-foundry:
+    description: Reach Claude through Microsoft Foundry. It turns the agent on.
   model:
     description: The agent's model.
   critic-model:
@@ -79,7 +91,7 @@ outputs:
 runs:
   using: composite
   steps:
-    # The condition only saves a build. Who may call the agent is decided in sensorloop/drafting/mention.py.
+    # The condition only saves a build. Who may call the agent is decided in sensorloop/agent/mention.py.
     - id: prepare
       name: Prepare
       if: >-
@@ -92,7 +104,11 @@ runs:
       env:
         TASK: ${{ inputs.task }}
         RUNTIME: ${{ inputs.runtime }}
-        SENSORLOOP_WITH_MODEL: ${{ inputs.anthropic-api-key != '' || inputs.anthropic-base-url != '' }}
+        SENSORLOOP_WITH_MODEL: >-
+          ${{ inputs.anthropic-api-key != '' || inputs.anthropic-base-url != '' || inputs.anthropic-federation-rule-id != '' }}
+        SENSORLOOP_USE_BEDROCK: ${{ inputs.use-bedrock }}
+        SENSORLOOP_USE_VERTEX: ${{ inputs.use-vertex }}
+        SENSORLOOP_USE_FOUNDRY: ${{ inputs.use-foundry }}
       run: bash "$GITHUB_ACTION_PATH/launch/prepare.sh"
 
     - id: python
@@ -108,7 +124,7 @@ runs:
       shell: bash
       env:
         SENSORLOOP_PYTHON: ${{ steps.python.outputs.python-path }}
-        SENSORLOOP_WITH_MODEL: ${{ inputs.anthropic-api-key != '' || inputs.anthropic-base-url != '' }}
+        SENSORLOOP_WITH_MODEL: ${{ steps.prepare.outputs.with-model }}
       run: bash "$GITHUB_ACTION_PATH/launch/install.sh"
 
     - name: Run the repository's own metric scripts
@@ -118,8 +134,7 @@ runs:
         JOB: ${{ steps.prepare.outputs.job }}
         IMAGE: ${{ steps.prepare.outputs.image }}
         SENSORLOOP_GITHUB_TOKEN: ${{ inputs.github-token }}
-        ANTHROPIC_API_KEY: "" # in case the workflow sets it for every step
-      run: bash "$GITHUB_ACTION_PATH/launch/own-metrics.sh"
+      run: exec bash "$GITHUB_ACTION_PATH/launch/own-metrics.sh"
 
     - name: Run sensorloop
       if: steps.prepare.outputs.job
@@ -133,6 +148,12 @@ runs:
         SENSORLOOP_ANTHROPIC_API_KEY: ${{ inputs.anthropic-api-key }}
         SENSORLOOP_ANTHROPIC_BASE_URL: ${{ inputs.anthropic-base-url }}
         SENSORLOOP_ANTHROPIC_WORKSPACE_ID: ${{ inputs.anthropic-workspace-id }}
+        SENSORLOOP_ANTHROPIC_FEDERATION_RULE_ID: ${{ inputs.anthropic-federation-rule-id }}
+        SENSORLOOP_ANTHROPIC_ORGANIZATION_ID: ${{ inputs.anthropic-organization-id }}
+        SENSORLOOP_ANTHROPIC_SERVICE_ACCOUNT_ID: ${{ inputs.anthropic-service-account-id }}
+        SENSORLOOP_USE_BEDROCK: ${{ inputs.use-bedrock }}
+        SENSORLOOP_USE_VERTEX: ${{ inputs.use-vertex }}
+        SENSORLOOP_USE_FOUNDRY: ${{ inputs.use-foundry }}
         SENSORLOOP_MODEL: ${{ inputs.model }}
         SENSORLOOP_CRITIC_MODEL: ${{ inputs.critic-model }}
         SENSORLOOP_IGNORE_USERS: ${{ inputs.ignore-users }}

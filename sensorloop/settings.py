@@ -9,6 +9,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, SecretStr, TypeAdapter, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from sensorloop.clouds import CLOUDS, credentials_for
 from sensorloop.errors import SensorloopError
 from sensorloop.text import Secrets
 
@@ -97,6 +98,36 @@ class Settings(BaseSettings):
     anthropic_workspace_id: str = Field(
         "", description="The workspace of a key that is linked to a person or a service."
     )
+    anthropic_federation_rule_id: str = Field(
+        "",
+        validation_alias=_also("anthropic_federation_rule_id", "ANTHROPIC_FEDERATION_RULE_ID"),
+        description="Sign in to the Claude API as the workflow, by this rule. It turns the agent on, with no key.",
+    )
+    anthropic_organization_id: str = Field(
+        "",
+        validation_alias=_also("anthropic_organization_id", "ANTHROPIC_ORGANIZATION_ID"),
+        description="The organization of that rule.",
+    )
+    anthropic_service_account_id: str = Field(
+        "",
+        validation_alias=_also("anthropic_service_account_id", "ANTHROPIC_SERVICE_ACCOUNT_ID"),
+        description="The service account of that rule.",
+    )
+    use_bedrock: Switch = Field(
+        False,
+        validation_alias=_also("use_bedrock", "CLAUDE_CODE_USE_BEDROCK"),
+        description="Reach Claude through Amazon Bedrock. It turns the agent on.",
+    )
+    use_vertex: Switch = Field(
+        False,
+        validation_alias=_also("use_vertex", "CLAUDE_CODE_USE_VERTEX"),
+        description="Reach Claude through Google Vertex AI. It turns the agent on.",
+    )
+    use_foundry: Switch = Field(
+        False,
+        validation_alias=_also("use_foundry", "CLAUDE_CODE_USE_FOUNDRY"),
+        description="Reach Claude through Microsoft Foundry. It turns the agent on.",
+    )
     model: str = Field("claude-sonnet-5-6", description="The agent's model.")
     critic_model: str = Field("", description="The critic's model, if not the agent's.")
     ignore_users: Annotated[Logins, _WHO_BLOCKS] = Field((), description="Accounts to treat as bots.")
@@ -180,8 +211,14 @@ class Settings(BaseSettings):
             raise SensorloopError("\n".join(problems)) from None
 
     @property
+    def clouds(self) -> tuple[str, ...]:
+        """Those that are switched on. More than one is a mistake, which the model reports."""
+        return tuple(cloud for cloud in CLOUDS if getattr(self, f"use_{cloud}"))
+
+    @property
     def has_model(self) -> bool:
-        return bool(self.anthropic_api_key.get_secret_value() or self.anthropic_base_url)
+        key = self.anthropic_api_key.get_secret_value()
+        return bool(key or self.anthropic_base_url or self.anthropic_federation_rule_id or self.clouds)
 
     @property
     def own_logins(self) -> set[str]:
@@ -190,7 +227,8 @@ class Settings(BaseSettings):
 
     @property
     def secrets(self) -> Secrets:
-        return Secrets(secret.get_secret_value() for secret in (self.github_token, self.anthropic_api_key))
+        own = (secret.get_secret_value() for secret in (self.github_token, self.anthropic_api_key))
+        return Secrets([*own, *credentials_for(self.clouds)])
 
     @property
     def repo_url(self) -> str:
