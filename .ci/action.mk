@@ -50,7 +50,7 @@ lock-lint:
 .tools/wheels/done: requirements/build.txt requirements/uv.txt .venv/dev
 	rm -rf $(@D)
 	$(BIN)/pip download --quiet --require-hashes --only-binary :all: --dest $(@D) \
-		-r requirements/runtime.txt -r requirements/build.txt -r requirements/uv.txt
+		$(patsubst %,-r requirements/%.txt,runtime bedrock vertex build uv)
 	touch $@
 
 # Stands in for the Dockerfile's base, so that the test pulls no image.

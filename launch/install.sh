@@ -1,17 +1,21 @@
 #!/usr/bin/env bash
 # Installs this copy of sensorloop from the hashed requirements. Afterwards VENV/bin/sensorloop exists.
 # Usage: install.sh [VENV], by default $RUNNER_TEMP/sensorloop-venv.
-# $SENSORLOOP_PYTHON names the Python to prefer. $SENSORLOOP_WITH_MODEL=true adds the model's SDK.
+# $SENSORLOOP_PYTHON names the Python to prefer. $SENSORLOOP_WITH_MODEL=true adds the model's SDK, and
+# bedrock or vertex that cloud's sign-in package too.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 venv=${1:-$RUNNER_TEMP/sensorloop-venv}
-requirements=without-model
-[[ ${SENSORLOOP_WITH_MODEL:-} != true ]] || requirements=runtime
+case ${SENSORLOOP_WITH_MODEL:-} in
+  true) requirements=(runtime) ;;
+  bedrock | vertex) requirements=(runtime "$SENSORLOOP_WITH_MODEL") ;;
+  *) requirements=(without-model) ;;
+esac
 
-# Another step of the job may have installed this copy already, and runtime.txt holds all that the other file does.
+# Another step of the job may have installed this copy already, and runtime.txt holds all that without-model.txt does.
 case $(cat "$venv/installed-from" 2>/dev/null) in
-  "$root $requirements" | "$root runtime") exit 0 ;;
+  "$root ${requirements[*]}" | "$root ${requirements[*]/without-model/runtime}"*) exit 0 ;;
 esac
 
 # -I throughout, so that nothing is imported from the caller's checkout.
@@ -38,5 +42,5 @@ find_python() {
 }
 
 find_python
-"$python" -I "$root/launch/install.py" --clear "$venv" "$requirements"
-echo "$root $requirements" >"$venv/installed-from"
+"$python" -I "$root/launch/install.py" --clear "$venv" "${requirements[@]}"
+echo "$root ${requirements[*]}" >"$venv/installed-from"

@@ -3,6 +3,8 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
+# shellcheck source=launch/clouds.sh
+source "$root/launch/clouds.sh"
 
 fail() {
   echo "::error title=sensorloop::$*" >&2
@@ -29,8 +31,8 @@ build_image() {
   fi
   # Runners that share an engine have different folders, so they cannot replace each other's image.
   local image
-  image=sensorloop:$(cksum <<<"$root" | cut -d ' ' -f 1)-model-${SENSORLOOP_WITH_MODEL:=false}
-  docker build --quiet --build-arg "SENSORLOOP_WITH_MODEL=$SENSORLOOP_WITH_MODEL" --tag "$image" "$root" ||
+  image=sensorloop:$(cksum <<<"$root" | cut -d ' ' -f 1)-model-$with_model
+  docker build --quiet --build-arg "SENSORLOOP_WITH_MODEL=$with_model" --tag "$image" "$root" ||
     fail "The image could not be built. Run the workflow again; if this runner cannot reach Docker Hub or PyPI," \
       "set \`runtime: host\`, which uses the runner's own pip settings."
   output image "$image"
@@ -39,6 +41,15 @@ build_image() {
 task=$(choice task "${TASK:-}" run canary)
 runtime=$(choice runtime "${RUNTIME:-}" container host)
 [[ $RUNNER_OS != Windows ]] || fail "sensorloop does not run on Windows. Set \`runs-on: ubuntu-latest\`."
+
+# What install.sh is to add. A cloud's key or token needs no sign-in package.
+case $(chosen_clouds) in
+  "") with_model=${SENSORLOOP_WITH_MODEL:-false} ;;
+  bedrock) [[ -n ${AWS_BEARER_TOKEN_BEDROCK:-} ]] && with_model=true || with_model=bedrock ;;
+  vertex) [[ -n ${CLOUDSDK_AUTH_ACCESS_TOKEN:-} ]] && with_model=true || with_model=vertex ;;
+  foundry) with_model=true ;;
+  *) fail "Only one of \`use-bedrock\`, \`use-vertex\` and \`use-foundry\` can be true." ;;
+esac
 
 case $GITHUB_EVENT_NAME in
   schedule | workflow_dispatch)
@@ -63,4 +74,5 @@ fi
 job=$(mktemp -d "$RUNNER_TEMP/sensorloop.XXXXXX")
 cp "$GITHUB_EVENT_PATH" "$job/event.json"
 output task "$task"
+output with-model "$with_model"
 output job "$job"

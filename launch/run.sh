@@ -4,9 +4,19 @@
 set -euo pipefail
 
 task=$1
+# shellcheck source=launch/clouds.sh
+source "$(dirname "$0")/clouds.sh"
+
+cloud=$(chosen_clouds)
+read -ra for_model <<<"$(model_variables "$cloud")"
 
 # The model is chosen by the Action's inputs, not by variables that the workflow set for another tool.
-unset "${!ANTHROPIC_@}"
+for name in "${!ANTHROPIC_@}" "${!CLAUDE_CODE_USE_@}"; do
+  [[ " ${for_model[*]:-} " == *" $name "* ]] || unset "$name"
+done
+if [[ $cloud == foundry && $task != own-metrics ]]; then
+  take_azure_token
+fi
 
 if [[ -z $IMAGE ]]; then
   exec "$RUNNER_TEMP/sensorloop-venv/bin/entrypoint" "$task" "$JOB"
@@ -24,8 +34,16 @@ if [[ $task == own-metrics ]]; then
 else
   options+=(--volume "$JOB:/job")
   variables+=(GITHUB_{EVENT_NAME,WORKFLOW_REF,RUN_ID,RUN_ATTEMPT,RETENTION_DAYS} "${!SENSORLOOP_@}")
-  if [[ -n ${SENSORLOOP_ANTHROPIC_BASE_URL:-} ]]; then
-    options+=(--network host) # a local model usually listens on the runner's loopback alone
+  for name in ${for_model[@]+"${for_model[@]}"}; do
+    if [[ " ${CREDENTIAL_FILES[*]} " == *" $name "* && -f ${!name:-} ]]; then
+      options+=(--volume "$(realpath "${!name}"):/credentials/$name:ro" --env "$name=/credentials/$name")
+    else
+      variables+=("$name")
+    fi
+  done
+  gateway=${ANTHROPIC_BEDROCK_BASE_URL:-}${ANTHROPIC_VERTEX_BASE_URL:-}${ANTHROPIC_FOUNDRY_BASE_URL:-}
+  if [[ -n ${SENSORLOOP_ANTHROPIC_BASE_URL:-} || $gateway =~ ://(localhost|127\.|\[::1\]) ]]; then
+    options+=(--network host) # a local model or gateway usually listens on the runner's loopback alone
   fi
 fi
 

@@ -4,7 +4,7 @@ import base64
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from sensorloop.errors import SensorloopError
 
@@ -80,18 +80,25 @@ def for_log(text: str) -> str:
 class Secrets:
     """The run's credentials, found by value because their shapes change."""
 
+    _minted: ClassVar[list[str]] = []
+
     def __init__(self, values: Iterable[str] = ()) -> None:
         plain = {value for value in values if len(value) >= _SHORTEST_SECRET}
         encoded = {base64.b64encode(f"{user}{value}".encode()).decode() for value in plain for user in ("", GIT_USER)}
         self._values = sorted(plain | encoded, key=len, reverse=True)
 
+    @classmethod
+    def add_minted(cls, token: str) -> None:
+        """A token that signing in has made. Every instance finds it, since most were made before it."""
+        cls._minted.extend(value for value in cls([token])._values if value not in cls._minted)
+
     def redact(self, text: str) -> str:
-        for value in self._values:
+        for value in (*self._minted, *self._values):
             text = text.replace(value, "[redacted]")
         return text
 
     def found_in(self, data: bytes) -> bool:
-        return any(value.encode() in data for value in self._values)
+        return any(value.encode() in data for value in (*self._minted, *self._values))
 
 
 _BREAK = "\u200b"

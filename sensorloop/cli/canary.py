@@ -17,6 +17,7 @@ from sensorloop.cli.critique import committed_instructions
 from sensorloop.cli.options import MODEL_OPTIONS, with_repo, with_settings
 from sensorloop.cli.restoring import restore_option, restored
 from sensorloop.cli.terminal import progress_bars
+from sensorloop.clouds import credentials_for
 from sensorloop.critic.canary import AT_ONCE, qualify, run_canary
 from sensorloop.critic.critic import Critic
 from sensorloop.critic.review_bot import check_pull, read_seeds, score_bots, write_unmarked
@@ -145,7 +146,7 @@ def _settings_for_pull(settings: Settings, repo: str | None) -> Settings:
     given = {name: getattr(settings, name) for name in settings.model_fields_set}
     other = with_repo(Settings.load(**given | {"repo": repo or settings.repo, "github_token": token}))
     secrets = (settings.github_token, settings.anthropic_api_key, other.github_token)
-    terminal.hide(Secrets(secret.get_secret_value() for secret in secrets))
+    terminal.hide(Secrets([*(secret.get_secret_value() for secret in secrets), *credentials_for(settings.clouds)]))
     return other
 
 

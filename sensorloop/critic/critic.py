@@ -1,6 +1,5 @@
 """One judgement: ask in a fresh context, validate, retry once."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -88,14 +87,14 @@ class Critic:
     def of(cls, settings: Settings, own_instructions: str = "", suite: Suite = "proposals") -> "Critic":
         if not settings.has_model:
             raise SensorloopError(
-                "There is no model. Set ANTHROPIC_API_KEY, or point `--anthropic-base-url` at a local server."
+                "There is no model. Set ANTHROPIC_API_KEY, point `--anthropic-base-url` at a local server, or pass "
+                "`--use-bedrock`, `--use-vertex` or `--use-foundry`."
             )
         return cls(Model(settings.critic_model or settings.model, settings, "critic"), own_instructions, suite)
 
     @cached_property
     def identity(self) -> ByCritic:
-        url = self.model.settings.anthropic_base_url
-        server = hashlib.sha256(url.encode()).hexdigest()[:6] if url else ""  # the address may be private
+        server = self.model.platform.server
         return ByCritic(model=self.model.name, server=server, contract=contract(self.own_instructions, self.suite))
 
     def judge(self, submission: Submission) -> Judgement:

@@ -6,7 +6,8 @@ import pytest
 
 from sensorloop.changes.verdicts import Submission
 from sensorloop.critic.critic import Critic
-from sensorloop.model import Model, ModelError, fills_a_context
+from sensorloop.model import Model, ModelError
+from sensorloop.model.local_servers import fills_a_context
 from sensorloop.settings import Settings
 from tests.critic.critics import JUNK
 from tests.fakes.messages import call, error, turn
@@ -33,7 +34,7 @@ def test_the_workspace_is_sent_only_if_there_is_one(model, workspace):
     ],
 )
 def test_a_refused_request_gives_the_servers_reason_and_advice_that_fits(model, monkeypatch, reason, is_claude, advice):
-    monkeypatch.setattr("sensorloop.model._CLAUDE_API", model.url)
+    monkeypatch.setattr("sensorloop.model.platforms._CLAUDE_API", model.url)
     model.critic = [error(400, reason)]
     settings = Settings.load(anthropic_base_url="" if is_claude else model.url)
     with pytest.raises(ModelError) as raised:

@@ -10,7 +10,7 @@ from sensorloop.critic.canary import qualify
 from sensorloop.critic.cases import cases
 from sensorloop.critic.contract import message_for
 from sensorloop.critic.critic import Judgement
-from sensorloop.model import fills_a_context
+from sensorloop.model.local_servers import fills_a_context
 from tests.fakes.http import Response, Server
 
 KEY = "key-for-the-scripted-model"

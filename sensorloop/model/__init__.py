@@ -1,4 +1,4 @@
-"""The Messages API. No other module imports anthropic, and its errors stop here."""
+"""The Messages API. No other package imports anthropic, and its errors stop here."""
 
 import itertools
 import json
@@ -8,50 +8,16 @@ import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-import httpx2
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt, stop_before_delay
 
 from sensorloop import disk
 from sensorloop.errors import SensorloopError
+from sensorloop.model.local_servers import fewest_tokens, fills_a_context, is_far_short, without_references
+from sensorloop.model.platforms import platform_of
 from sensorloop.settings import TRANSCRIPTS, Settings
 from sensorloop.text import Json
-
-# Tokenizers split text into such pieces first, and make at least one token of each.
-_PIECE = re.compile(r"[^\w\n]?[^\W\d]+|\d{1,3}| ?[^\w\s]+\n*|\s+")
-_CONTEXT_SIZES = {2**power + spare for power in range(8, 21) for spare in (-1, 0, 1, 2)}
-_SMALLEST_REAL_COUNT = 1024  # some gateways report a placeholder
-
-
-def without_references(schema: Json) -> Json:
-    """Ollama loses whatever a `$ref` points to."""
-
-    def inlined(part: Any) -> Any:
-        if isinstance(part, list):
-            return [inlined(child) for child in part]
-        if not isinstance(part, dict):
-            return part
-        whole = schema["$defs"][part["$ref"].rpartition("/")[2]] | part if "$ref" in part else part
-        return {key: inlined(child) for key, child in whole.items() if key not in ("$ref", "$defs")}
-
-    return dict(inlined(schema))
-
-
-def fewest_tokens(text: str) -> int:
-    """Safely under what a tokenizer makes of it."""
-    return int(min(0.85 * len(_PIECE.findall(text)), len(text) / 4.5))
-
-
-def fills_a_context(tokens: int) -> bool:
-    """A prompt is cut to the whole context or to half of it, and contexts are mostly powers of two."""
-    return tokens in _CONTEXT_SIZES
-
-
-def is_far_short(read: int, fewest: int) -> bool:
-    return read < fewest and (read >= _SMALLEST_REAL_COUNT or fills_a_context(read))
-
 
 if TYPE_CHECKING:
     import anthropic
@@ -59,11 +25,12 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_CLAUDE_API = "https://api.anthropic.com"
 _MOST_TOKENS_A_REPLY = 16_000  # thinking counts too
 _ATTEMPTS = 4
 _RAISE_CONTEXT = "Give the model a context of at least 32,000 tokens (in Ollama, OLLAMA_CONTEXT_LENGTH), or send less."
 _CACHE = {"type": "ephemeral"}
+_NO_SUCH_MODEL = r"model identifier|inference profile"  # Bedrock says so with 400
+_NO_STRUCTURED_OUTPUT = r"output.(config|format)|structured.output|schema|grammar"
 _CUT_SHORT = {
     "max_tokens": "The model's reply was cut off at its length limit.",
     "model_context_window_exceeded": "The conversation outgrew the model's context window.",
@@ -80,6 +47,10 @@ class Declined(ModelError):
 
     def __init__(self) -> None:
         super().__init__("The model refused to answer.")
+
+
+class _FormatRefused(ModelError):
+    pass
 
 
 class _Outage(ModelError):
@@ -128,12 +99,14 @@ class Reply:
 
 class Model:
     def __init__(self, name: str, settings: Settings, role: str = "agent") -> None:
-        self.name, self.settings, self.role, self.usage = name, settings, role, TokenUsage()
+        self.platform = platform_of(settings)
+        self.name, self.settings, self.role, self.usage = self.platform.model_id(name), settings, role, TokenUsage()
+        self._takes_format = True  # until the server refuses it
         self.sent: list[str] = []  # every message and tool result, of all its conversations
         self._numbers, self._lock = itertools.count(1), threading.Lock()
 
     def converse(self, system: str, tools: Sequence[Json] = (), schema: Json | None = None) -> "Conversation":
-        """`schema` asks for a JSON reply. Local servers ignore it, so validate what comes back."""
+        """`schema` asks for a JSON reply. Some servers ignore or refuse it, so validate what comes back."""
         system = self.settings.secrets.redact(system)
         fixed: Json = {"system": [{"type": "text", "text": system, "cache_control": _CACHE}]}
         fixed["max_tokens"] = _MOST_TOKENS_A_REPLY
@@ -150,7 +123,15 @@ class Model:
         # The SDK's own retries would obey a retry-after of any length.
         stop = stop_after_attempt(_ATTEMPTS) | stop_before_delay(deadline - time.monotonic())
         retrying = Retrying(time.sleep, stop, _pause, retry_if_exception_type(_Outage), reraise=True)
-        return retrying(self._create_once, request, deadline)
+        if "cache_control" in request and not self.platform.caches_by_itself:
+            request = _with_breakpoint_in_last_block(request)
+        if self._takes_format and "output_config" in request:
+            try:
+                return retrying(self._create_once, request, deadline)
+            except _FormatRefused as error:
+                log.info("asking without structured output from now on. %s", error)
+                self._takes_format = False
+        return retrying(self._create_once, _without(request, "output_config"), deadline)
 
     def add_usage(self, used: TokenUsage) -> None:
         with self._lock:  # conversations may run side by side
@@ -163,28 +144,44 @@ class Model:
         if (seconds := deadline - time.monotonic()) <= 0:
             raise out_of_time
         try:
-            message = self._client.messages.create(
+            message = self.platform.client.messages.create(
                 model=self.name,
                 timeout=seconds,
-                workspace_id=self.settings.anthropic_workspace_id or anthropic.omit,  # a blank header is refused
+                workspace_id=self.platform.workspace or anthropic.omit,  # a blank header is refused
                 **request,
             )
         except anthropic.APITimeoutError:
             raise out_of_time from None
         except anthropic.APIStatusError as error:
             raise self._explain(error) from None
-        except anthropic.APIError as error:
-            raise _Outage(f"The model's server could not be reached. Check `anthropic-base-url`. ({error})") from error
-        except ValueError:
+        except (json.JSONDecodeError, UnicodeDecodeError):
             message = None
+        except Exception as error:  # each sign-in library has errors of its own
+            raise self._explain_unanswered(error) from None
         # The SDK validates nothing.
         blocks = getattr(message, "content", None)
         if message is None or not isinstance(blocks, list) or not all(hasattr(block, "type") for block in blocks):
-            raise ModelError("The server's reply is not a Messages API reply. Check `anthropic-base-url`.")
+            raise ModelError(f"The server's reply is not a Messages API reply. Check {self.platform.address_setting}.")
         return message
 
+    def _explain_unanswered(self, error: Exception) -> ModelError:
+        import anthropic
+
+        cloud, reason = self.platform.cloud, self._shown(str(error))
+        if isinstance(error, SensorloopError):
+            return ModelError(str(error))
+        if cloud and (isinstance(error, ImportError) or "missing required dependency" in reason):
+            return ModelError(f"Signing in to this cloud needs more packages. Install sensorloop[{cloud}].")
+        if isinstance(error, anthropic.APIError):
+            address = self.platform.address_setting
+            return _Outage(f"The model's server could not be reached. Check {address}. ({reason})")
+        return ModelError(f"Signing in to the model's server failed ({reason}). {self.platform.sign_in_advice}")
+
+    def _shown(self, reason: str) -> str:
+        return " ".join(self.settings.secrets.redact(reason).split())[:300].rstrip(". ")
+
     def _explain(self, error: "anthropic.APIStatusError") -> ModelError:
-        status, reason = error.status_code, self.settings.secrets.redact(_reason(error))[:300].rstrip(". ")
+        status, reason = error.status_code, self._shown(_reason(error))
         if status in (408, 409, 429) or status >= 500:
             cause = {429: "is rate-limited, or has reached its spending cap", 529: "is overloaded"}.get(
                 status, "failed"
@@ -192,7 +189,8 @@ class Model:
             return _Outage(f"The model's server {cause} ({reason}).", error.response.headers.get("retry-after", ""))
         if "content filtering" in reason.lower():
             return Declined()
-        return ModelError(f"The model's server refused the request ({status}: {reason}). {self._fix(status, reason)}")
+        kind = _FormatRefused if re.search(_NO_STRUCTURED_OUTPUT, _reason(error), re.IGNORECASE) else ModelError
+        return kind(f"The model's server refused the request ({status}: {reason}). {self._fix(status, reason)}")
 
     def _fix(self, status: int, reason: str) -> str:
         def says(pattern: str) -> bool:
@@ -200,27 +198,15 @@ class Model:
 
         if says("credit balance|billing|usage limit"):
             return "Add credit to the account, or raise its spending limit."
-        if says("workspace"):
-            return "Set `anthropic-workspace-id` to the id of a workspace that this key may use."
+        if says("workspace") and not self.platform.cloud:
+            return "Set `anthropic-workspace-id` to the id of a workspace that these credentials may use."
         if status in (401, 403):
-            return "Check `anthropic-api-key`."
-        if status == 404:
-            return f"Check that the server has a model named {self.name}; `model` and `critic-model` set it."
+            return self.platform.sign_in_advice
+        if status == 404 or says(_NO_SUCH_MODEL):
+            return self.platform.model_advice.format(name=self.name)
         if status == 413 or says("context (size|length|window|limit)|too (long|large)"):
             return _RAISE_CONTEXT if self.settings.anthropic_base_url else "Send less, or name a larger model."
         return f"If {self.name} lacks what it names, set another `model` or `critic-model`."
-
-    @cached_property
-    def _client(self) -> "anthropic.Anthropic":
-        import anthropic  # two seconds that a run without a model need not pay
-
-        # Both are always given, or the SDK would look for credentials of its own.
-        key = self.settings.anthropic_api_key.get_secret_value() or "none"
-        url = self.settings.anthropic_base_url or _CLAUDE_API
-        # HTTP_PROXY would carry a local model's requests off the machine.
-        is_local = httpx2.URL(url).host in ("localhost", "127.0.0.1", "::1")
-        client = httpx2.Client(trust_env=False) if is_local else None
-        return anthropic.Anthropic(api_key=key, base_url=url, max_retries=0, http_client=client)
 
 
 @dataclass
@@ -312,10 +298,21 @@ def _usage_of(message: "anthropic.types.Message") -> TokenUsage:
 
 def _reason(error: "anthropic.APIStatusError") -> str:
     """The server's own words, without the JSON around them."""
-    found = error.body
+    found = error.body[0] if isinstance(error.body, list) and error.body else error.body  # Google's may be a list
     for key in ("error", "message"):
         found = found.get(key, found) if isinstance(found, dict) else found
-    return " ".join(str(found or error.message).split())
+    return str(found or error.message)
+
+
+def _without(request: Json, name: str) -> Json:
+    return {key: value for key, value in request.items() if key != name}
+
+
+def _with_breakpoint_in_last_block(request: Json) -> Json:
+    *earlier, last = request["messages"]
+    *blocks, block = last["content"]
+    marked = last | {"content": [*blocks, block | {"cache_control": request["cache_control"]}]}
+    return _without(request, "cache_control") | {"messages": [*earlier, marked]}
 
 
 def _portable(schema: Json) -> Json:
