@@ -9,7 +9,9 @@ from sensorloop.state.store import Store
 from tests.action.project import ROOT
 from tests.action.runner import STANDINS
 from tests.fakes.artifacts import upload
-from tests.fakes.scripts import FILES
+from tests.fakes.clouds import FakeCloud
+from tests.fakes.messages import turn
+from tests.fakes.scripts import FILES, always, conclusion, verdict
 
 pytestmark = pytest.mark.image
 
@@ -48,6 +50,23 @@ def test_the_daily_job_runs_as_an_ordinary_user_on_a_read_only_workspace(runner,
     expected = {"uid": 1001, "may_write_checkout": 0, "sees_job_folder": 0, "model_variables": 0}
     assert {name: series[name].popitem()[1] for name in expected} == expected
     shutil.copy(engine / "built.json", ROOT / ".tools/image.json")  # `make test-image` prints it
+
+
+def test_googles_file_in_the_checkout_signs_the_agent_in_and_is_hidden_from_own_scripts(runner, habitually_late):
+    script = runner.checkout / ".github/sensorloop/metrics/files"
+    script.parent.mkdir(parents=True)
+    script.write_text('#!/bin/sh\necho "credentials_files,$(ls | grep -c gha-creds)"\n')
+    script.chmod(0o755)
+    with FakeCloud() as cloud:
+        cloud.agent, cloud.critic = [turn(conclusion("pr_wait_hours", change=False))], always(verdict())
+        runner.inputs |= {"use-vertex": "true", "anthropic-api-key": ""}
+        runner.variables = cloud.way_in("vertex file", runner.checkout)
+        del runner.variables["SENSORLOOP_USE_VERTEX"]
+        run = runner("full-loop.yml")
+
+    assert run.jobs["run"] == "success"
+    assert cloud.minted and cloud.agent_requests
+    assert Store(run.artifacts / "sensorloop-state").load().series["credentials_files"].popitem()[1] == 0
 
 
 def test_a_failure_in_the_container_is_a_red_run_that_uploads_no_state(runner, world, agent):

@@ -98,8 +98,20 @@ def test_uv_follows_pips_settings_and_not_those_of_the_callers_project(install, 
 def test_a_later_step_installs_again_only_to_add_the_models_sdk(install, mirror, venv):
     install()
     install(SENSORLOOP_WITH_MODEL="true")
-    assert "anthropic" in mirror.fetched_by
+    assert {"anthropic", "boto3", "google-auth"} & set(mirror.fetched_by) == {"anthropic"}
 
+    mirror.fetched_by.clear()
+    install()
+    install(SENSORLOOP_WITH_MODEL="true")
+    assert not mirror.fetched_by
+
+
+@pytest.mark.parametrize(("cloud", "module"), [("bedrock", "boto3"), ("vertex", "google.auth.transport.requests")])
+def test_a_cloud_adds_its_own_sign_in_package_alone(install, mirror, venv, cloud, module):
+    install(SENSORLOOP_WITH_MODEL=cloud)
+
+    printed(venv / "bin/python", "-I", "-c", f"import anthropic, {module}")
+    assert len({"boto3", "google-auth"} & set(mirror.fetched_by)) == 1
     mirror.fetched_by.clear()
     install()
     install(SENSORLOOP_WITH_MODEL="true")

@@ -12,6 +12,7 @@ import entrypoint
 from sensorloop.settings import Settings
 from sensorloop.state.store import Store
 from tests.action.project import ROOT
+from tests.fakes.clouds import CLOUD_KEY, FakeCloud
 
 DOCKER = f"""#!{sys.executable}
 import json, os, sys
@@ -85,7 +86,7 @@ def test_a_run_with_a_model_has_an_image_of_its_own_with_the_sdk(step):
 def test_letter_case_and_spaces_in_a_choice_do_not_matter(step):
     step("prepare.sh", TASK="Canary\n", RUNTIME=" HOST ")
 
-    assert step.outputs.keys() == {"task", "job"}
+    assert step.outputs.keys() == {"task", "job", "with-model"}
     assert step.outputs["task"] == "canary"
     assert not step.calls
 
@@ -95,6 +96,7 @@ def test_letter_case_and_spaces_in_a_choice_do_not_matter(step):
     [
         ({"RUNTIME": "docker"}, "`runtime` cannot be 'docker': write container or host."),
         ({"TASK": "x\n##[add-mask]y"}, "`task` cannot be 'x???add-mask?y': write run or canary."),
+        ({"SENSORLOOP_USE_BEDROCK": "true", "SENSORLOOP_USE_VERTEX": "true"}, "Only one of `use-bedrock`"),
         ({"FAILS": "version"}, "set `runtime: host`"),
         ({"FAILS": "build"}, "The image could not be built"),
         ({"RUNNER_OS": "macOS"}, "set `runtime: host`"),
@@ -153,6 +155,94 @@ def test_own_scripts_get_the_checkout_and_the_token_and_hand_back_only_their_out
     assert (step.job / "own-metrics.json").read_text() == "[]"
     stop, complaint, resume = log.splitlines()
     assert (complaint, resume) == ("::error::no newline", f"::{stop.removeprefix('::stop-commands::')}::")
+
+
+@pytest.mark.parametrize(
+    ("env", "added"),
+    [
+        ({"SENSORLOOP_USE_BEDROCK": "false", "SENSORLOOP_USE_VERTEX": "", "AWS_ACCESS_KEY_ID": "x"}, "false"),
+        ({"SENSORLOOP_USE_BEDROCK": " True\n"}, "bedrock"),
+        ({"SENSORLOOP_USE_BEDROCK": "true", "AWS_BEARER_TOKEN_BEDROCK": "x"}, "true"),
+        ({"SENSORLOOP_USE_VERTEX": "1"}, "vertex"),
+        ({"SENSORLOOP_USE_FOUNDRY": "yes"}, "true"),
+    ],
+)
+def test_a_sign_in_package_is_installed_only_where_it_is_needed(step, env, added):
+    step("prepare.sh", SENSORLOOP_WITH_MODEL="false", **env)
+
+    assert step.given("--build-arg") == [f"SENSORLOOP_WITH_MODEL={added}"]
+    assert step.outputs["with-model"] == added
+
+
+@pytest.fixture
+def left_by(step):
+    with FakeCloud() as cloud:
+        yield lambda way: cloud.way_in(way, step.workspace)
+
+
+def on_the_host(step, script):
+    """Stands in for the installed entrypoint."""
+    path = step.folder / "sensorloop-venv/bin/entrypoint"
+    path.parent.mkdir(parents=True)
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+    step.env["IMAGE"] = ""
+
+
+@pytest.mark.parametrize(
+    ("way", "starts"),
+    [
+        ("bedrock role", ("AWS_", "ANTHROPIC_BEDROCK_")),
+        ("vertex file", ("GOOGLE_", "CLOUD_", "NO_GCE_", "ANTHROPIC_VERTEX_")),
+        ("foundry key", ("ANTHROPIC_FOUNDRY_",)),
+        ("federation", ("ACTIONS_ID_TOKEN_",)),
+    ],
+)
+def test_the_container_gets_the_credentials_of_the_chosen_way_alone(step, left_by, way, starts):
+    everything = left_by("bedrock role") | left_by("vertex file") | left_by("foundry key")
+    ambient = {name: value for name, value in everything.items() if not name.startswith("SENSORLOOP_")}
+    step("run.sh", "run", **ambient | left_by(way))
+
+    names = {variable.partition("=")[0] for variable in step.given("--env")}
+    assert names & set(ambient) == {name for name in ambient if name.startswith(starts)}
+    assert CLOUD_KEY not in str(step.calls)
+    inside = "/credentials/GOOGLE_APPLICATION_CREDENTIALS"
+    mounts = [f"{step.workspace}/gha-creds-1.json:{inside}:ro"] if way == "vertex file" else []
+    assert step.given("--volume")[2:] == mounts
+    assert (f"GOOGLE_APPLICATION_CREDENTIALS={inside}" in step.given("--env")) == bool(mounts)
+
+
+def test_on_the_host_another_tools_switch_does_not_choose_a_cloud(step):
+    on_the_host(step, "env")
+
+    assert "BEDROCK" not in step("run.sh", "run", CLAUDE_CODE_USE_BEDROCK="1", ANTHROPIC_BEDROCK_BASE_URL="x")
+
+
+@pytest.mark.parametrize(("az", "has_token"), [("echo from-az", True), ("exit 1", False)])
+def test_foundry_takes_a_token_from_azures_login_and_runs_without_one(step, az, has_token):
+    (step.folder / "az").write_text(f"#!/bin/sh\n{az}\n")
+    (step.folder / "az").chmod(0o755)
+    on_the_host(step, "env")
+
+    log = step("run.sh", "run", SENSORLOOP_USE_FOUNDRY="true", ANTHROPIC_FOUNDRY_RESOURCE="ours")
+
+    assert "ANTHROPIC_FOUNDRY_RESOURCE=ours" in log
+    assert ("ANTHROPIC_FOUNDRY_AUTH_TOKEN=from-az" in log) == log.startswith("::add-mask::from-az\n") == has_token
+
+
+def test_own_scripts_find_no_credential_in_their_variables_or_the_checkout(step, left_by):
+    env = left_by("bedrock role") | left_by("foundry key") | left_by("federation") | left_by("vertex file")
+    (step.workspace / "a key.json").write_text(CLOUD_KEY)
+    before = sorted(step.workspace.iterdir())
+    on_the_host(step, 'env; ls -A "$GITHUB_WORKSPACE"; exit 1')
+
+    step("own-metrics.sh", **env | {"GOOGLE_APPLICATION_CREDENTIALS": step.workspace / "a key.json"})
+
+    seen = (step.job / "own-metrics.json").read_text()
+    assert seen.endswith("\n.github\n")
+    assert not [word for word in ("AWS_", "GOOGLE_", "ANTHROPIC_", "ACTIONS_ID_", ".json") if word in seen]
+    assert sorted(step.workspace.iterdir()) == before
+    assert (step.workspace / "a key.json").read_text() == CLOUD_KEY
 
 
 def test_results_reach_the_runner(step):

@@ -165,7 +165,11 @@ class ScriptedModel(Server):
 
 
 def _signature(body, count):
-    prefix = [body.get("tools"), body["system"], body["messages"][:count]]
+    unmarked = [
+        (message["role"], [block | {"cache_control": None} for block in message["content"]])
+        for message in body["messages"][:count]
+    ]
+    prefix = [body.get("tools"), body["system"], unmarked]
     return hashlib.sha256(json.dumps(prefix, sort_keys=True).encode()).hexdigest()
 
 
