@@ -168,10 +168,11 @@ class Model:
         import anthropic
 
         cloud, reason = self.platform.cloud, self._shown(str(error))
-        if isinstance(error, SensorloopError):
-            return ModelError(str(error))
+        for cause in (error, error.__cause__):  # the SDK calls whatever a token's provider raises a connection error
+            if isinstance(cause, SensorloopError):
+                return ModelError(str(cause))
         if cloud and (isinstance(error, ImportError) or "missing required dependency" in reason):
-            return ModelError(f"Signing in to this cloud needs more packages. Install sensorloop[{cloud}].")
+            return ModelError(f"Signing in to this cloud needs more packages. Install anthropic[{cloud}] too.")
         if isinstance(error, anthropic.APIError):
             address = self.platform.address_setting
             return _Outage(f"The model's server could not be reached. Check {address}. ({reason})")

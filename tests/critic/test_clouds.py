@@ -195,7 +195,7 @@ def test_a_refused_exchange_gives_the_reason(cloud, sign_in, way, advice):
 def test_a_missing_sign_in_package_is_named(sign_in, monkeypatch, way, package):
     monkeypatch.setitem(sys.modules, package, None)
 
-    assert f"Install sensorloop[{way.split()[0]}]" in Critic.of(sign_in(way)).judge(CHANGE).failure
+    assert f"Install anthropic[{way.split()[0]}]" in Critic.of(sign_in(way)).judge(CHANGE).failure
 
 
 @pytest.mark.parametrize("other", [{"CLAUDE_CODE_USE_VERTEX": "1"}, {"ANTHROPIC_BASE_URL": "http://127.0.0.1:1"}])
