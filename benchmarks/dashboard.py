@@ -36,7 +36,7 @@ def queue_of(size, seed):
         title, since = " ".join(chance.choices(words, k=10)), NOW - chance.uniform(0, 700) * DAY
         if number % 3:
             reason = chance.choice([Reason.FIRST_REVIEW, Reason.SECOND_LOOK, Reason.UNCLEAR, Reason.DORMANT])
-            return QueueEntry(number, title, reason, since, "issue")
+            return QueueEntry(number, title, reason, since, "issue", ask=f"reviewer-{number % 9}")
         reviewers = tuple(f"reviewer-{n}" for n in chance.sample(range(REVIEWERS), chance.randrange(3)))
         return QueueEntry(number, title, chance.choice(list(Reason)), since, reviewers=reviewers)
 
@@ -48,6 +48,7 @@ def write_states(folder, states, repositories, open_items):
     for number in range(repositories):
         state = states[number % DISTINCT]
         state.manifest.repo, state.last_run.queue = f"sample/repository-{number:03}", queue_of(open_items, number)
+        state.last_run.overdue_counts = {NOW.date() - back * DAY: (back % 9, 50) for back in range(91)}
         Store(folder / str(number)).save(state, with_cache=False)
 
 

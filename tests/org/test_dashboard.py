@@ -104,7 +104,7 @@ def test_until_it_has_a_trend_a_row_gives_the_late_share_of_its_commonest_step()
         for name, share in (("pr_late_share_28d", 0.9), ("pr_stalled_share_28d", 0.4))
     ]
 
-    assert re.search("No trend yet, but second looks [a-z ]+ at 40%; last month 20%, and usually 10%", table_of(made))
+    assert re.search("No trend yet. Second looks [a-z ]+: 40%; last month 20%; usually 10%", table_of(made))
 
 
 def test_each_run_adds_its_count_for_13_weeks_unless_its_queue_is_partial():
