@@ -150,14 +150,14 @@ def featured(org: Organisation) -> list[MetricChart]:
 
 
 def by_repository(org: Organisation) -> dict[Member, list[MetricChart]]:
-    """Every metric of the repositories that are worst off. Alarms come first, and then drifts."""
+    """Every metric of the repositories that are worst off. Alarms and drifts come first, and empty ones last."""
     measured = [standing.member for standing in org.standings if standing.member.assessments]
     return {member: _charts_of(member) for member in measured[:MOST_CHARTED]}
 
 
 def _charts_of(member: Member) -> list[MetricChart]:
     found = (_chart(member, each) for each in member.assessments if each.is_current or each in member.unmeasured)
-    return sorted(found, key=lambda chart: (not chart.assessment.is_alarm, not chart.drifts))
+    return sorted(found, key=lambda chart: (not chart.assessment.is_alarm, not chart.drifts, not chart.plot.has_values))
 
 
 def _telling(problem: Problem) -> Assessment:
