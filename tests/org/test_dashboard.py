@@ -255,7 +255,7 @@ def test_a_chart_says_when_it_drifts_or_has_too_little_data():
 
     assert re.search(
         "Wait 12 hours Drifting on 14 June; usually 7 hours .* has drifted from 4 hours to 11 hours. "
-        "Few No figure Too little data .* About 3 issues a year; too few to judge.",
+        "Few No figure Too little data About 3 issues a year; too few to judge.",
         text_of(pages.dashboard(organisation(made)), "trends"),
     )
 
