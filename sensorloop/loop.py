@@ -59,8 +59,8 @@ def run(
 
     # Causes and remedies: one file each, in problems/causes/ and problems/remedies/.
     ledger, audits = measured.ledger, measured.audits
-    diagnosed = diagnose_problems(assessments, series, ledger, collected)
     kept = None if settings.has_model else kept_offer(ledger, repository, activity.now.date())
+    diagnosed = diagnose_problems(assessments, series, ledger, collected, kept)
     advice = find_remedies(diagnosed, assessments, ci, ledger, activity.now.date(), repository, settings, kept)
     if not (trigger or collected.is_blind):
         ledger = with_suggestion(ledger, advice.steady, repository, settings, activity.now, assessments)

@@ -54,13 +54,23 @@ class Diagnosed(NamedTuple):
 
 
 def diagnose_problems(
-    assessments: Mapping[str, Assessment], series: Series, ledger: Ledger, collected: Collected
+    assessments: Mapping[str, Assessment],
+    series: Series,
+    ledger: Ledger,
+    collected: Collected,
+    kept: Task | None = None,
 ) -> dict[str, Diagnosed]:
-    """By problem, the worst first. One that is not in trouble is only asked for its steady losses."""
+    """By problem, the worst first. One that is not in trouble is only asked for its steady losses.
+
+    While a suggestion is `kept` on offer, nothing but an alarm or a second attempt could be shown or take its place.
+    """
     found, retried = {}, {task.metric for task in ledger.having(Status.NOT_IMPROVED)}
     for problem in (problem for problem in problems_of(assessments.values()) if problem.lead.is_heeded):
+        is_retried = any(assessment.metric.name in retried for assessment in problem.assessments)
+        if kept and not (problem.alarm or is_retried):
+            continue
         facts = facts_of(problem, collected.activity, collected.queue or (), series)
-        if is_troubled(problem) or any(assessment.metric.name in retried for assessment in problem.assessments):
+        if is_troubled(problem) or is_retried:
             found[problem.name] = Diagnosed(facts, diagnose(facts))
         elif (diagnosis := diagnose(facts, STEADY_LOSSES)).supported:
             found[problem.name] = Diagnosed(facts, diagnosis)
@@ -77,7 +87,7 @@ def find_remedies(
     settings: Settings,
     kept: Task | None = None,
 ) -> Advice:
-    """A replay is dear, so while a suggestion is `kept` on offer, only other problems under alarm get one."""
+    """A replay is dear, so the problem whose suggestion is `kept` on offer gets none."""
     diagnoses = {name: each.diagnosis for name, each in diagnosed.items()}
 
     def candidates_with(steadily_bad: Iterable[str]) -> tuple[list[Candidate], list[Pause]]:
@@ -98,9 +108,7 @@ def find_remedies(
     )
     offered = assessments[kept.metric].metric.problem if kept and kept.metric in assessments else ""
     # A remedy can make a problem a candidate, so each that is not paused is tried.
-    for candidate in (each for each in candidates_with(diagnoses)[0] if each.problem in diagnosed):
-        if kept and (candidate.problem == offered or candidate.tier not in (Tier.NOT_IMPROVED, Tier.ALARM)):
-            continue
+    for candidate in (each for each in candidates_with(diagnoses)[0] if each.problem in diagnosed.keys() - {offered}):
         facts, diagnosis = diagnosed[candidate.problem]
         found = [each for each in offers(facts, diagnosis) if not turned_down(ledger, today, remedy=each.name)]
         left += (each for each in found if isinstance(each, NotOffered))

@@ -54,10 +54,6 @@ class Overdue:
     def batch(self) -> list[QueueEntry]:
         return list(filter(self.drawn.holds, self.backlog))
 
-    @property
-    def shortlist(self) -> list[QueueEntry]:
-        return [*self.this_week, *self.batch]
-
     def _is_overdue(self, entry: QueueEntry, at: datetime) -> bool:
         return entry.is_overdue(at, self.target_days, self.working_days)
 
