@@ -38,7 +38,7 @@ class Told:
 
     keys: tuple[str, ...]
     week: date  # when they last heard what is overdue
-    named: frozenset[int] = frozenset()  # the items that were overdue then, and have been since
+    named: frozenset[int] = frozenset()  # the items that were overdue then
 
     @classmethod
     def everything(cls, report: Report) -> "Told":
@@ -55,16 +55,15 @@ class Told:
         """Once they have heard what was overdue at that time."""
         at, days = at or report.now, (report.target_days, report.working_days)
         overdue = {entry.number for entry in _current(report) if entry.is_overdue(at, *days)}
-        return replace(self, week=at.date(), named=self.named | overdue)
+        return replace(
+            self, week=at.date(), named=frozenset(overdue) if _has_whole_queue(report) else self.named | overdue
+        )
 
     def on_day_of(self, report: Report) -> "Told":
         """Forgets what has gone, so that it is news if it comes back. What stands is the last to be cut."""
         standing = [news.key for news in _all_in(report, self.keys) if news.key in self.keys]
         gone = [p for p in report.problems if not p.alarm and p.lead.is_current and not _end_of(p, report)]
         told = self.with_keys([*standing, *(_OVER + _alarm_key(problem) for problem in gone)])
-        if not _has_whole_queue(report):
-            return told
-        told = replace(told, named=self.named & {entry.number for entry in _current(report)})
         return told.with_list(report) if told.is_due(report) and not told.newly_overdue(report) else told
 
     def is_due(self, report: Report) -> bool:
@@ -72,7 +71,7 @@ class Told:
 
     def newly_overdue(self, report: Report) -> list[QueueEntry]:
         """For the weekly comment, so empty on other days. Those on the list come first."""
-        entries = [entry for entry in _current(report) if entry.number not in self.named]
+        entries = [e for e in _current(report) if e.number not in self.named or e.since.date() >= self.week]
         return sorted(entries, key=lambda entry: entry not in report.overdue.this_week) if self.is_due(report) else []
 
 
@@ -82,7 +81,7 @@ def news_in(report: Report, told: Collection[str]) -> list[News]:
 
 def _all_in(report: Report, told: Collection[str]) -> list[News]:
     """What asks for an act comes first."""
-    found = (*_of_alarms(report, told), *_of_ci(report), *_of_changes(report))
+    found = (*_of_alarms(report, told), *_of_ci(report), *_of_changes(report, told))
     return sorted(found, key=lambda news: news.kind in ("end", "edit"))
 
 
@@ -129,7 +128,7 @@ def _of_ci(report: Report) -> Iterator[News]:
         yield News(entry_id(news_key(change)), "edit", change, is_fresh=False, can_wait="CI runs" in report.unread)
 
 
-def _of_changes(report: Report) -> Iterator[News]:
+def _of_changes(report: Report, told: Collection[str]) -> Iterator[News]:
     for entry in report.followed:
         task, is_fresh = entry.task, entry.task.since == report.now.date()
         if task.reread:
@@ -143,11 +142,17 @@ def _of_changes(report: Report) -> Iterator[News]:
     for entry in report.to_apply:
         task, is_fresh = entry.task, entry.task.since == report.now.date()
         if task.is_suggestion:
-            # One that lapses and comes back is not told again that quarter, unless one like it was taken meanwhile.
-            like = (change for change in report.changes if change.remedy == task.remedy)
-            taken = [change.remedy for change in like if change.status not in (Status.HANDED_OVER, *NO_CHANGE)]
-            quarter = task.created_at.year, (task.created_at.month - 1) // 3
-            key = entry_id("suggestion", entry.metric.problem, task.remedy, *quarter, *taken)
-            yield News(key, "suggestion", entry, is_fresh)
+            yield News(_suggestion_key(entry, report, told), "suggestion", entry, is_fresh)
         else:
             yield News(entry_id("change", task.id), "patch", entry, is_fresh)
+
+
+def _suggestion_key(offer: Followed, report: Report, told: Collection[str]) -> str:
+    """One that lapses and comes back is not told again that quarter or the next, unless one like it was taken."""
+    remedy, made = offer.task.remedy, offer.task.created_at
+    taken = [remedy for c in report.changes if c.remedy == remedy and c.status not in (Status.HANDED_OVER, *NO_CHANGE)]
+    quarter = 4 * made.year + (made.month - 1) // 3
+    last, this = (
+        entry_id("suggestion", offer.metric.problem, remedy, *divmod(n, 4), *taken) for n in (quarter - 1, quarter)
+    )
+    return last if last in told else this

@@ -4,7 +4,14 @@ from datetime import timedelta
 import pytest
 
 from sensorloop.changes.ledger import entry_id
+from sensorloop.changes.tasks import Status
 from sensorloop.publish.status_issue import TITLE
+from sensorloop.report import files
+from sensorloop.report.news import news_in
+from sensorloop.report.report import Followed
+from sensorloop.trends.metric import Metric
+from sensorloop.trends.reread import Reread
+from tests.builders import task
 from tests.changes.test_text import rendered
 from tests.fakes.github import WRITE_TOKEN
 from tests.fakes.graph import account
@@ -175,6 +182,54 @@ def test_a_second_piece_of_news_waits_for_the_next_day(day, world, sensorloop):
     assert "/actions/workflows/nightly.yml" in comments(world)[1] and "Alarm" not in comments(world)[1]
     world.now += DAY
     assert "POST comments" not in day()
+
+
+def test_an_item_that_leaves_the_list_for_a_day_is_not_named_again(day, world, sensorloop):
+    world.things = {1: world.things[1]}
+    world.open(True, NOW - 9 * DAY)
+    day(0)
+    world.now += DAY
+    edited(sensorloop, queue=[], now=world.now.isoformat())
+    day()
+
+    assert day(7) == ["PATCH "]
+
+
+def test_a_suggestion_that_comes_back_is_news_only_after_a_quarter(sensorloop, github):
+    sensorloop.run()
+    report, told, heard = files.read(sensorloop.out), [], []
+    for days in (0, 30, 200):
+        offer = task(Status.HANDED_OVER, days, is_suggestion=True, remedy="cache-dependencies")
+        offer.created_at = NOW + days * DAY
+        report.followed = [Followed(task=offer, metric=Metric("ci_feedback_minutes", "The wait for CI"))]
+        news = news_in(report, told)
+        told += [item.key for item in news]
+        heard.append([item.kind for item in news])
+
+    assert heard == [["suggestion"], [], ["suggestion"]]
+
+
+def test_each_kind_of_news_about_changes_is_told_once_with_what_to_do(day, world, sensorloop):
+    day(0)
+    metric, merged = {"name": "open_prs", "title": "Open pull requests"}, {"merged_on": NOW.date() - 30 * DAY}
+    tasks = [
+        task(Status.ESCALATED, 1, pull=7, title="Model words", reread=Reread("not_improved", 10, 12), **merged),
+        task(Status.NOT_RUNNING, 2, reason="No workflow runs `triage`. @everyone", **merged),
+        task(Status.HANDED_OVER, 3, title="Model words", patch="+on: push"),
+    ]
+    tasks[2].since = NOW.date()
+    weeks = {"metric": metric, "weeks": {"2026-06-01": 10}}
+    followed = [{"task": one.model_dump(mode="json"), "metric": metric, "around_merge": weeks} for one in tasks]
+    slower = {"workflow": ".github/workflows/ci.yml", "day": "2026-05-10", "minutes_before": 9, "minutes_after": 20}
+    edited(sensorloop, followed=followed, ci={"changes": [slower]})
+    day()
+    world.now += DAY
+    day()
+
+    (text,) = comments(world)
+    asked = ("Not improved", "`sensorloop:resume`", "Nothing carries out", "waits for a person", "CI got slower")
+    assert [words for words in asked if words not in text] == []
+    assert "Model words" not in text and "@everyone" not in rendered(text)
 
 
 def test_a_comment_that_failed_is_made_the_next_day(day, world, github):
