@@ -16,7 +16,7 @@ from sensorloop.metrics.series import record_built_in
 from sensorloop.problems.advice import diagnose_problems, find_remedies
 from sensorloop.problems.ci_health import CiHealth, ci_health
 from sensorloop.report.report import Report, build_report
-from sensorloop.report.waiting import with_batch
+from sensorloop.report.waiting import with_earlier
 from sensorloop.repository import Progress, Repository
 from sensorloop.settings import Settings
 from sensorloop.state.drafted import Drafted, Ending
@@ -53,7 +53,7 @@ def run(
     audits, text_gaps = erase_edited(recorded.audits, ledger, activity, repository)
 
     # The day's numbers survive whatever the model does.
-    last_run = with_batch(LastRun.of(collected, assessments.values(), reviews, ci, settings), stored.last_run)
+    last_run = with_earlier(LastRun.of(collected, assessments.values(), reviews, ci, settings), stored.last_run)
     measured = store.save(replace(recorded, ledger=ledger, audits=audits, last_run=last_run))
     mute_gaps = check_muted(measured, settings.mute_metrics, bool(own_outputs or find_scripts(settings.workspace)))
 

@@ -42,7 +42,7 @@ def draft_change(
     if task := in_the_way(dossier.ledger, now.date(), agent.settings.enable_prs):
         # An unpublished proposal is offered again for free, instead of paying for another that would fail as well.
         is_offered = task.status is Status.UNPUBLISHED and now - task.created_at < LONGEST_AGE
-        return Drafted(ending=Ending.HELD, held_by=task, proposal=task.proposal if is_offered else None)
+        return Drafted(ending=Ending.HELD, proposal=task.proposal if is_offered else None)
     if not candidates:
         return Drafted(ending=Ending.NO_CANDIDATE)
     return approver.obstacle() or _investigate(candidates, dossier, repository, agent, approver)

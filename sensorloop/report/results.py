@@ -10,7 +10,11 @@ from sensorloop.trends.figures import figure, mid_sentence
 from sensorloop.trends.metric import WINDOW_DAYS, Metric
 from sensorloop.trends.reread import Answers, Reread, due_on
 
-_OUTCOMES = {"improved": "Improved", "inconclusive": "Better, but it may be chance", "not_improved": "Not improved"}
+_OUTCOMES = {
+    "improved": "Improved",
+    "inconclusive": "Better, though it might have been anyway",
+    "not_improved": "Not improved",
+}
 _AGAINST_USUAL = {"short": "still worse than", "returned": "at about", "beyond": "better than"}
 _FATES = {
     Status.FINDING: "Looked into on {day}, and no change followed.",
@@ -32,7 +36,9 @@ def result_sentence(task: Task, metric: Metric, today: date) -> str:
     day = spoken(task.since, today)
     if not task.reread:
         due = spoken(due_on(task.merged_on or task.since), today)
-        return _FATES[task.status].format(day=day, due=due, reason=mid_sentence(task.reason))
+        return _FATES[task.status].format(
+            day=day, due=due, reason=mid_sentence(task.reason) or "no reason was recorded."
+        )
     said = f"Read again on {day}. {reread_sentence(metric, task.reread)}"
     if task.overlaps:
         said += " Another change to this metric merged in the same window, so the result is theirs together."

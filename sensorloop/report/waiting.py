@@ -62,7 +62,7 @@ class Overdue:
         return self.now - entry.since <= _CURRENT or not self._is_overdue(entry, self.now - _WEEK)
 
 
-def with_batch(run: LastRun, earlier: LastRun | None) -> LastRun:
+def with_earlier(run: LastRun, earlier: LastRun | None) -> LastRun:
     """With the earlier run's batch, or the next if that has had its week, and its daily counts with today's."""
     overdue, today = Overdue.of(run), run.ran_at.date()
     batch, counts = (earlier.batch, earlier.overdue_counts) if earlier else (Batch(), {})

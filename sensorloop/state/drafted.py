@@ -45,7 +45,6 @@ class Drafted(BaseModel, frozen=True):
     reason: str = ""
     candidates: list[Candidate] = []
     paused: list[Pause] = []
-    held_by: Task | None = None
     conclusion: Conclusion | None = None
     asked_on: int | None = None  # the issue of the mention
     answer: str = ""

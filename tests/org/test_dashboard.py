@@ -8,7 +8,7 @@ from sensorloop.activity.queue import Reason
 from sensorloop.changes.audits import Score
 from sensorloop.changes.tasks import Status
 from sensorloop.report.org import charts, pages
-from sensorloop.report.waiting import with_batch
+from sensorloop.report.waiting import with_earlier
 from sensorloop.trends.alarms import Lateness
 from sensorloop.trends.assessment import Figures, Quiet
 from sensorloop.trends.metric import SHARE, Metric
@@ -112,11 +112,11 @@ def test_each_run_adds_its_count_for_13_weeks_unless_its_queue_is_partial():
     del earlier.overdue_counts[NOW.date()]
     partial = {"pulls": Coverage(YESTERDAY, lacks_open_items=True)}
 
-    counts = with_batch(state(waiting=queue).last_run, earlier).overdue_counts
+    counts = with_earlier(state(waiting=queue).last_run, earlier).overdue_counts
 
     assert (len(counts), counts[NOW.date()]) == (13, (1, 1))
     for lacking in (state(waiting=queue, coverage=partial), state(waiting=None)):
-        assert NOW.date() not in with_batch(lacking.last_run, earlier).overdue_counts
+        assert NOW.date() not in with_earlier(lacking.last_run, earlier).overdue_counts
 
 
 def test_an_alarm_has_its_subject_size_and_start_and_failing_ci_is_told():
