@@ -45,7 +45,18 @@ def isolated(monkeypatch, tmp_path):
     """No test sees this machine's keys, tokens, checkout or terminal width."""
     for name in list(os.environ):
         if name.startswith(
-            ("ANTHROPIC", "GITHUB_", "GH_", "GIT_DIR", "GIT_INDEX", "SENSORLOOP_", "COLUMNS", "RUNNER_DEBUG")
+            (
+                "ANTHROPIC",
+                "GITHUB_",
+                "GH_",
+                "GIT_DIR",
+                "GIT_INDEX",
+                "SENSORLOOP_",
+                "COLUMNS",
+                "RUNNER_DEBUG",
+                "CLAUDE_CODE_USE_",
+                "ACTIONS_ID_TOKEN_",
+            )
         ):
             monkeypatch.delenv(name)
     (tmp_path / "cwd").mkdir()
