@@ -1,4 +1,4 @@
-"""Every setting, once. The Action's inputs, the command line's options and their docs all come from here."""
+"""Every setting, once. The settings file, its schema, the Action's inputs and the options all come from here."""
 
 import re
 from datetime import UTC, datetime
@@ -6,7 +6,17 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, SecretStr, TypeAdapter, ValidationError
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    TypeAdapter,
+    ValidationError,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from sensorloop.clouds import CLOUDS, credentials_for
@@ -52,11 +62,15 @@ def _also(name: str, variable: str) -> AliasChoices:
     return AliasChoices(name_of_variable(name), variable)
 
 
+def dashed(field: str) -> str:
+    return field.replace("_", "-")
+
+
 def name_of_variable(field: str) -> str:
     return ENV_PREFIX + field.upper()
 
 
-Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
+Names = Annotated[tuple[Annotated[str, Field(min_length=1)], ...], NoDecode, BeforeValidator(_split)]
 Logins = Annotated[Names, AfterValidator(_logins)]
 Switch = Annotated[bool, BeforeValidator(lambda value: value.strip() if isinstance(value, str) else value)]
 Url = Annotated[str, AfterValidator(_url)]
@@ -73,12 +87,48 @@ def is_on(value: object) -> bool:
         return False
 
 
-class Settings(BaseSettings):
+class FileSettings(BaseModel):
+    """What things mean in one repository. An input of the same name overrides each."""
+
+    model_config = ConfigDict(str_strip_whitespace=True, frozen=True)
+
+    ignore_users: Annotated[Logins, _WHO_BLOCKS] = Field((), description="Accounts to treat as bots.")
+    not_bots: Annotated[Logins, _WHO_BLOCKS] = Field(
+        (), description="Accounts to treat as people, whatever else marks them as bots."
+    )
+    mute_metrics: Names = Field((), description="Metrics that are recorded but never acted on.")
+    author_labels: Annotated[Names, _WHO_BLOCKS] = Field(
+        (
+            "waiting for author",
+            "waiting on author",
+            "awaiting author",
+            "needs author",
+            "author action required",
+            "needs rebase",
+        ),
+        description="Labels that say an item waits for its author. Case, punctuation and prefixes are ignored.",
+    )
+    approved_labels: Annotated[Names, _WHO_BLOCKS] = Field(
+        ("lgtm",), description="Labels that approve a pull request, as a review would."
+    )
+    hold_labels: Annotated[Names, _WHO_BLOCKS] = Field(
+        ("blocked", "on hold", "do not merge", "wontfix"),
+        description="Words in a label that put an item on hold, so that it waits on nobody.",
+    )
+    merged_labels: Names = Field(("merged",), description="Labels that say a closed pull request was merged.")
+    target_days: int = Field(3, ge=1, le=365, description="Days on a maintainer after which an item is overdue.")
+    review_bots: Logins = Field((), description="Review bots to measure. By default, every app that starts threads.")
+    exemption_labels: Names = Field(
+        ("review-exempt",), description="Labels that exempt a pull request from a review bot."
+    )
+
+
+class Settings(BaseSettings, FileSettings):
     model_config = SettingsConfigDict(
         env_prefix=ENV_PREFIX, env_ignore_empty=True, str_strip_whitespace=True, validate_by_name=True, frozen=True
     )
 
-    # Inputs of the Action
+    # Inputs that only the workflow may give
     github_token: SecretStr = Field(
         SecretStr(""),
         validation_alias=_also("github_token", "GITHUB_TOKEN"),
@@ -130,35 +180,6 @@ class Settings(BaseSettings):
     )
     model: str = Field("claude-sonnet-5-6", description="The agent's model.")
     critic_model: str = Field("", description="The critic's model, if not the agent's.")
-    ignore_users: Annotated[Logins, _WHO_BLOCKS] = Field((), description="Accounts to treat as bots.")
-    not_bots: Annotated[Logins, _WHO_BLOCKS] = Field(
-        (), description="Accounts to treat as people, whatever else marks them as bots."
-    )
-    mute_metrics: Names = Field((), description="Metrics that are recorded but never acted on.")
-    author_labels: Annotated[Names, _WHO_BLOCKS] = Field(
-        (
-            "waiting for author",
-            "waiting on author",
-            "awaiting author",
-            "needs author",
-            "author action required",
-            "needs rebase",
-        ),
-        description="Labels that say an item waits for its author. Case, punctuation and prefixes are ignored.",
-    )
-    approved_labels: Annotated[Names, _WHO_BLOCKS] = Field(
-        ("lgtm",), description="Labels that approve a pull request, as a review would."
-    )
-    hold_labels: Annotated[Names, _WHO_BLOCKS] = Field(
-        ("blocked", "on hold", "do not merge", "wontfix"),
-        description="Words in a label that put an item on hold, so that it waits on nobody.",
-    )
-    merged_labels: Names = Field(("merged",), description="Labels that say a closed pull request was merged.")
-    target_days: int = Field(3, ge=1, le=365, description="Days on a maintainer after which an item is overdue.")
-    review_bots: Logins = Field((), description="Review bots to measure. By default, every app that starts threads.")
-    exemption_labels: Names = Field(
-        ("review-exempt",), description="Labels that exempt a pull request from a review bot."
-    )
     mention: str = Field(
         "@sensorloop", pattern=r"^\S+$", description="The word that calls the agent in a maintainer's comment."
     )
@@ -178,6 +199,7 @@ class Settings(BaseSettings):
         "", validation_alias=_also("repo", "GITHUB_REPOSITORY"), description="OWNER/NAME. By default, the origin."
     )
     dry_run: Switch = Field(False, description="Print what it would do, and write nothing.")
+    settings_file: Path | None = Field(None, description="Try this settings file, not the default branch's.")
     state: Path = Field(Path(".sensorloop/state"), description="Folder for the series and the ledger.")
     out: Path = Field(Path(".sensorloop/out"), description="Folder for the summary, the report and any proposal.")
     now: Annotated[datetime, AfterValidator(_utc)] = Field(
@@ -196,6 +218,8 @@ class Settings(BaseSettings):
     run_attempt: int = Field(1, validation_alias="GITHUB_RUN_ATTEMPT")
     retention_days: int = Field(90, validation_alias="GITHUB_RETENTION_DAYS")
 
+    _file: FileSettings = FileSettings()
+
     @classmethod
     def load(cls, **options: Any) -> Self:
         """Options that were given win over the environment."""
@@ -205,10 +229,26 @@ class Settings(BaseSettings):
             problems = []
             for problem in error.errors():
                 name = str(problem["loc"][0]).removeprefix(ENV_PREFIX)
-                name = name if name.startswith("GITHUB_") else name.lower().replace("_", "-")
+                name = name if name.startswith("GITHUB_") else dashed(name.lower())
                 fix = "write true or false" if problem["type"] == "bool_parsing" else problem["msg"]
                 problems.append(f"`{name}` cannot be {problem['input']!r}: {fix.removeprefix('Value error, ')}.")
             raise SensorloopError("\n".join(problems)) from None
+
+    def with_file(self, file: FileSettings) -> Self:
+        """The file fills in what no input or option has given."""
+        merged = self.model_copy(update=file.model_dump(include=file.model_fields_set - self.model_fields_set))
+        merged._file = file
+        return merged
+
+    @property
+    def file(self) -> FileSettings:
+        """What a job with no inputs goes by."""
+        return self._file
+
+    @property
+    def clouds(self) -> tuple[str, ...]:
+        """Those that are switched on. More than one is a mistake, which the model reports."""
+        return tuple(cloud for cloud in CLOUDS if getattr(self, f"use_{cloud}"))
 
     @property
     def clouds(self) -> tuple[str, ...]:

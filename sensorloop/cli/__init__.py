@@ -15,6 +15,8 @@ from sensorloop.errors import SensorloopError
 
 # What `--help` says of each, here so that it need import none of them.
 COMMANDS = {
+    "init": "Write the workflow and the settings file into this checkout.",
+    "settings": "Check the settings file, and print it as it is understood.",
     "run": "Record the metrics, report the trends and draft one change.",
     "demo": "Try it on a generated repository, with no token or network.",
     "backtest": "Show what would have been said on each past day.",

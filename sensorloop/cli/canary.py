@@ -14,7 +14,7 @@ from sensorloop.changes.audits import AuditLog, CanaryResult
 from sensorloop.changes.verdicts import Suite
 from sensorloop.cli import terminal
 from sensorloop.cli.critique import committed_instructions
-from sensorloop.cli.options import MODEL_OPTIONS, with_repo, with_settings
+from sensorloop.cli.options import MODEL_OPTIONS, with_file, with_repo, with_settings
 from sensorloop.cli.restoring import restore_option, restored
 from sensorloop.cli.terminal import progress_bars
 from sensorloop.clouds import credentials_for
@@ -137,8 +137,10 @@ def _score_critic(critic: Critic, log: AuditLog, only_qualification: bool, at_on
 
 def _default_instructions(settings: Settings) -> str:
     """Read as the daily run reads them, or the result would be about another critic than the one that approves."""
+    github = GitHub(settings)
+    with_file(github)  # as in every job, a mistake in it stops the run
     with Objects.temporary() as objects:
-        return own_instructions(GitHubRepository(GitHub(settings), objects).files(), "critic")
+        return own_instructions(GitHubRepository(github, objects).files(), "critic")
 
 
 def _settings_for_pull(settings: Settings, repo: str | None) -> Settings:
@@ -160,7 +162,7 @@ def _score_review_bots(settings: Settings, pull: int, seeds: Path | None, log: A
         ) from None
     with Objects.temporary() as objects:
         check_pull(seeded, *GitHubRepository(github, objects).pull_files(pull))
-    cards = score_bots(seeded, comments, settings.review_bots, settings.now)
+    cards = score_bots(seeded, comments, with_file(github).review_bots, settings.now)
     for card in cards:
         log.add_canary(card.result)
     return cards

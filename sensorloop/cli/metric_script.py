@@ -5,7 +5,7 @@ from datetime import date
 
 from sensorloop.activity.history import Coverage
 from sensorloop.cli import terminal
-from sensorloop.cli.options import with_repo
+from sensorloop.cli.options import with_file, with_repo
 from sensorloop.errors import SensorloopError
 from sensorloop.github.client import GitHub
 from sensorloop.github.collector import Collector
@@ -22,6 +22,7 @@ def print_yesterday(script: Script) -> None:
         settings = with_repo(Settings.load())
         terminal.hide(settings.secrets)
         github, cache = GitHub(settings), Store.of(settings).load(settings.repo).cache
+        with_file(github)
         activity = Collector(github, read_overview(github), cache, lambda stage, share: None).collect().activity
     except SensorloopError as error:
         terminal.fail(str(error))

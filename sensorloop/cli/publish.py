@@ -4,10 +4,11 @@ import click
 
 from sensorloop.changes.proposal import Proposal
 from sensorloop.cli import terminal
-from sensorloop.cli.options import with_repo, with_settings
+from sensorloop.cli.options import with_file, with_repo, with_settings
 from sensorloop.cli.terminal import set_outputs
 from sensorloop.errors import SensorloopError
 from sensorloop.git import Objects
+from sensorloop.github.status import read_overview
 from sensorloop.github.trigger import read_trigger
 from sensorloop.publish.proposal import publish
 from sensorloop.publish.writer import Writer
@@ -28,9 +29,11 @@ def command(settings: Settings, folder: Path | None) -> None:
     if proposal is None:
         terminal.say(f"There is no proposal in {settings.out}, so there is nothing to publish.")
         return
-    settings = with_repo(settings)
+    writer = Writer(with_repo(settings))
+    read_overview(writer, checks=False)
+    with_file(writer)
     with Objects.temporary() as objects:
-        published = publish(proposal, read_trigger(settings), Writer(settings), objects)
+        published = publish(proposal, read_trigger(settings), writer, objects)
     set_outputs({"pull-request-url": published.pull_url, "comment-url": published.comment_url})
     for what, url in (("Pull request", published.pull_url), ("Answer", published.comment_url)):
         if url:

@@ -1,6 +1,7 @@
 import signal
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -8,14 +9,14 @@ from pydantic import ValidationError
 
 from sensorloop import loop
 from sensorloop.cli import terminal
-from sensorloop.cli.options import with_repo, with_settings
+from sensorloop.cli.options import with_file, with_repo, with_settings
 from sensorloop.cli.restoring import restore_option, restored
 from sensorloop.cli.terminal import progress_bars, set_outputs
 from sensorloop.errors import SensorloopError, mistakes_in
 from sensorloop.git import Objects, remote_repo
 from sensorloop.github.client import GitHub
 from sensorloop.github.repository import GitHubRepository
-from sensorloop.github.trigger import read_trigger
+from sensorloop.github.trigger import Trigger, read_trigger
 from sensorloop.metrics.own import Outputs, ScriptOutput, find_scripts, run_scripts
 from sensorloop.report import files
 from sensorloop.report.report import Report
@@ -25,7 +26,7 @@ from sensorloop.state.store import Store
 
 
 @click.command("run")
-@with_settings("repo", "state", "out", "now", *INPUTS)
+@with_settings("repo", "state", "out", "now", "settings_file", *INPUTS)
 @click.option(
     "--own-metrics",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
@@ -43,12 +44,11 @@ def command(settings: Settings, own_metrics: Path | None, restores: bool) -> Non
     with Objects.temporary() as objects, progress_bars() as progress:
         github = GitHub(settings)
         repository = GitHubRepository(github, objects)
-        if trigger:
-            from sensorloop.agent.mention import why_ignored  # it brings in the agent
-
-            if reason := why_ignored(trigger, settings, repository):
-                terminal.say(f"Nothing was done. {reason}")
-                return
+        if trigger and _is_ignored(trigger, settings, repository):  # a stranger gets no further, not even to the file
+            return
+        settings = with_file(github)
+        if trigger and _is_ignored(replace(trigger, by_member=True), settings, repository):  # it may name bots
+            return
         if own_metrics:
             own = _read_own_outputs(own_metrics)
         else:
@@ -60,6 +60,14 @@ def command(settings: Settings, own_metrics: Path | None, restores: bool) -> Non
         terminal.say(f"The state of {settings.repo} is in {store.folder}.")
     set_outputs(files.outputs(report, settings.secrets))
     _annotate(report)
+
+
+def _is_ignored(trigger: Trigger, settings: Settings, repository: GitHubRepository) -> bool:
+    from sensorloop.agent.mention import why_ignored  # it brings in the agent
+
+    if reason := why_ignored(trigger, settings, repository):
+        terminal.say(f"Nothing was done. {reason}")
+    return bool(reason)
 
 
 def _read_own_outputs(path: Path) -> list[ScriptOutput]:

@@ -3,19 +3,21 @@ from textwrap import indent
 
 import click
 
+from sensorloop.checked_file import MOST_BYTES
 from sensorloop.cli import terminal
-from sensorloop.cli.options import with_repo, with_settings
+from sensorloop.cli.options import with_file, with_repo, with_settings
 from sensorloop.errors import SensorloopError
 from sensorloop.github.owner import access_of
-from sensorloop.github.triage import is_machine, read_backlog, read_leftovers, read_rules
+from sensorloop.github.triage import is_machine, read_backlog, read_leftovers, read_rules_file
 from sensorloop.publish.triage import CannotAsk, StepResult, carry_out
 from sensorloop.publish.writer import Writer, check_identity
 from sensorloop.settings import QUEUE_INPUTS, Settings
+from sensorloop.settings_file import local_path, read_local
 from sensorloop.text import count
 from sensorloop.triage.plan import Plan, asking_others, plan
 from sensorloop.triage.preview import idle_facts
 from sensorloop.triage.rules import PATH, Rules
-from sensorloop.triage.rules_file import MOST_BYTES, load_rules
+from sensorloop.triage.rules_file import load_rules
 from sensorloop.triage.runner import permissions_needed, spelled
 from sensorloop.triage.steps import DELETED_RULE
 
@@ -23,19 +25,21 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("triage")
-@with_settings("repo", "now", "github_token", "bot_login", *QUEUE_INPUTS, "dry_run")
+@with_settings("repo", "now", "github_token", "bot_login", *QUEUE_INPUTS, "settings_file", "dry_run")
 @click.option("--rules", "trial", type=_FILE, help="With --dry-run, try this file instead of the merged one.")
 @click.option("--check", type=_FILE, help="Only check this rules file, and print it as it is understood.")
 def command(settings: Settings, trial: Path | None, check: Path | None) -> None:
     """Carry out the rules in .github/triage.yml, as merged on the default branch."""
     if check:
-        _describe(_local(check, settings))
+        if path := settings.settings_file or local_path(settings.workspace):  # a check needs no token
+            settings = settings.with_file(read_local(path, settings.workspace))
+        _describe(load_rules(*_local(check), settings.author_labels))
         return
-    if trial and not settings.dry_run:
-        raise SensorloopError("Only the default branch's rules are ever carried out. Add `--dry-run` to try a file.")
-    rules = trial and _local(trial, settings)
+    if (trial or settings.settings_file) and not settings.dry_run:
+        raise SensorloopError("Only the default branch's files are ever carried out. Add `--dry-run` to try another.")
     writer = Writer(with_repo(settings))
-    rules = rules or read_rules(writer)
+    file = _local(trial) if trial else read_rules_file(writer)
+    rules = file and load_rules(*file, with_file(writer).author_labels)
     leftovers = rules and read_leftovers(writer, rules)
     if not (rules and leftovers and (rules.rules or leftovers.items)):
         terminal.say(f"There are no rules in {trial or f'{PATH} on the default branch'}, so there is nothing to do.")
@@ -59,9 +63,9 @@ def command(settings: Settings, trial: Path | None, check: Path | None) -> None:
         _perform(planned, rules, writer)
 
 
-def _local(file: Path, settings: Settings) -> Rules:
+def _local(file: Path) -> tuple[bytes, str]:
     with file.open("rb") as opened:
-        return load_rules(opened.read(MOST_BYTES + 1), str(file), settings.author_labels)
+        return opened.read(MOST_BYTES + 1), str(file)
 
 
 def _describe(rules: Rules) -> None:

@@ -25,8 +25,9 @@ from sensorloop.github.parsing import labels_of, people_of
 from sensorloop.github.runs import RunReader
 from sensorloop.github.status import Overview, StatusReader
 from sensorloop.github.threads import PullReader, ThreadReader
-from sensorloop.github.triage import read_rules
+from sensorloop.github.triage import read_rules_file
 from sensorloop.repository import Collected, Progress
+from sensorloop.triage.rules_file import load_rules
 
 log = logging.getLogger(__name__)
 
@@ -175,8 +176,9 @@ class Collector:
         labels = labels_of(self._github.settings)
         if any(labels.is_own(put) for item in items if item.labels and item.is_open for put in labels.holding(item)):
             with suppress(SensorloopError):  # rules that cannot be read are reported where they are used
-                if rules := read_rules(self._github):
-                    return labels_of(self._github.settings, filter(None, (rule.added_label for rule in rules.rules)))
+                if file := read_rules_file(self._github):
+                    rules = load_rules(*file, labels.author).rules
+                    return labels_of(self._github.settings, filter(None, (rule.added_label for rule in rules)))
         return labels
 
     def _gap(self, part: Part) -> str:
@@ -220,9 +222,7 @@ class Collector:
         return Coverage(first + _WEEK_BEFORE, gap)
 
     def _notes(self) -> Iterator[str]:
-        if not self._overview.can_read_contents:
-            yield "The default branch cannot be read. Add `contents: read` to the job's permissions."
-        elif not self._overview.can_read_checks:
+        if not self._overview.can_read_checks:
             yield "Checks are left out of who blocks. Add `checks: read` and `statuses: read` to the job's permissions."
         if self._readers["pulls"].is_current:
             yield from self._statuses.notes()

@@ -4,6 +4,8 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from stat import S_ISREG
+from weakref import WeakKeyDictionary
 
 from sensorloop.activity.cache import Cache, StoredStatus
 from sensorloop.activity.items import Checks, Item, PullStatus
@@ -14,6 +16,8 @@ from sensorloop.github.errors import Forbidden, NotFound
 from sensorloop.github.limits import PageSize
 from sensorloop.github.parsing import is_made_by, login_of, moment
 from sensorloop.github.partial import TEAM, withheld
+from sensorloop.settings import FileSettings
+from sensorloop.settings_file import FOLDER, PATH, load_settings, settings_name
 from sensorloop.text import Json
 
 log = logging.getLogger(__name__)
@@ -34,12 +38,35 @@ class Overview:
     failing_checks: frozenset[str]
     can_read_contents: bool
     can_read_checks: bool
+    viewer: str  # the token's account
+    own_files: list[Json]  # the entries of .github/sensorloop/
+
+    def settings(self) -> FileSettings:
+        """Those of the default branch. A file that cannot be read is never taken for an absent one."""
+        if not self.can_read_contents:
+            raise SensorloopError(f"{PATH} cannot be looked for. Add `contents: read` to the job's permissions.")
+        files = {entry["name"]: entry for entry in self.own_files}
+        if not (name := settings_name(list(files))):
+            return FileSettings()
+        if not S_ISREG(files[name]["mode"]):
+            raise SensorloopError(f"{FOLDER}/{name} is a link or a folder. Make it a plain file.")
+        return load_settings(files[name]["object"]["text"], f"{FOLDER}/{name}", has_own_metrics="metrics" in files)
 
 
-def read_overview(github: GitHub, contents: bool = True, checks: bool = True) -> Overview:
+_overviews: WeakKeyDictionary[GitHub, Overview] = WeakKeyDictionary()
+
+
+def read_overview(github: GitHub, checks: bool = True) -> Overview:
+    """Once for each client. Without `checks`, a job that may not read them is spared a refusal."""
+    if github not in _overviews:
+        _overviews[github] = _overview(github, contents=True, checks=checks)
+    return _overviews[github]
+
+
+def _overview(github: GitHub, contents: bool, checks: bool) -> Overview:
     """Asks again for less if the token may not see everything."""
     try:
-        repository = github.query("Overview", contents=contents, checks=checks)["repository"]
+        found = github.query("Overview", contents=contents, checks=checks)
     except NotFound:
         raise SensorloopError(
             f"GitHub has no repository {github.settings.repo} that this token can see. Check the name and the token."
@@ -47,7 +74,8 @@ def read_overview(github: GitHub, contents: bool = True, checks: bool = True) ->
     except Forbidden:
         if not contents:
             raise
-        return read_overview(github, contents=checks, checks=False)
+        return _overview(github, contents=checks, checks=False)
+    repository = found["repository"]
     branch = repository.get("defaultBranchRef") or {"name": "", "target": {"oid": ""}}
     return Overview(
         created_at=moment(repository["createdAt"]),
@@ -58,6 +86,8 @@ def read_overview(github: GitHub, contents: bool = True, checks: bool = True) ->
         failing_checks=_failing(branch["target"].get("statusCheckRollup")),
         can_read_contents=contents,
         can_read_checks=checks,
+        viewer=found["viewer"]["login"],
+        own_files=(repository.get("ownFolder") or {}).get("entries") or [],
     )
 
 

@@ -13,6 +13,7 @@ from sensorloop.activity.days import YEAR
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Item, plain
 from sensorloop.activity.people import People
+from sensorloop.checked_file import MOST_BYTES
 from sensorloop.errors import SensorloopError
 from sensorloop.github.busy import busy_among
 from sensorloop.github.client import GitHub, present
@@ -24,7 +25,7 @@ from sensorloop.github.triage_records import logins, read_digests, read_labels, 
 from sensorloop.text import Json
 from sensorloop.triage.backlog import OWN_LABEL, ItemKind, ListedItem, Record, Records, kind_of, label_key
 from sensorloop.triage.rules import Rules
-from sensorloop.triage.rules_file import MOST_BYTES, load_rules, rules_path
+from sensorloop.triage.rules_file import rules_path
 from sensorloop.triage.runner import permissions_needed, spelled
 from sensorloop.triage.shortlist import shortlist
 
@@ -46,8 +47,8 @@ class Leftovers(NamedTuple):
     items: list[ListedItem]
 
 
-def read_rules(github: GitHub) -> Rules | None:
-    """From the default branch, whichever branch the workflow runs on. With no file, this is the only request."""
+def read_rules_file(github: GitHub) -> tuple[bytes, str] | None:
+    """With its path. From the default branch, wherever the workflow runs. With no file, this is the only request."""
     try:
         folder = github.get("repos.get_content", path=".github")
     except (Forbidden, NotFound):
@@ -59,7 +60,7 @@ def read_rules(github: GitHub) -> Rules | None:
     file = github.get("repos.get_content", path=path)
     if not (isinstance(file, dict) and file["type"] == "file" and file["size"] <= MOST_BYTES):
         raise SensorloopError(f"{path} must be a plain file of at most {MOST_BYTES:,} bytes.")
-    return load_rules(base64.b64decode(file["content"]), path, github.settings.author_labels)
+    return base64.b64decode(file["content"]), path
 
 
 def read_leftovers(github: GitHub, rules: Rules) -> Leftovers:

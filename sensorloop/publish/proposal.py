@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sensorloop.activity.items import is_account
 from sensorloop.changes.proposal import LONGEST_AGE, Comment, Proposal
 from sensorloop.git import Objects
+from sensorloop.github.status import read_overview
 from sensorloop.github.trigger import Trigger
 from sensorloop.markdown import markdown_templates
 from sensorloop.publish.pulls import NotPublished, Pulls, explained
@@ -41,7 +42,7 @@ def publish(proposal: Proposal, trigger: Trigger | None, writer: Writer, objects
     check_no_secret("\n".join([*texts, comment.body if comment else ""]), settings.secrets)
 
     with explained(settings, change):
-        default_branch = writer.get("repos.get")["default_branch"]
+        default_branch = read_overview(writer).default_branch
         if abs(writer.now - content.created_at) > LONGEST_AGE:
             raise NotPublished(
                 f"The proposal is dated {content.created_at:%Y-%m-%d}, and one may be at most {LONGEST_AGE.days} days "

@@ -5,6 +5,7 @@ from typing import Any
 from sensorloop.activity.items import is_account
 from sensorloop.errors import SensorloopError
 from sensorloop.github.client import GitHub
+from sensorloop.github.status import read_overview
 
 _SECONDS_BETWEEN_WRITES = 1
 
@@ -26,7 +27,7 @@ class Writer(GitHub):
 
 def check_identity(writer: Writer) -> None:
     """Writing under another name, a job would not know its own work again, and would repeat it every run."""
-    login, expected = writer.query("TriageViewer")["viewer"]["login"], writer.settings.bot_login
+    login, expected = read_overview(writer).viewer, writer.settings.bot_login
     if not is_account(login, expected):
         raise SensorloopError(
             f"The token belongs to {login}, but sensorloop knows its own work by the login {expected}. "

@@ -14,6 +14,7 @@ from sensorloop.activity.items import Item
 from sensorloop.activity.labels import says_author
 from sensorloop.activity.people import People
 from sensorloop.activity.queue import Blocker, Reason
+from sensorloop.checked_file import unquoted
 from sensorloop.triage.backlog import Backlog, ItemKind, Needs, OpenItem, kind_of, label_key
 from sensorloop.triage.steps import Step
 
@@ -40,12 +41,6 @@ def as_list(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
-def _unquoted(value: str) -> str:
-    if re.search("^[\u2018\u201c]|[\u2019\u201d]$", value):
-        raise ValueError("it is in curly quotes, which YAML takes as part of the text; use straight ones")
-    return value
-
-
 def _path(value: str) -> str:
     if "\\" in value or value.startswith(("!", "#")):
         raise ValueError("put / between folders, and no ! or # in front")
@@ -62,7 +57,7 @@ def _spec(patterns: tuple[str, ...]) -> GitIgnoreSpec:
     return GitIgnoreSpec.from_lines(patterns)
 
 
-Label = Annotated[str, StringConstraints(min_length=1, max_length=50, pattern=r"^[^\n]+$"), AfterValidator(_unquoted)]
+Label = Annotated[str, StringConstraints(min_length=1, max_length=50, pattern=r"^[^\n]+$"), AfterValidator(unquoted)]
 _LabelList = Annotated[tuple[Label, ...], BeforeValidator(as_list)]
 _Pattern = Annotated[Label, StringConstraints(max_length=200), AfterValidator(_path)]
 

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from sensorloop.activity.items import is_account
 from sensorloop.activity.people import People
 from sensorloop.git import Snapshot
-from sensorloop.settings import QUEUE_INPUTS, Names, Settings, is_on
+from sensorloop.settings import QUEUE_INPUTS, Names, Settings, dashed, is_on
 from sensorloop.triage.rules import Rules
 from sensorloop.workflows import OwnStep, own_steps, workflow_files
 
@@ -57,7 +57,7 @@ class Runner(OwnStep):
         """The inputs by which it would see another queue than the daily run does. An expression cannot be compared."""
         expected, differing = _queue_inputs(settings), []
         for field in QUEUE_INPUTS:
-            name, default = field.replace("_", "-"), Settings.model_fields[field].default
+            name, default = dashed(field), getattr(settings.file, field)
             given = str(self.inputs.get(name, ""))
             names = TypeAdapter(Names).validate_python(given) or default
             if "${{" not in given and set(names) != set(expected.get(name, default)):
@@ -84,15 +84,15 @@ def workflow_for(rules: Rules, files: Snapshot, settings: Settings) -> str:
 
 
 def _queue_inputs(settings: Settings) -> dict[str, tuple[str, ...]]:
-    """The settings that change who blocks an item, where they differ from the defaults."""
+    """The settings that change who blocks an item, where the settings file does not give them already."""
     values = {name: getattr(settings, name) for name in QUEUE_INPUTS}
     # The runner writes with the workflow's token, and would take a publisher with a user's account for a person.
     if settings.bot_login in People() and not is_account(
         Settings.model_fields["bot_login"].default, settings.bot_login
     ):
         values["ignore_users"] += (settings.bot_login,)
-    changed = (name for name in values if values[name] != Settings.model_fields[name].default)
-    return {name.replace("_", "-"): values[name] for name in changed}
+    changed = (name for name in values if values[name] != getattr(settings.file, name))
+    return {dashed(name): values[name] for name in changed}
 
 
 def _own_steps(files: Snapshot) -> list[OwnStep]:

@@ -1,7 +1,11 @@
 interactions:
 - request:
     body: '{"query":"query Overview($owner: String!, $name: String!, $contents: Boolean!,
-      $checks: Boolean!) {\n  repository(owner: $owner, name: $name) {\n    createdAt\n    isPrivate\n    hasIssuesEnabled\n    defaultBranchRef
+      $checks: Boolean!) {\n  viewer {\n    login\n  }\n  repository(owner: $owner,
+      name: $name) {\n    createdAt\n    isPrivate\n    hasIssuesEnabled\n    ownFolder:
+      object(expression: \"HEAD:.github/sensorloop\") @include(if: $contents) {\n      ...
+      on Tree {\n        entries {\n          name\n          mode\n          object
+      {\n            ... on Blob {\n              text\n            }\n          }\n        }\n      }\n    }\n    defaultBranchRef
       @include(if: $contents) {\n      name\n      target {\n        oid\n        ...
       on Commit {\n          statusCheckRollup @include(if: $checks) {\n            ...CheckResults\n          }\n        }\n      }\n    }\n  }\n}\n\nfragment
       CheckResults on StatusCheckRollup {\n  contexts(first: 100) {\n    nodes {\n      ...
@@ -14,12 +18,13 @@ interactions:
     uri: http://127.0.0.1/graphql
   response:
     body:
-      string: '{"data": {"repository": {"createdAt": "2020-12-23T06:00:00Z", "isPrivate":
-        false, "hasIssuesEnabled": true, "defaultBranchRef": {"name": "main", "target":
-        {"oid": "b4cf9c19aa8f839f69c9158c1e1798603dc4d4be", "statusCheckRollup": null}}}}}'
+      string: '{"data": {"viewer": {"login": "github-actions[bot]"}, "repository":
+        {"createdAt": "2020-12-23T06:00:00Z", "isPrivate": false, "hasIssuesEnabled":
+        true, "ownFolder": null, "defaultBranchRef": {"name": "main", "target": {"oid":
+        "b4cf9c19aa8f839f69c9158c1e1798603dc4d4be", "statusCheckRollup": null}}}}}'
     headers:
       content-length:
-      - '237'
+      - '300'
       content-type:
       - application/json
       date:

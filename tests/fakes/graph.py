@@ -65,6 +65,7 @@ def execute(github, body):
 
     root = {
         "repository": find_repository,
+        "viewer": {"login": "github-actions[bot]"},
         "node": lambda id: find_node(id),
         "nodes": lambda ids: [*map(find_node, ids)],
         "user": lambda login: {
@@ -243,14 +244,16 @@ def suite(world, run):
 
 def git_object(world, expression):
     commit, _, path = expression.partition(":")
+    commit = world.tip("main") if commit == "HEAD" else commit
 
     def entry(row):
-        mode, _, oid, name = row.split(maxsplit=3)
-        blob = {"__typename": "Blob", "text": world.git("cat-file", "-p", oid, raw=True).decode(), "isTruncated": False}
-        return {"path": name, "mode": int(mode, 8), "object": blob}
+        mode, kind, oid, name = row.split(maxsplit=3)
+        data = world.git("cat-file", "-p", oid, raw=True)
+        text = None if b"\0" in data else data.decode(errors="replace")
+        found = {"__typename": kind.title(), "oid": oid, "text": text, "isTruncated": False}
+        return {"path": name, "name": name.rpartition("/")[2], "mode": int(mode, 8), "object": found}
 
-    if path.endswith((".yml", ".yaml")):
-        row = world.git("ls-tree", "main" if commit == "HEAD" else commit, path)
-        return entry(row)["object"] | {"oid": "0" * 40} if row else None
-    rows = world.git("ls-tree", commit, f"{path}/").splitlines()
-    return {"__typename": "Tree", "entries": [*map(entry, rows)]} if rows else None
+    is_file = path.endswith((".yml", ".yaml"))
+    if not (rows := commit and world.git("ls-tree", commit, path if is_file else f"{path}/").splitlines()):
+        return None
+    return entry(rows[0])["object"] if is_file else {"__typename": "Tree", "entries": [*map(entry, rows)]}

@@ -78,7 +78,7 @@ def test_what_the_schema_cannot_express_is_refused_with_its_line(old, new, said)
     [
         (CLOSE + "    label: other\n", "line 9: `label` is given twice"),
         (CLOSE + "\tpaths: [a]\n", "line 9: .* Use spaces, not tabs"),
-        (CLOSE + "---\n" + CLOSE, "line 9: .* keep all rules in one list"),
+        (CLOSE + "---\n" + CLOSE, "line 9: .* keep everything in one document"),
         (CLOSE + "    labels: bug, docs\n", "line 9: .* write a list"),
         (CLOSE + "    without-labels:\n", "line 9: .* write a list"),
         (CLOSE + "    labels: [!bug ]\n", "line 9: .* no expressions"),
