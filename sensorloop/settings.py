@@ -251,11 +251,6 @@ class Settings(BaseSettings, FileSettings):
         return tuple(cloud for cloud in CLOUDS if getattr(self, f"use_{cloud}"))
 
     @property
-    def clouds(self) -> tuple[str, ...]:
-        """Those that are switched on. More than one is a mistake, which the model reports."""
-        return tuple(cloud for cloud in CLOUDS if getattr(self, f"use_{cloud}"))
-
-    @property
     def has_model(self) -> bool:
         key = self.anthropic_api_key.get_secret_value()
         return bool(key or self.anthropic_base_url or self.anthropic_federation_rule_id or self.clouds)

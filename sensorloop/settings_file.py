@@ -78,7 +78,7 @@ def _unmatchable(settings: FileSettings, has_own_metrics: bool) -> Iterator[tupl
     for name, entries in settings:
         for n, entry in enumerate(entries if isinstance(entries, tuple) else ()):
             try:
-                if re.search(r"; |\$\{\{", unquoted(entry)):
+                if re.search(r"; |\$\{\{|^-\S", unquoted(entry)):
                     raise ValueError("write a plain list, as in [first, second]")
                 if name == "mute_metrics" and not has_own_metrics and entry.lower() not in (known := _metrics()):
                     near = get_close_matches(entry.lower(), known, 1)

@@ -1,3 +1,4 @@
+# Written by `sensorloop init --level record`. You may edit it, and a later `init` keeps your edits.
 name: sensorloop
 on:
   schedule: [{ cron: "17 5 * * *" }]

@@ -4,13 +4,11 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from difflib import SequenceMatcher
 from typing import Any, Literal, Self, cast, get_args
 
 from sensorloop.checked_file import CheckedFile
 from sensorloop.errors import SensorloopError
-from sensorloop.git import in_checkout
 from sensorloop.setup import render
 from sensorloop.setup.pin import Pin
 
@@ -55,7 +53,7 @@ class Workflow:
             source, uses = earlier.pin.source, self.pin.uses
             text = _USES.sub(lambda found: f"uses: {uses(found[2] or '')}" if found[1] == source else found[0], text)
         base, edited = replace(earlier, pin=self.pin)._body, _HEADER.sub("", text)
-        merged = _union(edited, base, self._body)
+        merged = "\n".join(_merged(base.splitlines(), edited.splitlines(), self._body.splitlines())) + "\n"
         with suppress(SensorloopError):  # a key that both changed is now there twice
             was, theirs, ours = map(_values, (base, edited, self._body))
             if _values(merged) == theirs - (was - ours) | (ours - was):
@@ -75,12 +73,29 @@ class Workflow:
         return render("workflow.yml.j2", **vars(self))
 
 
-def _union(edited: str, base: str, new: str) -> str:
-    """Where both add lines in one place, it keeps both, so the result must be checked."""
-    with TemporaryDirectory() as folder:
-        for name, text in (("edited", edited), ("base", base), ("new", new)):
-            Path(folder, name).write_bytes(text.rstrip("\n").encode() + b"\n")
-        return in_checkout(Path(folder), "merge-file", "--union", "--stdout", "edited", "base", "new").decode()
+def _merged(base: list[str], theirs: list[str], ours: list[str]) -> Iterator[str]:
+    """Both sets of changes, even where they touch, which git would refuse. So the result must be checked."""
+    (their_lines, they_kept), (our_lines, we_kept) = _changes(base, theirs), _changes(base, ours)
+    for at in range(len(base) + 1):
+        waiting = their_lines.get(at, [])
+        for n, line in enumerate(added := our_lines.get(at, [])):
+            while waiting and _depth(waiting) > _depth(added[n:]):  # these still belong to the key above
+                yield waiting.pop(0)
+            yield waiting.pop(0) if waiting[:1] == [line] else line
+        yield from waiting
+        if at in they_kept & we_kept:
+            yield base[at]
+
+
+def _changes(base: list[str], lines: list[str]) -> tuple[dict[int, list[str]], set[int]]:
+    """What was put in before each line of the base, and which of those lines are still there."""
+    steps = SequenceMatcher(None, base, lines, autojunk=False).get_opcodes()
+    added = {start: lines[first:last] for kind, start, _, first, last in steps if kind != "equal"}
+    return added, {at for kind, start, end, *_ in steps if kind == "equal" for at in range(start, end)}
+
+
+def _depth(lines: list[str]) -> int:
+    return next((len(line) - len(line.lstrip()) for line in lines if line.strip()), 0)
 
 
 def _values(text: str) -> set[tuple[str, ...]]:

@@ -1,7 +1,9 @@
 """This repository's own files, as the tests of the Action read them."""
 
+import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import yaml
@@ -23,3 +25,21 @@ def export(target):
         (target / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, target / name)
     return target
+
+
+def call(*command):
+    env = os.environ | {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(WHEELS), "PIP_CONFIG_FILE": os.devnull}
+    return subprocess.run(command, env=env, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def wheel_of(source, folder):
+    call(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, source)
+    (wheel,) = folder.glob("*.whl")
+    return wheel
+
+
+def installed(requirement, venv):
+    """The folder of its commands."""
+    call(sys.executable, "-m", "venv", "--without-pip", venv)
+    call(sys.executable, "-m", "pip", "--python", venv, "install", "--quiet", "--no-compile", requirement)
+    return venv / "bin"

@@ -18,7 +18,7 @@ from tests.fakes.github import READ_TOKEN, WRITE_TOKEN
 from tests.fakes.messages import KEY
 
 STANDINS = Path(__file__).with_name("standins")
-DAILY, WEEKLY = (entry["cron"] for entry in load(EXAMPLES / "full-loop.yml")["on"]["schedule"])
+DAILY, WEEKLY = (entry["cron"] for entry in load(EXAMPLES / "full-loop-with-canary.yml")["on"]["schedule"])
 _ON_THE_HOST = [
     *("--json", "-P", "ubuntu-latest=-self-hosted", "-P", "self-hosted=-self-hosted", "--action-offline-mode"),
     *("--container-daemon-socket", "-", "--no-cache-server"),
@@ -101,11 +101,13 @@ class Runner:
                     os.kill(int(path.parent.name), signal.SIGINT)
 
     def _adapted(self, example):
-        """act ignores `permissions`, so a job that asks to write is handed the token that can."""
+        """With pull requests on. act ignores `permissions`, so a job that asks to write gets the token that can."""
         workflow = load(EXAMPLES / example)
         for job in workflow["jobs"].values():
             writes = "write" in job.get("permissions", {}).values()
             for step in job["steps"]:
+                if "enable-prs" in step.get("with", {}):
+                    step["with"]["enable-prs"] = True
                 if step.get("uses", "").startswith("OWNER/sensorloop@"):
                     step["with"] = step.get("with", {}) | self.inputs
                 elif writes:

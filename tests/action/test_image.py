@@ -43,7 +43,7 @@ def test_the_daily_job_runs_as_an_ordinary_user_on_a_read_only_workspace(runner,
 
     run = runner("full-loop.yml")
 
-    assert run.jobs == {"run": "success", "publish": "success", "notify": "success"}
+    assert run.jobs == {"run": "success", "publish": "success", "notify": "success", "triage": "success"}
     assert "First response to a pull request" in run.summary
     assert slowed.changed(slowed.bot_pulls()[0].head) == list(FILES)
     series = Store(run.artifacts / "sensorloop-state").load().series

@@ -5,12 +5,13 @@ import re
 import pytest
 from pydantic import SecretStr
 
-from sensorloop.settings import Settings, name_of_variable
+from sensorloop.settings import FileSettings, Settings, dashed, name_of_variable
 from tests.action.project import EXAMPLES, ROOT, load
 
 ACTION, PUBLISHER, NOTIFIER = (load(ROOT / folder / "action.yml") for folder in ("", "publish", "notify"))
 FIELDS = list(Settings.model_fields)
 INPUTS = {name.replace("_", "-"): Settings.model_fields[name] for name in FIELDS[: FIELDS.index("repo")]}
+OF_THE_FILE = [*map(dashed, FileSettings.model_fields)]
 OF_THE_LAUNCHER = ["task", "runtime"]
 ACTIONS = [ROOT / "action.yml", *sorted(ROOT.glob("*/action.yml"))]
 WORKFLOWS = [*sorted(EXAMPLES.rglob("*.yml")), *sorted(ROOT.glob(".github/workflows/*.yml"))]
@@ -33,8 +34,17 @@ def steps_of(path):
     return [step for job in document.get("jobs", {"": document.get("runs")}).values() for step in job.get("steps", ())]
 
 
-def test_the_inputs_are_the_first_block_of_the_settings():
-    assert list(ACTION["inputs"]) == list(table_under("Inputs")) == [*INPUTS, *OF_THE_LAUNCHER]
+def test_each_setting_has_its_row_and_each_that_only_a_workflow_may_give_has_its_input():
+    of_the_workflow = [name for name in INPUTS if name not in OF_THE_FILE] + OF_THE_LAUNCHER
+
+    assert list(table_under("Settings")) == OF_THE_FILE
+    assert list(table_under("Inputs")) == [name for name in ACTION["inputs"] if name not in OF_THE_FILE]
+    assert list(table_under("Inputs")) == of_the_workflow
+
+
+@pytest.mark.parametrize("path", ACTIONS, ids=lambda path: path.parent.name)
+def test_no_default_of_an_action_hides_the_settings_file(path):
+    assert not [name for name, about in load(path)["inputs"].items() if name in OF_THE_FILE and "default" in about]
 
 
 @pytest.mark.parametrize("action", [ACTION, PUBLISHER, NOTIFIER], ids=["run", "publish", "notify"])
@@ -48,8 +58,8 @@ def test_each_input_is_described_defaulted_and_passed_on_like_its_setting(action
 
 
 def test_the_docs_give_each_inputs_default_and_description():
-    for name, (default, description) in table_under("Inputs").items():
-        declared = ACTION["inputs"][name]
+    for name, (default, description) in (table_under("Settings") | table_under("Inputs")).items():
+        declared = ACTION["inputs"].get(name) or {"description": INPUTS[name].description}
         assert default.strip("`") == (declared.get("default") or as_typed(INPUTS[name].default))
         assert description == declared["description"]
 
@@ -96,7 +106,9 @@ def test_no_expression_is_pasted_into_a_script(path):
     assert not [step["run"] for step in steps_of(path) if "${{" in step.get("run", "")]
 
 
-@pytest.mark.parametrize("example", ["record-only.yml", "status-issue.yml", "full-loop.yml", "local-model.yml"])
+@pytest.mark.parametrize(
+    "example", ["record-only.yml", "status-issue.yml", "full-loop.yml", "full-loop-with-canary.yml"]
+)
 def test_a_job_that_can_write_has_no_secret_no_checkout_and_no_agent(example):
     workflow = load(EXAMPLES / example)
     for job in workflow["jobs"].values():
@@ -106,5 +118,5 @@ def test_a_job_that_can_write_has_no_secret_no_checkout_and_no_agent(example):
 
 def test_record_only_is_short_and_has_no_secret():
     text = (EXAMPLES / "record-only.yml").read_text()
-    assert len(text.splitlines()) <= 15
+    assert len(text.splitlines()) <= 16
     assert "secrets." not in text

@@ -1,18 +1,21 @@
 """The example workflows and the real composite actions, under act with `runtime: host`."""
 
+import subprocess
 from datetime import timedelta
 
 import pytest
 
+from sensorloop.settings_file import PATH as SETTINGS
 from sensorloop.state.store import Store
-from tests.action.project import EXAMPLES
+from tests.action.project import EXAMPLES, installed, wheel_of
 from tests.action.runner import WEEKLY
 from tests.fakes.artifacts import WORKFLOW, end_attempt, start_run, upload
 from tests.fakes.github import READ_TOKEN, WRITE_TOKEN
 from tests.fakes.messages import KEY, call, error, turn
 from tests.fakes.rest import ROUTES, refusal
-from tests.fakes.scripts import FILES, always, verdict
+from tests.fakes.scripts import FILES, adopting, always, verdict
 from tests.fakes.world import BOT, MAINTAINER
+from tests.problems.test_routing_offers import TEAM, review_twice
 
 pytestmark = pytest.mark.act
 
@@ -29,7 +32,7 @@ def comment(issue, body, author=MAINTAINER, association="MEMBER"):
 def test_two_days_of_the_full_loop(runner, github, slowed, agent):
     first = runner("full-loop.yml")
 
-    assert first.jobs == {"run": "success", "publish": "success", "notify": "success"}
+    assert first.jobs == {"run": "success", "publish": "success", "notify": "success", "triage": "success"}
     assert first.uploaded == {"state", "report", "proposal"}
     assert "First response to a pull request" in first.summary
     (pull,) = slowed.bot_pulls()
@@ -42,7 +45,7 @@ def test_two_days_of_the_full_loop(runner, github, slowed, agent):
     slowed.now += timedelta(days=1)
     second = runner("full-loop.yml")
 
-    assert second.jobs == {"run": "success", "notify": "success"}
+    assert second.jobs == {"run": "success", "notify": "success", "triage": "success"}
     assert len(slowed.bot_pulls()) == 1
     (task,) = state_of(second).ledger.tasks
     assert (task.status, task.pull) == ("proposed", pull.number)
@@ -50,21 +53,62 @@ def test_two_days_of_the_full_loop(runner, github, slowed, agent):
     assert max(state_of(second).series["open_prs"]) == max(state_of(first).series["open_prs"]) + timedelta(days=1)
 
 
+def test_from_an_installed_wheel_to_a_rule_that_is_drafted_merged_and_carried_out(
+    runner, action, world, agent, tmp_path
+):
+    review_twice(world, TEAM, lambda ago: ago % 4 == 0)
+    waiting = world.open(True, world.now - timedelta(days=6)).add("review", world.now - timedelta(days=5), TEAM[0])
+    waiting.add("comment", world.now - timedelta(days=4), waiting.author)
+    command = installed(wheel_of(action, tmp_path), tmp_path / "venv") / "sensorloop"
+    subprocess.run([command, "init", "--level", "full"], cwd=runner.checkout, check=True)
+    world.commit({path: (runner.checkout / path).read_text() for path in (WORKFLOW, SETTINGS)})
+    agent.agent = adopting("route-second-looks")
+
+    run = runner(runner.checkout / WORKFLOW)
+
+    assert run.jobs == dict.fromkeys(("run", "publish", "notify", "triage"), "success")
+    (pull,) = world.bot_pulls()
+    assert pull.opened_as_draft
+    assert world.changed(pull.head) == [".github/triage.yml"]
+    assert "There are no rules" in run.log
+
+    world.merge(pull.number)
+    world.now += timedelta(days=1)
+    assert runner(runner.checkout / WORKFLOW).jobs["triage"] == "success"
+    assert [write for write in runner.github.writes if write.path.endswith(f"/{waiting.number}/requested_reviewers")]
+
+
+def test_a_wrong_settings_file_stops_every_job_before_it_writes(runner, github, slowed, agent):
+    rules = "rules: [{name: all, kind: both, do: label, label: seen}]"
+    slowed.commit({SETTINGS: "target-days: a week\n", ".github/triage.yml": rules})
+
+    run = runner("full-loop.yml")
+
+    assert run.jobs == {"run": "failure", "triage": "failure"}
+    assert "settings.yml, line 1: `target-days` cannot be 'a week'" in run.log
+    assert not (run.uploaded or github.writes or agent.requests)
+
+
 def test_a_failed_publisher_loses_nothing_and_a_rerun_publishes(runner, github, slowed, agent):
     github.fail(refusal(403, "GitHub Actions is not permitted to create or approve pull requests."), "POST .*/pulls")
     failed = runner("full-loop.yml")
 
-    assert failed.jobs == {"run": "success", "publish": "failure", "notify": "success"}
+    assert failed.jobs == {"run": "success", "publish": "failure", "notify": "success", "triage": "success"}
     assert "Allow GitHub Actions to create and approve pull requests" in failed.log
     assert state_of(failed).series["pr_wait_hours"]
 
-    assert runner("full-loop.yml", is_rerun=True).jobs == {"run": "success", "publish": "success", "notify": "success"}
+    assert runner("full-loop.yml", is_rerun=True).jobs == {
+        "run": "success",
+        "publish": "success",
+        "notify": "success",
+        "triage": "success",
+    }
     assert len(slowed.bot_pulls()) == 1
 
 
 def test_a_model_that_is_down_does_not_lose_the_day(runner, slowed, agent):
     agent.agent = always(error(400, "invalid_request_error"))
-    run = runner("local-model.yml", "workflow_dispatch", {"inputs": {"try-again": "true"}})
+    run = runner("full-loop.yml", "workflow_dispatch", {"inputs": {"try-again": "true"}})
 
     assert "The agent could not finish" in run.summary
     assert state_of(run).series["pr_wait_hours"]
@@ -136,7 +180,7 @@ def test_a_failed_canary_is_red_and_still_reaches_the_state(runner, sensorloop, 
     upload(world, sensorloop.state_folder)
     agent.seeded = always(verdict("GO"))
 
-    run = runner("full-loop.yml", payload={"schedule": WEEKLY})
+    run = runner("full-loop-with-canary.yml", payload={"schedule": WEEKLY})
 
     assert run.jobs == {"run": "failure"}
     assert run.uploaded == {"state", "report"}
@@ -148,14 +192,14 @@ def test_a_failed_canary_is_red_and_still_reaches_the_state(runner, sensorloop, 
 def test_rerunning_all_jobs_keeps_a_disqualification(runner, world, agent):
     entry, agent.seeded = start_run(world), always(verdict("GO"))
     runner.variables = {"GITHUB_RUN_ID": entry["run"]["id"]}
-    first = runner("full-loop.yml", payload={"schedule": WEEKLY})
+    first = runner("full-loop-with-canary.yml", payload={"schedule": WEEKLY})
     (failed,) = state_of(first).audits.canaries
     end_attempt(world, entry, first.printed)
     world.artifacts.pop()
     runner.variables["GITHUB_RUN_ATTEMPT"] = 2
     agent.seeded = always(error(400, "invalid_request_error"))
 
-    again = runner("full-loop.yml", payload={"schedule": WEEKLY}, is_rerun=True)
+    again = runner("full-loop-with-canary.yml", payload={"schedule": WEEKLY}, is_rerun=True)
 
     assert state_of(again).audits.is_disqualified(failed)
 
@@ -184,14 +228,14 @@ def test_a_cancelled_first_run_is_continued_after_two_renames_and_a_flood(runner
 
 
 def test_the_status_issue_is_opened_once_and_found_again_under_another_title(runner, github, slowed):
-    assert runner("status-issue.yml").jobs == {"run": "success", "notify": "success"}
+    assert runner("status-issue.yml").jobs == {"run": "success", "notify": "success", "triage": "success"}
     (issue,) = (thing for thing in slowed.without_invisible(False) if thing.author == BOT)
     first_body = issue.body
     assert "overdue" in first_body
 
     issue.title = "Our status"
     slowed.now += timedelta(days=1)
-    assert runner("status-issue.yml").jobs == {"run": "success", "notify": "success"}
+    assert runner("status-issue.yml").jobs == {"run": "success", "notify": "success", "triage": "success"}
     assert [thing for thing in slowed.without_invisible(False) if thing.author == BOT] == [issue]
     assert issue.body != first_body
     assert {write.headers["authorization"] for write in github.writes} == {f"Bearer {WRITE_TOKEN}"}
