@@ -30,13 +30,13 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with: { persist-credentials: false }
       - uses: OWNER/sensorloop@v1
+        id: sensorloop
         with:
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
           # Until this is true, here and in the publish job, proposals and answers appear only in the summary.
           # Turn it on once you have read a few, and would have wanted them as drafts.
           enable-prs: false
           try-again: ${{ inputs.try-again }}
-        id: sensorloop
 
   # Opens draft pull requests and posts answers. It has no model key and no checkout.
   publish:
