@@ -155,7 +155,8 @@ class Item:
 
     @property
     def is_open(self) -> bool:
-        return self.closed_at is None
+        changes = (event.kind for event in reversed(self.events) if event.kind in _CHANGES_OF_STATE)
+        return next(changes, "reopened") == "reopened"
 
     def as_at(self, at: datetime) -> "Item":
         """Without what happened later. Labels that have been taken off since are not known."""

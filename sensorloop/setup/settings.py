@@ -27,7 +27,7 @@ _MEANINGS = {
     ),
     "approved_labels": ("approved|ready (to|for) merge", "it reads as an approval"),
     "hold_labels": (
-        rf"hold|postponed|deferred|paused|icebox|won t fix|don ?t merge|dnm|{_NEEDS} upstream",
+        rf"hold|postponed|deferred|paused|icebox|won t fix|don ?t merge|dnm|{_NEEDS} (upstream|other|dependency)",
         "it reads as a hold",
     ),
     "merged_labels": ("landed|(externally|manually) merged|merged( (externally|manually))?", "it reads as a merge"),
