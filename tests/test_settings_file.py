@@ -86,7 +86,7 @@ def test_a_checkouts_own_copy_is_used_only_when_it_is_asked_for(sensorloop, worl
     Path(PATH).parent.mkdir(parents=True)
     Path(PATH).write_text("hold-labels: [icebox]\n")
 
-    assert f"`--settings-file {PATH}`" in sensorloop.run().stderr
+    assert f"run --settings-file {PATH}`" in sensorloop.run().stderr
     assert len(sensorloop.report["this_week"]) == 2
     sensorloop.run("--settings-file", PATH)
     assert sensorloop.report["this_week"] == [1]

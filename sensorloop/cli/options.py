@@ -121,5 +121,5 @@ def _mention_local_edits(merged: FileSettings, settings: Settings) -> None:
     with suppress(SensorloopError):
         if read_local(path, settings.workspace).model_dump() == merged.model_dump():
             return
-    fix = f"Try yours with `--settings-file {path}`."
+    fix = f"Try yours with `sensorloop run --settings-file {path}`."
     terminal.annotate("notice", f"The default branch's settings are used, and this checkout's differ. {fix}")

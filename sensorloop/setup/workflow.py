@@ -34,8 +34,10 @@ class Workflow:
             return None
         if header := _HEADER.search(text):
             return cls(cast(Level, header[1]), bool(header[2]), pin)
-        lowest = cls("record", False, pin)
-        return lowest if _values(text) == _values(lowest._body) else None
+        with suppress(SensorloopError):
+            if _values(text) == _values((lowest := cls("record", False, pin))._body):
+                return lowest
+        return None
 
     @property
     def text(self) -> str:

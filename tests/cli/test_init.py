@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 from datetime import timedelta
 from pathlib import Path
@@ -128,6 +129,7 @@ def test_raising_the_level_keeps_a_persons_edit(sensorloop, start, old, new):
         ("status", "sensorloop-daily", "ours", "full", "was edited where `init` must change it too"),
         ("record", "actions: read", "actions: write", "status", "was edited where"),
         ("status", "# Written by", "# Copied from", "full", "did not write it"),
+        ("status", "# Written by", "[ no YAML", "full", "did not write it"),
         ("full", "", "", "status", "is at the level full, which is higher"),
     ],
 )
@@ -253,9 +255,14 @@ def test_its_triage_job_is_found_and_may_do_all_that_a_rule_can(world, name):
     assert runner.is_scheduled and runner.has_known_permissions and not runner.lacks(every_kind)
 
 
-def test_a_first_suggested_rule_is_then_one_click(sensorloop, world):
+def test_a_first_suggested_rule_is_then_one_click_and_the_settings_file_can_refuse_it(sensorloop, world):
     world.commit({str(WORKFLOW): (EXAMPLES / "status-issue.yml").read_text()})
     review_twice(world, TEAM, lambda ago: ago % 4 == 0)
 
     assert offers(sensorloop)
     assert "/new/main?filename=.github%2Ftriage.yml" in sensorloop.summary
+
+    (advised,) = re.findall(r"add `(\w+)` to `mute-metrics`", sensorloop.summary)
+    world.commit({str(SETTINGS): f"mute-metrics: [{advised}]\n"})
+    sensorloop.run()
+    assert "/new/main" not in sensorloop.summary

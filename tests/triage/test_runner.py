@@ -5,7 +5,7 @@ import yaml
 
 from sensorloop.cli.triage import command
 from sensorloop.git import Objects
-from sensorloop.settings import QUEUE_INPUTS, Settings, name_of_variable
+from sensorloop.settings import QUEUE_INPUTS, FileSettings, Settings, name_of_variable
 from sensorloop.triage.preview import runner_facts
 from sensorloop.triage.rules_file import load_rules
 from sensorloop.triage.runner import find_runner, permissions_needed, workflow_for
@@ -91,3 +91,11 @@ def test_a_runner_that_is_told_other_settings_than_the_daily_run_is_pointed_out(
     runner = find_runner(files(WORKFLOW + "        with: {ignore-users: 'b,a', not-bots: c}\n"))
 
     assert runner.differs_from(Settings(ignore_users="a, b", author_labels="x")) == ["not-bots", "author-labels"]
+
+
+def test_what_the_settings_file_gives_is_neither_passed_on_nor_missed(files):
+    settings = Settings().with_file(FileSettings(hold_labels="icebox"))
+
+    assert workflow_for(RULES, files("on: push\n"), settings) == WORKFLOW
+    assert not find_runner(files(WORKFLOW)).differs_from(settings)
+    assert find_runner(files(WORKFLOW + "        with: {hold-labels: x}\n")).differs_from(settings) == ["hold-labels"]
