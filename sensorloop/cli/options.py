@@ -89,7 +89,7 @@ def with_repo(settings: Settings) -> Settings:
     """In a terminal, fall back on the checkout's remote. A repository also needs a token."""
     repo = settings.repo or remote_repo(settings.workspace)
     if not repo:
-        raise SensorloopError("There is no repository to read. Pass `--repo OWNER/NAME`, or run this in a checkout.")
+        raise SensorloopError("There is no repository to read. Pass `--repo OWNER/NAME`, or run this in a clone.")
     return with_token(settings.model_copy(update={"repo": repo}))
 
 

@@ -88,7 +88,7 @@ def by_routing(name: str, reason: Reason, after_days: int, title: str, change: s
     anyway = sum(ask.end - ask.at <= DAY for ask in replay.asks)
     change += (
         f" Requests a week would have been {listed(loads) or 'none'}. Of the {len(replay.asks):,} in four weeks, "
-        f"{anyway:,} would have been answered within a day anyway."
+        f"{anyway or 'none'} would have been answered within a day anyway."
     )
     change += f" Nobody had room for {left:,} of the {reach.of:,} {reach.unit}, so those are left." * bool(left)
     return by_adding(routing, title, change, situation, reach)
