@@ -67,7 +67,7 @@ def markdown_templates(package: str) -> Environment:
         "label": _label,
         "unbroken": _unbroken,
         "for_publishing": published,
-        "inert": lambda block: Markup(for_publishing(str(block))),  # for a fenced block, which must not be escaped
+        "block_for_publishing": lambda block: Markup(for_publishing(str(block))),  # it must not be escaped
     }
     templates.globals["count"] = count
     return templates

@@ -72,8 +72,9 @@ def by_routing(name: str, reason: Reason, after_days: int, title: str, change: s
     # Asking the only maintainer for what they already see is just another ping.
     is_alone = len(asked) < 2 and not diagnosis.supports("responder-left")
     if Reach(reach.of, reach.of, reach.unit).is_enough and (is_alone or (left and not reach.is_enough)):
+        what = reach.unit.replace("items", "pull requests" if diagnosis.source == "pulls" else "issues")
         why = (
-            f"Nobody else has room to take on the {reach.of:,} {reach.unit} of the last four weeks, so more requests "
+            f"Nobody else has room to take on the {reach.of:,} {what} of the last four weeks, so more requests "
             "are no fix. It takes another maintainer, or less work coming in."
         )
         return NotOffered(name, diagnosis.problem, why, is_finding=True)

@@ -229,13 +229,13 @@ def test_a_cancelled_first_run_is_continued_after_two_renames_and_a_flood(runner
 
 def test_the_status_issue_is_opened_once_and_found_again_under_another_title(runner, github, slowed):
     assert runner("status-issue.yml").jobs == {"run": "success", "notify": "success", "triage": "success"}
-    (issue,) = (thing for thing in slowed.without_invisible(False) if thing.author == BOT)
+    (issue,) = (thing for thing in slowed.visible(False) if thing.author == BOT)
     first_body = issue.body
     assert "overdue" in first_body
 
     issue.title = "Our status"
     slowed.now += timedelta(days=1)
     assert runner("status-issue.yml").jobs == {"run": "success", "notify": "success", "triage": "success"}
-    assert [thing for thing in slowed.without_invisible(False) if thing.author == BOT] == [issue]
+    assert [thing for thing in slowed.visible(False) if thing.author == BOT] == [issue]
     assert issue.body != first_body
     assert {write.headers["authorization"] for write in github.writes} == {f"Bearer {WRITE_TOKEN}"}

@@ -100,11 +100,7 @@ def pull_shape(world, pull):
 @route("GET", "~/pulls")
 def pulls(world, request):
     head, state = request.query.get("head", "").partition(":")[2], request.query["state"]
-    found = [
-        p
-        for p in world.without_invisible(True)
-        if head in ("", p.head) and (state == "all" or not p.closed_at(world.now))
-    ]
+    found = [p for p in world.visible(True) if head in ("", p.head) and (state == "all" or not p.closed_at(world.now))]
     return [pull_shape(world, pull) for pull in paged(request, found)]
 
 
@@ -180,7 +176,7 @@ def update_ref(world, request, branch):
     if world.git("merge-base", branch, request.json["sha"]) != world.tip(branch):
         return refusal(422, "Update is not a fast forward")
     world.git("update-ref", f"refs/heads/{branch}", request.json["sha"])
-    for pull in (pull for pull in world.without_invisible(True) if pull.head == branch):
+    for pull in (pull for pull in world.visible(True) if pull.head == branch):
         pull.touched_at = world.now
     return {}
 

@@ -114,7 +114,7 @@ class TriageGitHub:
 
         things = [
             thing
-            for thing in world.without_invisible(is_pr)
+            for thing in world.visible(is_pr)
             if not wanted["states"] or ("OPEN" in wanted["states"]) != bool(thing.closed_at(world.now))
             if thing.updated_at(world.now) >= since and (not labels or set(labels) & set(thing.labels))
             if wanted.get("createdBy") in (None, thing.author)
@@ -174,7 +174,7 @@ class TriageGitHub:
         ]
 
     def _issues(self, request):
-        own = (thing for thing in self.world.without_invisible(False) if thing.author == request.query["creator"])
+        own = (thing for thing in self.world.visible(False) if thing.author == request.query["creator"])
         found = [t for t in own if bool(t.closed_at(self.world.now)) == (request.query["state"] == "closed")]
         return [self._shape(thing) for thing in rest.paged(request, found[::-1])]
 

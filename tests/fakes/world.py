@@ -127,19 +127,19 @@ class World:
         self.things[number] = Thing(number, is_pr, author, at or self.now, **details)
         return self.things[number]
 
-    def without_invisible(self, is_pr):
+    def visible(self, is_pr):
         return [thing for thing in self.things.values() if thing.is_pr == is_pr and thing.created_at <= self.now]
 
     def updates(self, is_pr):
         """Each item's last update, its number and whether it is open."""
         if not self.is_still or (self.now, is_pr) not in self._updates:
-            now, things = self.now, self.without_invisible(is_pr)
+            now, things = self.now, self.visible(is_pr)
             rows = ((int(each.updated_at(now).timestamp()), each.number, not each.closed_at(now)) for each in things)
             self._updates[now, is_pr] = sorted(rows)
         return self._updates[self.now, is_pr]
 
     def bot_pulls(self):
-        return [thing for thing in self.without_invisible(True) if thing.author == BOT]
+        return [thing for thing in self.visible(True) if thing.author == BOT]
 
     def label(self, number, name):
         self.things[number].labels.append(name)

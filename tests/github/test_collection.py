@@ -99,7 +99,7 @@ def test_an_old_open_item_and_a_long_timeline_are_read_whole(world):
 
 def test_an_item_that_is_updated_during_the_walk_is_not_missed(github, busy):
     expected = series_of()
-    moving = next(t for t in busy.without_invisible(True) if t.closed_at(NOW) and (NOW - t.created_at).days < 380)
+    moving = next(t for t in busy.visible(True) if t.closed_at(NOW) and (NOW - t.created_at).days < 380)
 
     def touch(request, _):
         if request.method == "POST" and request.json["variables"].get("after"):

@@ -45,7 +45,7 @@ def day(sensorloop, github, world):
 
 
 def status_issue(world):
-    (issue,) = (thing for thing in world.without_invisible(False) if thing.author == BOT)
+    (issue,) = (thing for thing in world.visible(False) if thing.author == BOT)
     return issue
 
 

@@ -91,7 +91,7 @@ def issue_with(sensorloop, github, slowed):
         report["followed"][-1]["task"] |= values
         (sensorloop.out / "report.json").write_text(json.dumps(report))
         sensorloop("notify", env={"GITHUB_TOKEN": WRITE_TOKEN})
-        return next(thing.body for thing in slowed.without_invisible(False) if thing.author == BOT)
+        return next(thing.body for thing in slowed.visible(False) if thing.author == BOT)
 
     return body
 

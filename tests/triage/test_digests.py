@@ -10,7 +10,7 @@ DIGEST = {"do": "digest", "kind": "both", "blocker": "maintainer", "after-days":
 
 
 def digest_of(world):
-    (issue,) = (thing for thing in world.without_invisible(False) if thing.author == BOT)
+    (issue,) = (thing for thing in world.visible(False) if thing.author == BOT)
     return issue
 
 

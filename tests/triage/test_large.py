@@ -56,7 +56,7 @@ def test_a_digest_keeps_what_it_has_found_and_says_what_it_leaves_out(triage, wo
     triage.rules({"do": "digest", "kind": "pulls", "blocker": "maintainer", "after-days": 3})
     waiting = triage.unanswered(3)
     triage()
-    (digest,) = (thing for thing in world.without_invisible(False) if thing.author == BOT)
+    (digest,) = (thing for thing in world.visible(False) if thing.author == BOT)
 
     for _ in range(3):
         triage(days=9)
