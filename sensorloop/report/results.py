@@ -70,6 +70,11 @@ def _of_metric(metric: Metric, result: Reread) -> str:
         usual = "its usual level"
     else:
         said, usual = f"{said}: {figures}.", f"its usual {figure(result.usual, metric)}"
-    if result.against_usual and result.outcome != "not_improved":
+    # Beside a doubt, "better than usual" would read as the opposite verdict.
+    is_at_odds = result.outcome == "not_improved" or (result.outcome, result.against_usual) == (
+        "inconclusive",
+        "beyond",
+    )
+    if result.against_usual and not is_at_odds:
         said += f" It is {_AGAINST_USUAL[result.against_usual]} {usual}."
     return said
