@@ -13,6 +13,7 @@ from sensorloop.activity.run_cache import RunCache
 from sensorloop.activity.runs import Run
 
 _SAME_SHAPE = {"ce6be570eda7": "1101f4dd6747"}  # an earlier release's digest of the runs took in their totals
+_ITEMS_WITHOUT_ROUNDS = "60fdec6c6615"  # those of state format 2
 
 
 class Stretch(NamedTuple):
@@ -83,6 +84,10 @@ class Cache:
     statuses: dict[int, StoredStatus] = field(default_factory=dict)  # of the open pull requests
     status_page_size: int = 0
     shapes: dict[str, str] = field(default_factory=dict)  # of each part, when it was stored
+
+    @property
+    def lacks_only_rounds(self) -> bool:
+        return self.shapes.get("items") == _ITEMS_WITHOUT_ROUNDS
 
     def in_todays_shape(self) -> "Cache":
         """A part whose fields have changed is collected again, since an added field would read as its default."""

@@ -31,7 +31,7 @@ _EARLIEST = date(2000, 1, 1)
 def command(settings: Settings, since: datetime | None, until: datetime | None, by: Split | None, form: str) -> None:
     """Print a period's figures beside the period before, from the state alone."""
     store = Store.of(settings)
-    state = store.load()
+    state = store.load_to_read()
     if not (state.last_run and (activity := state.activity)):
         raise SensorloopError(
             f"{store.folder} holds no items that this version collected. Run `sensorloop run` first, or pass "

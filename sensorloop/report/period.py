@@ -147,7 +147,7 @@ def _cells(
     if coverage.lacks_open_items and figure.metric.name.endswith("_open"):
         return defaultdict(lambda: Cell(why_missing="not all the open ones have been collected"))
     if coverage.gap and figure.metric == _STALLED:
-        return defaultdict(lambda: Cell(why_missing="not all the year's pull requests have been collected"))
+        return defaultdict(lambda: Cell(why_missing="the year's pushes and replies have not all been collected"))
 
     def cell(values: list[float]) -> Cell:
         value = figure.summary(values)

@@ -69,7 +69,10 @@ class StateFiles:
         return self._parsed(LAST_RUN, lambda data: _well_dated(LAST_RUN_JSON.validate_json(data)), lambda: None)
 
     def cache(self) -> Cache:
-        return self._parsed(ACTIVITY, _parse_cache, Cache).in_todays_shape()
+        return self.cache_as_stored().in_todays_shape()
+
+    def cache_as_stored(self) -> Cache:
+        return self._parsed(ACTIVITY, _parse_cache, Cache)
 
     def _parsed(self, name: str, parse: Callable[[bytes], T], empty: Callable[[], T]) -> T:
         # The activity can always be collected again, so it alone may be missing from a saved state.

@@ -123,8 +123,10 @@ class State:
         run, cache = self.last_run, self.cache
         if run is None or not run.coverage or cache.pulls.newest is None:
             return None
-        items = cache.issues.items | cache.pulls.items
-        return Activity(run.ran_at, items, (), run.people, run.coverage, labels=run.labels, is_private=run.is_private)
+        items, coverage = cache.issues.items | cache.pulls.items, dict(run.coverage)
+        if cache.lacks_only_rounds and "pulls" in coverage:
+            coverage["pulls"] = replace(coverage["pulls"], gap="Their pushes and replies were not collected.")
+        return Activity(run.ran_at, items, (), run.people, coverage, labels=run.labels, is_private=run.is_private)
 
     @property
     def comparable(self) -> Series:

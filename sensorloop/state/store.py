@@ -66,6 +66,11 @@ class Store:
         state.cache.repo = state.manifest.repo = repo or owner
         return state
 
+    def load_to_read(self) -> State:
+        """Never to be saved: it keeps the items that a run would collect again only for their rounds."""
+        cache = self._files.cache_as_stored()
+        return replace(self.load(with_cache=False), cache=cache if cache.lacks_only_rounds else cache.in_todays_shape())
+
     def load_manifest(self) -> Manifest:
         return self._files.manifest()
 

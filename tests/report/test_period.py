@@ -1,6 +1,7 @@
 import csv
 import json
 from datetime import date, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -71,3 +72,14 @@ def test_the_period_before_a_quarter_is_a_quarter(period, before):
     found = Dates(since=since, until=until).before
 
     assert f"{found.since} {found.until}" == before
+
+
+def test_a_state_of_format_2_gives_every_figure_but_the_rounds(sensorloop):
+    state = Path(__file__).parents[1] / "data/state-2"
+
+    rows = json.loads(sensorloop("report", "--state", str(state), "--format", "json").stdout)["rows"]
+
+    cells = {row["figure"]["name"]: row["now"] for row in rows}
+    assert cells["prs_opened"]["value"] > 0
+    assert cells["pr_stalled_share"]["value"] is None
+    assert "pushes and replies" in cells["pr_stalled_share"]["why_missing"]
