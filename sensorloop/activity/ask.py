@@ -8,12 +8,11 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from sensorloop.activity.days import DAY
+from sensorloop.activity.days import DAY, WEEK
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Item, Request, is_account, plain
 from sensorloop.activity.responders import ACTIVE_DAYS
 
-WEEK = 7 * DAY
 ACTIVE_FOR = ACTIVE_DAYS * DAY
 LATELY = 28 * DAY  # no more than the triage runner reads, so that it names the same person as the daily run
 _ON_ARRIVAL = DAY / 24

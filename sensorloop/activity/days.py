@@ -3,6 +3,7 @@
 from datetime import UTC, date, datetime, time, timedelta
 
 DAY = timedelta(days=1)
+WEEK = timedelta(days=7)
 YEAR = timedelta(days=365)
 SATURDAY = 5
 

@@ -110,6 +110,11 @@ def _is_remembered(task: Task, today: date) -> bool:
     )
 
 
+def is_to_apply(task: Task, today: date) -> bool:
+    """A patch that a person is still asked to apply. The agent's is followed for longer than it is shown."""
+    return task.status is Status.HANDED_OVER and (task.is_offer or today - task.since < LONGEST_PAUSE)
+
+
 def turned_down(ledger: Ledger, today: date, patch: str = "", remedy: str = "") -> Task | None:
     """The same change, if it was declined or reverted in the last 90 days, under any problem."""
     edits = edits_in(patch)

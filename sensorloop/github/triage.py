@@ -8,8 +8,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from sensorloop.activity.ask import LATELY, WEEK, Team
-from sensorloop.activity.days import YEAR
+from sensorloop.activity.ask import LATELY, Team
+from sensorloop.activity.days import WEEK, YEAR
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import Item, plain
 from sensorloop.activity.people import People

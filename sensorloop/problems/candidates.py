@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from enum import StrEnum
 
+from sensorloop.activity.days import DAY, WEEK
 from sensorloop.changes.ledger import LONGEST_PAUSE, Ledger
 from sensorloop.changes.tasks import Status, Task
 from sensorloop.trends.assessment import BAD_SHARE, Assessment, Problem, problems_of
 from sensorloop.trends.metric import SHARE
 
-_DAY, _WEEK = timedelta(days=1), timedelta(days=7)
 _REJECTIONS_BEFORE_A_PAUSE = 3
 _WHILE_IT_LASTS = (Status.PROPOSED, Status.STALE, Status.WATCHING, Status.ESCALATED)
 
@@ -105,9 +105,9 @@ def _pause(problem: str, tasks: list[Task], today: date, enable_prs: bool) -> Pa
             return Pause(problem, task.status, None)
         match task.status:
             case Status.REJECTED:
-                length = _WEEK if rejections >= _REJECTIONS_BEFORE_A_PAUSE else _DAY
+                length = WEEK if rejections >= _REJECTIONS_BEFORE_A_PAUSE else DAY
             case Status.FINDING if not (task.record_only and enable_prs):
-                length = _WEEK
+                length = WEEK
             case Status.DECLINED | Status.REVERTED | Status.HANDED_OVER:
                 length = LONGEST_PAUSE
             case _:

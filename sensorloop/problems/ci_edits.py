@@ -13,9 +13,9 @@ from sensorloop.activity.ci_usage import Usage
 from sensorloop.activity.days import DAY, days_ending
 from sensorloop.activity.history import Activity
 from sensorloop.activity.run_cache import KEPT_DAYS
+from sensorloop.trends.metric import WINDOW
 
 FEWEST_RUNS = 10
-_WINDOW = 28 * DAY
 _LEAST_MINUTES, _LEAST_SHARE, _LEAST_Z = 1, 0.15, 2.5
 
 Days = Mapping[date, Usage]
@@ -66,7 +66,7 @@ def changes_of(activity: Activity, earlier: Sequence[CiChange]) -> tuple[CiChang
     for path, days in workflows.items():
         for change in _changes(path, histories[path].edits, days, activity.yesterday):
             alike = (was for was in earlier if (was.workflow, was.is_gain) == (path, change.is_gain))
-            day = next((was.day for was in alike if abs(was.day - change.day) <= _WINDOW), change.day)
+            day = next((was.day for was in alike if abs(was.day - change.day) <= WINDOW), change.day)
             found[day, path] = replace(change, day=day)
     return tuple(found[key] for key in sorted(found, reverse=True))
 
@@ -76,11 +76,11 @@ def _changes(path: str, edits: Sequence[Edit], days: Days, yesterday: date) -> I
     # A new version of an action is the cause only where no other edit could be, even one that is not yet due.
     real = [shift for shift in shifts if not shift.edit.is_bump]
     shifts = [s for s in shifts if not (s.edit.is_bump and any(_is_near(s, other) for other in real))]
-    for chain in _chains([shift for shift in shifts if shift.day + _WINDOW <= yesterday]):
+    for chain in _chains([shift for shift in shifts if shift.day + WINDOW <= yesterday]):
         first, last, clearest = chain[0], chain[-1], max(chain, key=lambda shift: abs(shift.z))
-        if last.day + 2 * _WINDOW <= yesterday:
+        if last.day + 2 * WINDOW <= yesterday:
             continue
-        near = (e for e in edits if not e.is_bump and first.day - _WINDOW <= e.at.date() <= last.day + _WINDOW)
+        near = (e for e in edits if not e.is_bump and first.day - WINDOW <= e.at.date() <= last.day + WINDOW)
         likeliest = max((s for s in shifts if _is_near(s, clearest)), key=lambda shift: abs(shift.z)).edit
         named = sorted(
             {*near, *(shift.edit for shift in chain)}, key=lambda edit: (abs(edit.at - likeliest.at), edit.commit)
@@ -113,12 +113,12 @@ def _chains(shifts: Sequence[_Shift]) -> list[list[_Shift]]:
 
 
 def _is_near(one: _Shift, other: _Shift) -> bool:
-    return abs(one.day - other.day) <= _WINDOW and one.z * other.z > 0
+    return abs(one.day - other.day) <= WINDOW and one.z * other.z > 0
 
 
 def _shift(edit: Edit, days: Days) -> _Shift | None:
     day = edit.at.date()
-    before, after = _level(days, day - _WINDOW, day - DAY), _level(days, day + DAY, day + _WINDOW)
+    before, after = _level(days, day - WINDOW, day - DAY), _level(days, day + DAY, day + WINDOW)
     if not (before and after and _differ(before, after)):
         return None
     z = _rank_z(before.daily, after.daily)

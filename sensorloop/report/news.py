@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import Literal
 
+from sensorloop.activity.days import WEEK
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.changes.ledger import NO_CHANGE, entry_id
 from sensorloop.changes.tasks import Status
@@ -19,7 +20,6 @@ from sensorloop.trends.assessment import Assessment, Problem
 from sensorloop.trends.metric import WINDOW_DAYS
 
 _OVER = "-"
-_WEEK = timedelta(days=7)
 _MOST_KEYS, _MOST_NAMED = 200, 500
 
 
@@ -67,7 +67,7 @@ class Told:
         return told.with_list(report) if told.is_due(report) and not told.newly_overdue(report) else told
 
     def is_due(self, report: Report) -> bool:
-        return report.now.date() - self.week >= _WEEK and _has_whole_queue(report)
+        return report.now.date() - self.week >= WEEK and _has_whole_queue(report)
 
     def newly_overdue(self, report: Report) -> list[QueueEntry]:
         """For the weekly comment, so empty on other days. Those on the list come first."""
@@ -116,7 +116,7 @@ def _end_of(problem: Problem, report: Report) -> Assessment | None:
     """An end that has to wait is given up before the problem can alarm again."""
     if not (problem.ended and (alarm := problem.ended.alarm) and alarm.recovered_on):
         return None
-    is_recent = report.now.date() - alarm.recovered_on <= 3 * _WEEK
+    is_recent = report.now.date() - alarm.recovered_on <= 3 * WEEK
     return problem.ended if is_recent or (alarm.is_recovery and not _is_outage(report)) else None
 
 

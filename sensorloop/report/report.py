@@ -10,7 +10,7 @@ from sensorloop.activity.acted_on import Reviews, Share
 from sensorloop.activity.ci_usage import Waste
 from sensorloop.activity.days import DAY, week_ends
 from sensorloop.activity.queue import QueueEntry
-from sensorloop.changes.ledger import LONGEST_PAUSE, Proposals
+from sensorloop.changes.ledger import Proposals, is_to_apply
 from sensorloop.changes.ready import NotOffered
 from sensorloop.changes.tasks import OPEN, Status, Task
 from sensorloop.problems.advice import Advice
@@ -201,8 +201,7 @@ class Report(BaseModel):
 
     @property
     def to_apply(self) -> list[Followed]:
-        handed = self.having(Status.HANDED_OVER)
-        return [e for e in handed if e.task.is_offer or self.now.date() - e.task.since < LONGEST_PAUSE][-3:]
+        return [entry for entry in self.followed if is_to_apply(entry.task, self.now.date())][-3:]
 
     @property
     def merged(self) -> list[Followed]:

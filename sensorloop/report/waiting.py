@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
 
+from sensorloop.activity.days import WEEK
 from sensorloop.activity.queue import QueueEntry
 from sensorloop.problems.backlog import Batch, newness
 from sensorloop.state.state import LastRun
 from sensorloop.trends.metric import LONG_DAYS
 
 MOST_ITEMS = 12
-_WEEK, _CURRENT = timedelta(days=7), timedelta(days=30)
+_CURRENT = timedelta(days=30)
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Overdue:
 
     def _is_current(self, entry: QueueEntry) -> bool:
         """However long the target is, an item has a week on the list before it joins the backlog."""
-        return self.now - entry.since <= _CURRENT or not self._is_overdue(entry, self.now - _WEEK)
+        return self.now - entry.since <= _CURRENT or not self._is_overdue(entry, self.now - WEEK)
 
 
 def with_earlier(run: LastRun, earlier: LastRun | None) -> LastRun:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from sensorloop.activity.ask import LATELY, WEEK, Team
-from sensorloop.activity.days import DAY, YEAR
+from sensorloop.activity.ask import LATELY, Team
+from sensorloop.activity.days import DAY, WEEK, YEAR
 from sensorloop.activity.history import Activity
 from sensorloop.activity.items import APP_SUFFIX, Item, Request, plain
 from sensorloop.activity.queue import Blocker, Exchange, Reason

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from datetime import date
 from statistics import median_low
 
-from sensorloop.activity.days import DAY, spoken
+from sensorloop.activity.days import WEEK, spoken
 from sensorloop.trends.metric import FEWEST_VALUES, WINDOW, Metric, Values
 
-_WEEK = 7 * DAY
 _ITEMS = Metric("items", "Items", is_count=True)
 
 
@@ -21,11 +20,11 @@ class Growth:
     @classmethod
     def of(cls, counts: Values, day: date) -> "Growth | None":
         """None unless that day was counted, and one that is at least a week earlier."""
-        earlier = [each for each in counts if day - each >= _WEEK]
+        earlier = [each for each in counts if day - each >= WEEK]
         if day not in counts or not earlier:
             return None
         # Counts swing with the day of the week, so the same one is preferred.
-        then = min(earlier, key=lambda each: (abs(day - WINDOW - each).days + 7 * bool((day - each) % _WEEK), each))
+        then = min(earlier, key=lambda each: (abs(day - WINDOW - each).days + 7 * bool((day - each) % WEEK), each))
         has_usual = len(earlier) >= FEWEST_VALUES and day - min(earlier) >= WINDOW
         usual = round(median_low(counts[each] for each in earlier)) if has_usual else None
         return cls(round(counts[day]), round(counts[then]), then, usual)

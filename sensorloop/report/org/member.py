@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from sensorloop.activity.queue import QueueEntry, Reason
 from sensorloop.changes.audits import CanaryResult
-from sensorloop.changes.ledger import LONGEST_PAUSE, Ledger
+from sensorloop.changes.ledger import Ledger, is_to_apply
 from sensorloop.changes.tasks import Status, Task
 from sensorloop.metrics.assessments import stored_assessments
 from sensorloop.metrics.scripts import built_in
@@ -25,7 +25,7 @@ from sensorloop.trends.series import Series
 
 STALLED_AFTER = timedelta(days=3)  # so that a weekend without runs is not a stall
 CANARY_STALLED_AFTER = timedelta(days=15)
-_WAITING = (Status.STALE, Status.NOT_RUNNING, Status.PROPOSED, Status.UNPUBLISHED, Status.HANDED_OVER)
+_WAITING = (Status.STALE, Status.NOT_RUNNING, Status.PROPOSED, Status.UNPUBLISHED)
 _LATE_SHARES = {
     (Reason.FIRST_REVIEW, "pull"): "pr_late_share_28d",
     (Reason.FIRST_REVIEW, "issue"): "issue_late_share_28d",
@@ -154,11 +154,7 @@ class Member:
     def waiting_changes(self) -> list[Task]:
         """Those that its summary asks a person to act on."""
         today = self.last_run.ran_at.date() if self.last_run else date.max
-        return [
-            task
-            for task in self.ledger.having(*_WAITING)
-            if task.status is not Status.HANDED_OVER or task.is_offer or today - task.since < LONGEST_PAUSE
-        ]
+        return [task for task in self.ledger.tasks if task.status in _WAITING or is_to_apply(task, today)]
 
     def name_of(self, task: Task) -> str:
         return task.title or f"A change for {mid_sentence(self.metric(task.metric).title)}"

@@ -9,7 +9,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
-from sensorloop.activity.ask import ACTIVE_FOR, WEEK, Escalation, Team, own_requests
+from sensorloop.activity.ask import ACTIVE_FOR, Escalation, Team, own_requests
+from sensorloop.activity.days import WEEK
 from sensorloop.activity.items import Item, plain
 from sensorloop.activity.people import People
 from sensorloop.activity.queue import Blocker
