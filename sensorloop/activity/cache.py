@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import cache
 from typing import NamedTuple, get_args
 
+from sensorloop.activity.days import Moment
 from sensorloop.activity.findings import BotFinding
 from sensorloop.activity.items import Item, PullStatus
 from sensorloop.activity.queue import Reason
@@ -109,5 +110,7 @@ def _shape(kind: object) -> str:
     """A digest of the names of a type's fields, and of their types' fields in turn."""
     if isinstance(kind, str):  # one value of a Literal
         return kind
+    if kind is Moment:
+        return _shape(datetime)
     fields = [(name, _shape(part)) for name, part in getattr(kind, "__annotations__", {}).items()]
     return hashlib.sha256(repr([fields, *map(_shape, get_args(kind))]).encode()).hexdigest()[:12]

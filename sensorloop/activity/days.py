@@ -1,7 +1,22 @@
 """Whole UTC days."""
 
 from datetime import UTC, date, datetime, time, timedelta
+from typing import Annotated
 
+from pydantic import GetPydanticSchema
+from pydantic_core import core_schema
+
+# A stored time. pydantic would give it a UTC of its own, and two such zones take thirty times as long to compare.
+Moment = Annotated[
+    datetime,
+    GetPydanticSchema(
+        lambda kind, handler: core_schema.json_or_python_schema(
+            core_schema.no_info_after_validator_function(datetime.fromisoformat, core_schema.str_schema()),
+            handler(kind),
+            serialization=core_schema.simple_ser_schema("datetime"),
+        )
+    ),
+]
 DAY = timedelta(days=1)
 WEEK = timedelta(days=7)
 YEAR = timedelta(days=365)

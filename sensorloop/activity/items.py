@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
+from sensorloop.activity.days import Moment
+
 DELETED = "ghost"  # GitHub's own name for every deleted account
 APP_SUFFIX = "[bot]"  # follows the login of each account of type Bot; no login can contain brackets
 BOT_BRANCHES = "bot/sensorloop/"
@@ -38,7 +40,7 @@ def is_bot_pull(author: str, bot_branch: str, bot_login: str) -> bool:
 
 class Event(NamedTuple):
     kind: EventKind
-    at: datetime
+    at: Moment
     actor: str
     review_state: str = ""
     can_push: bool = False  # known for reviews and merges only
@@ -57,14 +59,14 @@ class Event(NamedTuple):
 
 class Labelling(NamedTuple):
     name: str
-    at: datetime
+    at: Moment
     actor: str
 
 
 class Request(NamedTuple):
     """A request for a review, or an assignment."""
 
-    at: datetime
+    at: Moment
     actor: str
     person: str
     is_removal: bool = False
@@ -75,8 +77,8 @@ class Request(NamedTuple):
 class PullStatus:
     """What can change on an open pull request without an event in its timeline."""
 
-    last_push: datetime  # anyone's
-    authors_push: datetime  # of its head; if that is another's, the opening
+    last_push: Moment  # anyone's
+    authors_push: Moment  # of its head; if that is another's, the opening
     conflicts: bool | None = False  # None while GitHub has not worked it out
     checks: Checks = "fine"
     reviewers: tuple[str, ...] = ()  # the people whose review is requested
@@ -92,8 +94,8 @@ class Item:
     number: int
     is_pr: bool
     author: str
-    created_at: datetime
-    updated_at: datetime
+    created_at: Moment
+    updated_at: Moment
     events: tuple[Event, ...] = ()
     is_draft: bool = False
     association: Association = "stranger"  # its author's
@@ -104,12 +106,12 @@ class Item:
     id: str = ""  # GitHub's
     title: str = ""  # kept only while it is open, for the queue
     labellings: tuple[Labelling, ...] = ()  # the last time that each of its labels was put on
-    edited_at: datetime | None = None  # when its author last edited the description
+    edited_at: Moment | None = None  # when its author last edited the description
     is_own: bool | None = False  # sensorloop's digest, status issue or draft; None until that has been looked up
     requests: tuple[Request, ...] = ()  # of single accounts
     team_asked: Request | None = None  # the last request of a team's review, kept only while it is open
     replies: tuple[Event, ...] = ()  # the reviews that only hold replies in threads; they are not among `events`
-    pushes: tuple[datetime, ...] = ()  # its author's
+    pushes: tuple[Moment, ...] = ()  # its author's
     is_release: bool = False
     branch: str = ""  # its head, kept only while it is open and if that is in this repository
     is_partial: bool = False  # GitHub withheld some of its history, so it is counted but never judged

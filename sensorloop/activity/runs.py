@@ -9,6 +9,8 @@ from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
 
+from sensorloop.activity.days import Moment
+
 PASSED, FAILED = "success", ("failure", "timed_out")
 _GATHERING = timedelta(minutes=1)
 _MEMBER = re.compile(
@@ -33,8 +35,8 @@ def family_of(job: str) -> str:
 class Job(NamedTuple):
     name: str
     conclusion: str
-    started_at: datetime  # one that never got a runner starts when it ends
-    completed_at: datetime
+    started_at: Moment  # one that never got a runner starts when it ends
+    completed_at: Moment
     attempt: int = 1
 
     @property
@@ -55,8 +57,8 @@ class Run:
     event: str
     conclusion: str  # of the latest attempt; empty until that has finished
     attempts: int
-    created_at: datetime
-    updated_at: datetime
+    created_at: Moment
+    updated_at: Moment
     jobs: tuple[Job, ...] | None = None  # the finished jobs of every attempt; None until they are read
     # An early release stored none of these, nor a job's attempt. Only the minutes of such a run are known.
     path: str = ""
