@@ -1,6 +1,7 @@
 """Who has to act next on each open item. Blaming the wrong side is worse than not knowing."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
@@ -113,12 +114,21 @@ class Block(NamedTuple):
     since: datetime
 
 
-def queue_of(activity: Activity) -> list[QueueEntry]:
+def queue_of(activity: Activity, team: Team | None = None) -> list[QueueEntry]:
     """Ordered by who blocks, then by for how long."""
-    team, items = Team(activity), (*activity.pulls.all, *activity.issues.all)
+    team, items = team or Team(activity), (*activity.pulls.all, *activity.issues.all)
     entries = [_entry_of(item, activity, team) for item in items if item.is_open]
     order = list(Blocker)
     return sorted(entries, key=lambda entry: (order.index(entry.reason.blocker), entry.since, entry.number))
+
+
+def with_takers_again(queue: Iterable[QueueEntry], activity: Activity) -> list[QueueEntry]:
+    """For when others are busy, which changes who should take an item and nothing else."""
+    team = Team(activity)
+    return [
+        replace(entry, ask=team.taker(activity.items[entry.number])) if entry.blocker is Blocker.MAINTAINER else entry
+        for entry in queue
+    ]
 
 
 def _entry_of(item: Item, activity: Activity, team: Team) -> QueueEntry:

@@ -14,7 +14,7 @@ from sensorloop.activity.days import DAY, start_of
 from sensorloop.activity.history import Activity, Coverage, Source
 from sensorloop.activity.items import Item
 from sensorloop.activity.labels import Labels
-from sensorloop.activity.queue import queue_of
+from sensorloop.activity.queue import queue_of, with_takers_again
 from sensorloop.activity.waits import LONGEST
 from sensorloop.errors import SensorloopError
 from sensorloop.github.busy import busy_among
@@ -164,9 +164,11 @@ class Collector:
             self._runs.details,
             lacks_statuses="statuses" in self._errors,
         )
-        queue = queue_of(activity) if self._readers["pulls"].is_current else None
-        if any(entry.ask for entry in queue or ()) and (busy := busy_among(self._github, Team(activity).available)):
-            queue = queue_of(activity := replace(activity, busy=busy))
+        team = Team(activity)
+        queue = queue_of(activity, team) if self._readers["pulls"].is_current else None
+        if queue and any(entry.ask for entry in queue) and (busy := busy_among(self._github, team.available)):
+            activity = replace(activity, busy=busy)
+            queue = with_takers_again(queue, activity)
         self._statuses.remember(queue or ())
         log.info("collected %d items and %d runs: %s", len(items), len(activity.runs), coverage)
         return Collected(activity, queue, notes=list(self._notes()))
