@@ -1,8 +1,19 @@
 """Writes to an issue that sensorloop keeps, and leaves in place what people have typed or set there."""
 
+from collections.abc import Iterator
+
+from sensorloop.activity.items import is_account
 from sensorloop.github.errors import Forbidden
 from sensorloop.github.own_issues import Body
 from sensorloop.publish.writer import Writer
+from sensorloop.text import Json
+
+
+def own_comments(writer: Writer, number: int, **window: str) -> Iterator[Json]:
+    """Those that our account wrote on any issue or pull request, the oldest first."""
+    for each in writer.get_all("issues.list_comments", issue_number=number, **window):
+        if is_account((each["user"] or {}).get("login", ""), writer.settings.bot_login):
+            yield each
 
 
 def rewrite(writer: Writer, number: int, ours: str, body: str | None = None, reopens: bool = True) -> None:

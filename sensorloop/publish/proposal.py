@@ -4,12 +4,12 @@ import logging
 import re
 from dataclasses import dataclass
 
-from sensorloop.activity.items import is_account
 from sensorloop.changes.proposal import LONGEST_AGE, Comment, Proposal
 from sensorloop.git import Objects
 from sensorloop.github.status import read_overview
 from sensorloop.github.trigger import Trigger
 from sensorloop.markdown import markdown_templates
+from sensorloop.publish.own_issues import own_comments
 from sensorloop.publish.pulls import NotPublished, Pulls, explained
 from sensorloop.publish.writer import Writer
 from sensorloop.text import check_no_secret, for_publishing
@@ -77,9 +77,8 @@ def _answer(writer: Writer, comment: Comment, trigger: Trigger) -> str:
 
 
 def _earlier_answer(writer: Writer, trigger: Trigger) -> str | None:
-    for earlier in writer.get_all("issues.list_comments", issue_number=trigger.issue):
-        is_ours = is_account((earlier["user"] or {}).get("login", ""), writer.settings.bot_login)
-        if is_ours and earlier["body"].startswith(_marker(trigger)):
+    for earlier in own_comments(writer, trigger.issue):
+        if earlier["body"].startswith(_marker(trigger)):
             return str(earlier["html_url"])
     return None
 

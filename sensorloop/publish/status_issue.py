@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from jinja2 import TemplateError
 
-from sensorloop.activity.items import OWN_MARKER, is_account
+from sensorloop.activity.items import OWN_MARKER
 from sensorloop.errors import SensorloopError
 from sensorloop.github.errors import Forbidden, NotFound
 from sensorloop.github.own_issues import Body, KeptIssue, find_own_issue
@@ -90,9 +90,8 @@ def _recall(issue: KeptIssue, noted: dict[str, str], report: Report, writer: Wri
         told, since = replace(told, week=date.fromisoformat(noted["week"]), named=named), _time(noted["at"])
     window = {"since": f"{since - timedelta(days=1):%Y-%m-%dT%H:%M:%SZ}"} if since else {}
     has_commented = False
-    for comment in writer.get_all("issues.list_comments", issue_number=issue.number, **window):
-        is_ours = is_account((comment["user"] or {}).get("login", ""), writer.settings.bot_login)
-        if is_ours and (said := marked("news", comment["body"])):
+    for comment in own_issues.own_comments(writer, issue.number, **window):
+        if said := marked("news", comment["body"]):
             told = told.with_keys(said.get("told", "").split())
             if said.get("list", "").isdecimal() and _time(said["list"]).date() > told.week:
                 told = told.with_list(report, _time(said["list"]))
