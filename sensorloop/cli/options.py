@@ -93,6 +93,11 @@ def with_repo(settings: Settings) -> Settings:
     return with_token(settings.model_copy(update={"repo": repo}))
 
 
+def is_in_another_clone(settings: Settings) -> bool:
+    """Whether the checkout's files belong to another repository than the one that is read."""
+    return (remote_repo(settings.workspace) or settings.repo).casefold() != settings.repo.casefold()
+
+
 def with_file(github: "GitHub") -> Settings:
     """Completes the client's settings from the default branch's file, and returns them. Call it before any write."""
     from sensorloop.github.status import read_overview  # commands that read only a state never load the client
@@ -116,7 +121,7 @@ def _mention_local_edits(merged: FileSettings, settings: Settings) -> None:
     """A terminal shows what the Action would, which may surprise someone who has just edited the file."""
     if not (path := local_path(settings.workspace)):
         return
-    if (remote_repo(settings.workspace) or settings.repo).casefold() != settings.repo.casefold():
+    if is_in_another_clone(settings):
         return
     with suppress(SensorloopError):
         if read_local(path, settings.workspace).model_dump() == merged.model_dump():

@@ -9,11 +9,11 @@ from pydantic import ValidationError
 
 from sensorloop import loop
 from sensorloop.cli import terminal
-from sensorloop.cli.options import with_file, with_repo, with_settings
+from sensorloop.cli.options import is_in_another_clone, with_file, with_repo, with_settings
 from sensorloop.cli.restoring import restore_option, restored
 from sensorloop.cli.terminal import progress_bars, set_outputs
 from sensorloop.errors import SensorloopError, mistakes_in
-from sensorloop.git import Objects, remote_repo
+from sensorloop.git import Objects
 from sensorloop.github.client import GitHub
 from sensorloop.github.repository import GitHubRepository
 from sensorloop.github.trigger import Trigger, read_trigger
@@ -81,7 +81,7 @@ def _read_own_outputs(path: Path) -> list[ScriptOutput]:
 def _run_own_scripts(settings: Settings, has_given_token: bool) -> list[ScriptOutput]:
     if not find_scripts(settings.workspace):
         return []
-    if (remote_repo(settings.workspace) or settings.repo).casefold() != settings.repo.casefold():
+    if is_in_another_clone(settings):
         return []  # they measure another repository
     if not has_given_token:
         # A clone's scripts must not be handed a person's own login unasked.
